@@ -1,0 +1,59 @@
+"""What every format's reader gives the interpreter: text and grids, in reading order."""
+
+from dataclasses import dataclass
+
+from tieout.report.period import Period
+from tieout.report.records import Box, Unit
+
+
+@dataclass(slots=True)
+class Tag:
+    """What inline XBRL says about a number."""
+
+    printed: str
+    concept: str
+    scale: float
+    period: Period | None
+    unit: Unit | None
+    currency: str | None
+    members: tuple[str, ...]
+
+
+@dataclass(slots=True)
+class Cell:
+    """A non-empty cell that covers `span` of its grid's columns, from `column` on."""
+
+    text: str
+    column: int
+    span: int = 1
+    indent: float = 0.0
+    """How far the text stands from the left, in points. Only differences within a grid count."""
+    bold: bool = False
+    tag: Tag | None = None
+    box: Box | None = None
+    page: int | None = None
+    """Set where a grid runs over several pages."""
+
+
+@dataclass(slots=True)
+class Grid:
+    """Rows of cells, left to right. A blank row is an empty list."""
+
+    rows: list[list[Cell]]
+    page: int | None = None
+    sheet: str | None = None
+
+
+@dataclass(slots=True)
+class Text:
+    """A paragraph or a heading, on one line."""
+
+    text: str
+    heading: bool = False
+    """Whether its type sets it apart (bold, large). The interpreter also judges by the words."""
+    tags: tuple[Tag, ...] = ()
+    page: int | None = None
+    box: Box | None = None
+
+
+Block = Grid | Text

@@ -1,0 +1,124 @@
+"""A report as an analyst sees it: numbers that know their label, period, scale and place."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from tieout.report.fiscal import FiscalCalendar
+from tieout.report.period import Period
+
+Unit = Literal["money", "per_share", "fraction", "ratio", "count", "days"]
+Basis = Literal["reported", "adjusted", "pro_forma", "guidance"]
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, in points from the top left corner of a PDF page."""
+
+PATH_SEPARATOR = " > "
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """A cell of `Report.tables[table]`, or a stretch of `Report.sentences[sentence]`.
+
+    Pages count from 1, everything else from 0. `row` and `column` index `Table.rows`.
+    """
+
+    page: int | None = None
+    table: int | None = None
+    row: int | None = None
+    column: int | None = None
+    sentence: int | None = None
+    span: tuple[int, int] | None = None
+    sheet: str | None = None
+    box: Box | None = None
+    file: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """One number of a report."""
+
+    id: str
+    printed: str
+    value: float
+    """In full units, with the sign as printed: 12.5% is 0.125."""
+    scale: float
+    """What the printed number was multiplied by: 1e6 for millions, 0.01 for a percentage."""
+    unit: Unit | None
+    currency: str | None
+    label: str
+    """The row's label under its parent headings; in prose, the words that name the number."""
+    column: str
+    period: Period | None
+    location: Location
+    basis: Basis = "reported"
+    scale_source: str | None = None
+    """The words that gave the scale, such as "(in millions)"."""
+    is_change: bool = False
+    """Whether the number is a difference between periods ("% change", "increased by")."""
+    concept: str | None = None
+    """The XBRL concept, such as "us-gaap:Revenues", where the file is tagged."""
+    members: tuple[str, ...] = ()
+    """The XBRL dimension members, such as "us-gaap:ServiceMember"."""
+
+    @property
+    def number(self) -> float:
+        """The signed number as printed, before its scale."""
+        return float(f"{self.value / self.scale:.15g}")
+
+    def to_dict(self) -> dict[str, Any]:
+        place, period = self.location, self.period
+        extras = {name: getattr(place, name) for name in ("sentence", "sheet", "box", "file")}
+        return {
+            "id": self.id,
+            "printed": self.printed,
+            "value": self.value,
+            "unit": self.unit,
+            "currency": self.currency,
+            "label": self.label,
+            "column": self.column,
+            "period": period
+            and {"start": period.start and period.start.isoformat(), "end": period.end.isoformat()},
+            "location": {name: getattr(place, name) for name in ("page", "table", "row", "column")}
+            | {name: value for name, value in extras.items() if value is not None},
+            "basis": self.basis,
+            "scale": self.scale,
+            "scale_source": self.scale_source,
+            "concept": self.concept,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A table as it was understood: spacer columns gone, "$" and ")" joined to their number.
+
+    Every row has the same length, and column 0 is the stub. Rows keep their order in the file.
+    """
+
+    title: str
+    """The caption, the heading right above, or the sentence that introduces the table."""
+    section: str
+    """The headings that the table stands under, outermost first."""
+    rows: tuple[tuple[str, ...], ...]
+    header_rows: int
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """A sentence of prose that holds at least one fact."""
+
+    text: str
+    section: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Report:
+    """Everything read from one file. Facts are in reading order."""
+
+    name: str
+    facts: tuple[Fact, ...]
+    tables: tuple[Table, ...]
+    sentences: tuple[Sentence, ...]
+    calendar: FiscalCalendar
+    period: Period | None
+    """What the report is about: the year of an annual report, the quarter of a quarterly one."""
+    company: str | None = None
+    ticker: str | None = None
