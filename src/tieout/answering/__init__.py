@@ -1,1 +1,1 @@
-""" """
+"""From a question to an answer: retrieve, propose, execute, choose."""

@@ -1,1 +1,1 @@
-""" """
+"""Benchmarks in their official schemas, with their metrics and breakdowns."""

@@ -1,1 +1,1 @@
-""" """
+"""The program language: operators, syntax, execution, units and formulas."""

@@ -1,1 +1,1 @@
-""" """
+"""Data, networks, losses and export. The only package that imports torch."""

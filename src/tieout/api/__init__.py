@@ -1,0 +1,1 @@
+"""The public API, on which every front is built."""

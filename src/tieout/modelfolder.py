@@ -1,0 +1,60 @@
+"""A model on disk: a folder with config.json, a tokenizer, weights and a card."""
+
+import json
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tieout.errors import InputError
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+    from tokenizers import Tokenizer
+
+FORMAT_VERSION = 1
+SHIPPED = Path(__file__).parent / "models"
+
+
+def write_config(folder: Path, kind: str, settings: dict[str, Any]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    config = {"format_version": FORMAT_VERSION, "kind": kind} | settings
+    (folder / "config.json").write_text(json.dumps(config, indent=1) + "\n", encoding="utf-8")
+
+
+class ModelFolder:
+    """`kind` is "answerer" or "miner". Without a path, the shipped model of that kind."""
+
+    def __init__(self, path: str | os.PathLike[str] | None, kind: str) -> None:
+        self.path = SHIPPED / kind if path is None else Path(path)
+        self.remedy = f"Give a folder that `tieout train {kind}` wrote."
+        try:
+            self.config: dict[str, Any] = json.loads(self.file("config.json").read_bytes())
+            found = self.config["kind"], self.config["format_version"]
+        except (ValueError, KeyError, TypeError) as error:
+            raise InputError(f"{self.path} has a damaged config.json. {self.remedy}") from error
+        if found[0] != kind:
+            raise InputError(f"{self.path} holds a model of kind {found[0]}. {self.remedy}")
+        if found[1] != FORMAT_VERSION:
+            raise InputError(f"{self.path} has model format {found[1]}. Upgrade tieout to load it.")
+
+    def file(self, name: str) -> Path:
+        if not (self.path / name).is_file():
+            raise InputError(f"{self.path} has no {name}. {self.remedy}")
+        return self.path / name
+
+    @cached_property
+    def tokenizer(self) -> "Tokenizer":
+        from tokenizers import Tokenizer
+
+        return Tokenizer.from_file(str(self.file("tokenizer.json")))
+
+    def session(self, name: str) -> "InferenceSession":
+        """An ONNX file of the folder, ready to run. OMP_NUM_THREADS caps its threads."""
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 0)
+        # Idle threads would otherwise spin, and starve the Python code between two runs.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        return onnxruntime.InferenceSession(self.file(name), options, ["CPUExecutionProvider"])
