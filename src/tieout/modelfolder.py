@@ -50,11 +50,15 @@ class ModelFolder:
         return Tokenizer.from_file(str(self.file("tokenizer.json")))
 
     def session(self, name: str) -> "InferenceSession":
-        """An ONNX file of the folder, ready to run. OMP_NUM_THREADS caps its threads."""
-        import onnxruntime
+        return open_session(self.file(name), int(os.environ.get("OMP_NUM_THREADS") or 0))
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 0)
-        # Idle threads would otherwise spin, and starve the Python code between two runs.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        return onnxruntime.InferenceSession(self.file(name), options, ["CPUExecutionProvider"])
+
+def open_session(model: Path | bytes, threads: int) -> "InferenceSession":
+    """An ONNX model, ready to run. With 0 threads it uses every core."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    # Idle threads would otherwise spin, and starve the Python code between two runs.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])

@@ -5,47 +5,10 @@ from functools import lru_cache
 
 _WORD = re.compile(r"[a-z]+(?:&[a-z]+)*")
 _FILLERS = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "are",
-        "as",
-        "at",
-        "be",
-        "been",
-        "by",
-        "did",
-        "do",
-        "does",
-        "during",
-        "for",
-        "from",
-        "had",
-        "has",
-        "have",
-        "how",
-        "in",
-        "is",
-        "it",
-        "its",
-        "many",
-        "much",
-        "of",
-        "on",
-        "or",
-        "s",
-        "that",
-        "the",
-        "their",
-        "this",
-        "to",
-        "was",
-        "were",
-        "what",
-        "which",
-        "with",
-    ]
+    _WORD.findall(
+        "a an and are as at be been by did do does during for from had has have how in is it its "
+        "many much of on or s that the their this to was were what which with"
+    )
 )
 _ENDINGS = ("ies", "ing", "es", "ed", "s", "e", "y")
 
