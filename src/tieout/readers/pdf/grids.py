@@ -1,0 +1,95 @@
+"""Lay the sections of a table out as one grid."""
+
+from tieout.readers.blocks import Cell, Grid
+from tieout.readers.pdf.columns import Column, find_columns, is_row, line_up, nearest_column
+from tieout.readers.pdf.heads import join_wrapped
+from tieout.readers.pdf.labels import Row, body_rows
+from tieout.readers.pdf.phrases import Line, Phrase, join_words, joined
+from tieout.readers.pdf.regions import Section
+from tieout.readers.pdf.spans import place_heads
+
+BLANK_ROW = 0.9
+
+
+def table_grid(sections: list[Section]) -> Grid:
+    rows: list[list[Cell]] = []
+    shared = find_columns([line for s in sections for line in s.body if is_row(line)])
+    widest = max(sections, key=lambda section: len(section.columns)).columns
+    # Facing pages have different margins, so a table's columns can move as it goes on.
+    moved = not all(line_up(section.columns, widest) for section in sections) or not line_up(
+        shared, widest
+    )
+    for section in sections:
+        columns = shared
+        if moved:
+            columns = section.columns if len(section.columns) == len(widest) else widest
+        rows += _head_rows(section.heads, columns)
+        rows += _body_rows(section.body, columns)
+    return Grid(rows, page=(sections[0].heads or sections[0].body)[0].page)
+
+
+def _head_rows(lines: list[Line], columns: list[Column]) -> list[list[Cell]]:
+    rows = join_wrapped(lines)
+    stubs = [[head for head in row if _is_over_labels(head, row, columns[0])] for row in rows]
+    heads = [row[len(stub) :] for row, stub in zip(rows, stubs, strict=True)]
+    cells = []
+    for stub, row, spans in zip(stubs, heads, place_heads(heads, columns), strict=True):
+        placed = [(head, 0, 1) for head in stub]
+        placed += [(head, a + 1, b - a + 1) for head, (a, b) in zip(row, spans, strict=True)]
+        cells.append(_cells(placed, lines[-1].page))
+    return cells
+
+
+def _is_over_labels(head: Phrase, row: list[Phrase], first: Column) -> bool:
+    if head.right < first.left - head.height:
+        return True
+    return head is row[0] and len(row) > 1 and head.centre < first.left - 6 * head.height
+
+
+def _body_rows(lines: list[Line], columns: list[Column]) -> list[list[Cell]]:
+    cells: list[list[Cell]] = []
+    above: Row | None = None
+    for row in body_rows(lines, columns):
+        if above and _top(row) - _bottom(above) > BLANK_ROW * row.line.height:
+            cells.append([])
+        placed = [(row.label, 0, 1)] if row.label else []
+        placed += [(cell, nearest_column(cell, columns) + 1, 1) for cell in row.cells]
+        cells.append(_cells(placed, row.line.page))
+        above = row
+    return cells
+
+
+def _top(row: Row) -> float:
+    return row.label.top if row.label else row.line.top
+
+
+def _bottom(row: Row) -> float:
+    return row.label.bottom if row.label else row.line.bottom
+
+
+def _cells(placed: list[tuple[Phrase, int, int]], page: int) -> list[Cell]:
+    """Phrases that fall in one column make one cell."""
+    by_column: dict[int, tuple[Phrase, int]] = {}
+    for phrase, column, span in placed:
+        if column in by_column:
+            earlier = by_column[column][0]
+            # A bare space between two figures could be read as a thousands mark.
+            both = (
+                f"{earlier.text}; {phrase.text}"
+                if earlier.figure and phrase.figure
+                else join_words(earlier.text, phrase.text)
+            )
+            phrase = joined(earlier, phrase, both)
+        by_column[column] = phrase, span
+    return [
+        Cell(
+            phrase.text,
+            column,
+            span,
+            indent=phrase.left if column == 0 else 0.0,
+            bold=phrase.bold,
+            box=(phrase.left, phrase.top, phrase.right, phrase.bottom),
+            page=page,
+        )
+        for column, (phrase, span) in sorted(by_column.items())
+    ]

@@ -1,0 +1,99 @@
+"""One page's characters and their boxes, from PDFium's raw bindings."""
+
+import ctypes
+import math
+import re
+from collections import Counter
+from collections.abc import Callable
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from tieout.readers.pdf.characters import LINE_END_HYPHEN, UNKNOWN
+from tieout.report.records import Box
+
+DIRECTION_SAMPLES = 15
+_HYPHEN_OR_UNKNOWN = re.compile(r"[\x02\ufffe]")
+_BOLD_FONT = re.compile(rb"(?i)bold|black|heavy|demi|-bd|cmbx")
+
+
+class TextLayer:
+    """The page's text in drawing order. Boxes are fetched on demand, because each costs a call."""
+
+    def __init__(self, page: pdfium.PdfPage) -> None:
+        shown = page.get_rotation() // 90
+        self._page = page.get_textpage()
+        self._turns = self._main_direction()
+        if self._turns != shown:
+            # PDFium finds words and lines only in text that is upright as shown.
+            page.set_rotation(90 * self._turns)
+            self._page = page.get_textpage()
+        self._handle = self._page.raw
+        self._font_name = ctypes.create_string_buffer(128)
+        self.text = _HYPHEN_OR_UNKNOWN.sub(self._hyphen_or_unknown, self._characters())
+        self.box = self._box_reader(page.get_bbox())
+        self.size: tuple[float, float] = page.get_size()
+        self.turns_to_shown: int = (shown - self._turns) % 4
+        """Quarter turns clockwise, from upright text to the page as a viewer shows it."""
+
+    def is_bold(self, index: int) -> bool:
+        raw.FPDFText_GetFontInfo(self._handle, index, self._font_name, len(self._font_name), None)
+        return _BOLD_FONT.search(self._font_name.value) is not None
+
+    def is_typed(self, index: int) -> bool:
+        """Whether a space is in the file, rather than put in by PDFium to stand for a gap."""
+        return not raw.FPDFText_IsGenerated(self._handle, index)
+
+    def is_upright(self, index: int) -> bool:
+        return self._direction(index) == self._turns
+
+    def _direction(self, index: int) -> int:
+        angle: float = raw.FPDFText_GetCharAngle(self._page.raw, index)
+        return -round(angle / (math.pi / 2)) % 4
+
+    def _main_direction(self) -> int:
+        count = self._page.count_chars()
+        samples = range(0, count, count // DIRECTION_SAMPLES + 1)
+        drawn = (at for at in samples if not raw.FPDFText_IsGenerated(self._page.raw, at))
+        directions = Counter(map(self._direction, drawn))
+        return max(directions, key=directions.__getitem__, default=0)
+
+    def _characters(self) -> str:
+        count = self._page.count_chars()
+        buffer = (ctypes.c_ushort * (2 * count + 1))()
+        written = raw.FPDFText_GetText(self._handle, 0, count, buffer)
+        text = bytes(buffer)[: 2 * max(written - 1, 0)].decode("utf-16-le", "replace")
+        if len(text) == count:
+            return text
+        # The bulk call leaves some characters out, which would shift every box after them.
+        codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
+        return "".join(
+            chr(code) if 0 < code < 0xD800 or 0xE000 <= code <= 0xFFFF else UNKNOWN
+            for code in codes
+        )
+
+    def _hyphen_or_unknown(self, match: re.Match[str]) -> str:
+        return LINE_END_HYPHEN if raw.FPDFText_IsHyphen(self._handle, match.start()) else UNKNOWN
+
+    def _box_reader(self, bounds: Box) -> Callable[[int], Box]:
+        x0, y0, x1, y1 = bounds
+        handle, turns, rect = self._handle, self._turns, raw.FS_RECTF()
+        fetch = raw.FPDFText_GetLooseCharBox
+
+        def box(index: int) -> Box:
+            fetch(handle, index, rect)
+            if turns == 0:
+                return rect.left - x0, y1 - rect.top, rect.right - x0, y1 - rect.bottom
+            unturned = rect.left - x0, y1 - rect.top, rect.right - x0, y1 - rect.bottom
+            return turn_box(unturned, (x1 - x0, y1 - y0), turns)
+
+        return box
+
+
+def turn_box(box: Box, size: tuple[float, float], turns: int) -> Box:
+    """Where a box comes to lie when its page is given quarter turns clockwise."""
+    width, height = size
+    for _ in range(turns):
+        left, top, right, bottom = box
+        box, width, height = (height - bottom, left, height - top, right), height, width
+    return box
