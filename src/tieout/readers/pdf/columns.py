@@ -1,9 +1,12 @@
 """A table's columns, found from where the figures of its rows stand."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tieout.readers.pdf.phrases import Line, Phrase
+
+_MONEY = re.compile(r"(?=.*[,$€£])\D*[\d,.]+\D*")
 
 NEAR = 1.5
 """Stacks of figures this close, that never share a row, are one column set unevenly."""
@@ -28,7 +31,7 @@ def is_row(line: Line) -> bool:
 
 
 def _is_money(phrase: Phrase) -> bool:
-    return phrase.is_amount and ("," in phrase.text or "$" in phrase.text)
+    return phrase.is_amount and _MONEY.fullmatch(phrase.text) is not None
 
 
 def find_columns(rows: list[Line]) -> list[Column]:

@@ -24,11 +24,26 @@ def without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
     running = {key for key, count in repeats.items() if count >= least}
     cleaned = []
     recent: list[set[str]] = []
+    offset = _numbering_offset(pages)
     for lines in pages:
-        body = _without_foot(lines, running)
+        numbered = len(lines) > 1 and offset in _offsets(lines[-1]) and _stands_apart(*lines[-2:])
+        body = _without_foot(lines[:-1] if numbered else lines, running)
         cleaned.append(_without_head(body, running, set().union(*recent[-2:])))
         recent.append(_edge_keys(lines))
     return cleaned
+
+
+def _offsets(line: Line) -> set[int]:
+    """How far a number at either end of a short line is from the page's place in the file."""
+    words = line.text.split()
+    ends = (words[0], words[-1]) if _may_run(line) else ()
+    return {int(word) - line.page for word in ends if _NUMBER.fullmatch(word)}
+
+
+def _numbering_offset(pages: list[list[Line]]) -> int | None:
+    """Footers may name their chapter and so differ, but their numbers keep step with the pages."""
+    offsets = Counter(offset for lines in pages if lines for offset in _offsets(lines[-1]))
+    return next((offset for offset, n in offsets.most_common(1) if n >= LEAST_REPEATS), None)
 
 
 def _key(line: Line) -> str:

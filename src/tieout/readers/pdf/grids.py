@@ -1,5 +1,9 @@
 """Lay the sections of a table out as one grid."""
 
+import re
+from functools import partial
+from itertools import takewhile
+
 from tieout.readers.blocks import Cell, Grid
 from tieout.readers.pdf.columns import Column, find_columns, is_row, line_up, nearest_column
 from tieout.readers.pdf.heads import join_wrapped
@@ -9,6 +13,8 @@ from tieout.readers.pdf.regions import Section
 from tieout.readers.pdf.spans import place_heads
 
 BLANK_ROW = 0.9
+
+_PADDING = re.compile(r" (?=[)%])|(?<=[$€£(]) ")
 
 
 def table_grid(sections: list[Section]) -> Grid:
@@ -23,14 +29,23 @@ def table_grid(sections: list[Section]) -> Grid:
         columns = shared
         if moved:
             columns = section.columns if len(section.columns) == len(widest) else widest
-        rows += _head_rows(section.heads, columns)
-        rows += _body_rows(section.body, columns)
+        body = body_rows(section.body, columns)
+        labels_end = max((row.label.right for row in body if row.label), default=0.0)
+        rows += _head_rows(section.heads, columns, min(labels_end, columns[0].left))
+        rows += _body_rows(body, columns)
     return Grid(rows, page=(sections[0].heads or sections[0].body)[0].page)
 
 
-def _head_rows(lines: list[Line], columns: list[Column]) -> list[list[Cell]]:
+def _head_rows(lines: list[Line], columns: list[Column], labels_end: float) -> list[list[Cell]]:
     rows = join_wrapped(lines)
-    stubs = [[head for head in row if _is_over_labels(head, row, columns[0])] for row in rows]
+    stubs = [
+        list(
+            takewhile(
+                partial(_is_over_labels, row=row, columns=columns, labels_end=labels_end), row
+            )
+        )
+        for row in rows
+    ]
     heads = [row[len(stub) :] for row, stub in zip(rows, stubs, strict=True)]
     cells = []
     for stub, row, spans in zip(stubs, heads, place_heads(heads, columns), strict=True):
@@ -40,16 +55,21 @@ def _head_rows(lines: list[Line], columns: list[Column]) -> list[list[Cell]]:
     return cells
 
 
-def _is_over_labels(head: Phrase, row: list[Phrase], first: Column) -> bool:
-    if head.right < first.left - head.height:
+def _is_over_labels(
+    head: Phrase, row: list[Phrase], columns: list[Column], labels_end: float
+) -> bool:
+    """Figures hug the right of a wide column, so a head to their left may yet be theirs."""
+    first = columns[0]
+    if head.right < first.left and head.centre < (labels_end + first.left) / 2:
         return True
-    return head is row[0] and len(row) > 1 and head.centre < first.left - 6 * head.height
+    has_rival = any(other.left > head.left and nearest_column(other, columns) == 0 for other in row)
+    return head.left < first.left and (has_rival or (len(row) > 1 and head.centre < labels_end))
 
 
-def _body_rows(lines: list[Line], columns: list[Column]) -> list[list[Cell]]:
+def _body_rows(body: list[Row], columns: list[Column]) -> list[list[Cell]]:
     cells: list[list[Cell]] = []
     above: Row | None = None
-    for row in body_rows(lines, columns):
+    for row in body:
         if above and _top(row) - _bottom(above) > BLANK_ROW * row.line.height:
             cells.append([])
         placed = [(row.label, 0, 1)] if row.label else []
@@ -83,7 +103,7 @@ def _cells(placed: list[tuple[Phrase, int, int]], page: int) -> list[Cell]:
         by_column[column] = phrase, span
     return [
         Cell(
-            phrase.text,
+            _PADDING.sub("", phrase.text) if phrase.figure else phrase.text,
             column,
             span,
             indent=phrase.left if column == 0 else 0.0,

@@ -22,7 +22,7 @@ def join_wrapped(lines: list[Line]) -> list[list[Phrase]]:
         row = []
         for phrase in line.phrases:
             above = by_last_order.get(phrase.order - 1)
-            if above and _wraps_to(above, phrase) and _stand_alone(above, phrase, printed):
+            if above and wraps_to(above, phrase) and _stand_alone(above, phrase, printed):
                 continued.add(above)
                 row.append(joined(above, phrase, join_words(above.text, phrase.text)))
             else:
@@ -33,12 +33,13 @@ def join_wrapped(lines: list[Line]) -> list[list[Phrase]]:
     return [row for row in kept if row]
 
 
-def _wraps_to(above: Phrase, below: Phrase) -> bool:
-    offsets = (above.centre - below.centre, above.left - below.left, above.right - below.right)
-    return (
-        -0.5 < (below.top - above.bottom) / below.height < LEADING
-        and min(map(abs, offsets)) < ALIGNED * below.height
-    )
+def are_aligned(first: Phrase, second: Phrase) -> bool:
+    offsets = (first.centre - second.centre, first.left - second.left, first.right - second.right)
+    return min(map(abs, offsets)) < ALIGNED * second.height
+
+
+def wraps_to(above: Phrase, below: Phrase) -> bool:
+    return -0.5 < (below.top - above.bottom) / below.height < LEADING and are_aligned(above, below)
 
 
 def _stand_alone(above: Phrase, below: Phrase, printed: list[Phrase]) -> bool:

@@ -12,11 +12,13 @@ MARK_RISE = 0.14
 MARK_REACH = 1.0
 TOUCHING = 0.1
 OVERLAP = 0.5
+WIDEST_SPACE = 1.3
 
 _MARK = re.compile(r"(?:(?:\(\w{1,3}\)|\[\w{1,2}\]|\d{1,2}\)?|[a-z]|[*†‡§]+|[(),])[, ]*){1,6}")
 _OPENER = re.compile(rf"\(? ?{CURRENCY} ?\(?|\(")
 _CLOSER = re.compile(r"\)? ?(?:%|bps?|pts?\.?|x)? ?\)?")
 _TRAILING_CURRENCY = re.compile(r"(.*[\d)%—–-]) ?([$£¥₹])")
+_SENTENCE_GOES_ON = re.compile(r"[a-z]\S*(?: \S+){3}")
 _LIST_MARK = re.compile(r"[§Øo]|\(?[a-z]\)|\(\d{1,2}\)|\d{1,2}[.)]")
 
 
@@ -135,6 +137,8 @@ def _separator(first: Phrase, second: Phrase, gap: float) -> str | None:
         return ""
     if first.is_amount and gap < 2 and "%" not in first.text and _CLOSER.fullmatch(second.text):
         return " " if second.text[0].isalpha() else ""
+    if SPACE < gap < WIDEST_SPACE and _SENTENCE_GOES_ON.match(second.text):
+        return " "
     if gap > SPACE or gap < -OVERLAP or (first.figure and _OPENER.fullmatch(second.text)):
         return None
     if first.figure and second.figure:

@@ -71,6 +71,9 @@ def _check_readable(pages: list[Page], name: str) -> None:
         raise InputError(
             f"{name} has no text layer. Run OCR on it first, for example with ocrmypdf."
         )
+    if garbled:
+        where = ", ".join(map(str, garbled[:5])) + (" and others" if len(garbled) > 5 else "")
+        logger.warning("%s has a garbled text layer on page %s, which was left out.", name, where)
 
 
 def _blocks(lines: list[Line]) -> list[Block]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from tieout.readers.pdf.columns import Column, find_columns, is_row, line_up
-from tieout.readers.pdf.heads import LEADING, is_note
-from tieout.readers.pdf.phrases import PERIOD_WORDS, SCALE_WORDS, Line
+from tieout.readers.pdf.heads import LEADING, are_aligned, is_note, wraps_to
+from tieout.readers.pdf.phrases import PERIOD_WORDS, SCALE_WORDS, Line, Phrase
 
 WIDEST_ROW_GAP = 4.0
 WIDEST_HEAD_GAP = 2.6
@@ -77,7 +77,16 @@ def _are_labels_between(lines: list[Line]) -> bool:
     if any(gap is None or gap > WIDEST_ROW_GAP for gap in gaps):
         return False
     edge = min(_figures_edge(lines[0]), _figures_edge(lines[-1]))
-    return all(_may_be_in_body(line, edge) for line in lines[1:-1])
+    words = [p for row in (lines[0], lines[-1]) for p in row.phrases[1:] if not p.figure]
+    return all(_may_be_in_body(line, edge) or _wraps_in(line, edge, words) for line in lines[1:-1])
+
+
+def _wraps_in(line: Line, edge: float, cells: list[Phrase]) -> bool:
+    """Whether the line holds only more of the rows' labels and of their cells of words."""
+    return all(
+        phrase.right < edge or any(are_aligned(phrase, cell) for cell in cells)
+        for phrase in line.phrases
+    )
 
 
 def _may_be_in_body(line: Line, edge: float) -> bool:
@@ -115,12 +124,19 @@ def _section(above: list[Line], body: list[Line]) -> Section:
         gap = line.gap_to(below)
         if (gap or 0) > (WIDEST_HEAD_GAP if heads else WIDEST_ROW_GAP):
             break
-        if _is_head(line, left, columns) and (gap is not None or _looks_like_heads(line)):
+        if (heads and _opens_head(line, below)) or (
+            _is_head(line, left, columns) and (gap is not None or _looks_like_heads(line))
+        ):
             heads.append(index)
         elif line.right > edge - line.height or (heads and not _is_among_heads(lines, index, left)):
             break
-    while heads and _is_title(lines[heads[-1]], left, columns, alone=len(heads) == 1):
-        heads.pop()
+    for position in reversed(range(len(heads))):
+        line, below = lines[heads[position] : heads[position] + 2]
+        if not _is_title(line, left, columns, alone=position == 0):
+            break
+        # A head may chance to be central too, but then it sits close on the heads below.
+        if (line.gap_to(below) or 0) > LEADING or line.left < columns[0].left - 3 * line.height:
+            del heads[position:]
     if not heads:
         return Section([], lines[_start_of_label(lines, len(above), edge) :], columns)
     return Section(lines[heads[-1] : heads[0] + 1], lines[heads[0] + 1 :], columns)
@@ -128,6 +144,18 @@ def _section(above: list[Line], body: list[Line]) -> Section:
 
 def _first_figures(columns: list[Column]) -> Column:
     return next((column for column in columns if column.figures), columns[0])
+
+
+def _opens_head(line: Line, below: Line) -> bool:
+    first = line.phrases[0]
+    return (
+        len(below.phrases) > 1
+        and any(
+            phrase.order == first.last_order + 1 and wraps_to(first, phrase)
+            for phrase in below.phrases
+        )
+        and first.right < below.phrases[-1].left
+    )
 
 
 def _looks_like_heads(line: Line) -> bool:

@@ -26,6 +26,7 @@ _WORD = re.compile(r"\S+")
 _WORDS_OR_NUMBER = re.compile(r"[^\d\s]+(?: [^\d\s]+)*(?!\S)|\S+")
 _LOWER_CASE_WORD = re.compile(r" [a-z]")
 _LETTER_BY_DIGIT = re.compile(r"[A-Za-z]\d|\d[A-Za-z]")
+_ORDINAL = re.compile(r"\d\s*(?:st|nd|rd|th)\b")
 _FIGURE_END = re.compile(r"[\d)%—–-]")
 _FIGURE_START = re.compile(rf"[\d(—–-]|{CURRENCY}")
 
@@ -37,10 +38,14 @@ def page_phrases(layer: TextLayer) -> list[Phrase]:
     """The page's phrases, in drawing order."""
     text = _LEADER.sub(lambda leader: " " * len(leader[0]), layer.text)
     phrases: list[Phrase] = []
-    for line in _LINE.finditer(text):
-        pattern = _WORDS_OR_NUMBER if _reads_as_prose(line[0]) else _WORD
-        stretches = _measure(layer, text, pattern, *line.span())
-        for start, end, left, top, right, bottom in _join_spaced(layer, text, stretches):
+    lines = list(_LINE.finditer(text))
+    prose_pattern = _WORD if _hides_gutter(layer, text, lines) else _WORDS_OR_NUMBER
+    for line in lines:
+        prose = _reads_as_prose(line[0])
+        stretches = _measure(layer, text, prose_pattern if prose else _WORD, *line.span())
+        for start, end, left, top, right, bottom in _join_spaced(
+            layer, text, stretches, STRETCHED_SPACE if prose else SPACE
+        ):
             words = plain(" ".join(text[start:end].split()))
             if words and bottom > top:
                 figure, order = is_figure(words), len(phrases)
@@ -51,6 +56,15 @@ def page_phrases(layer: TextLayer) -> list[Phrase]:
                     )
                 )
     return phrases
+
+
+def _hides_gutter(layer: TextLayer, text: str, lines: list[re.Match[str]]) -> bool:
+    """Whether two columns of prose are drawn line by line, as the longest line would show."""
+    longest = max(lines, key=lambda line: len(line[0]), default=None)
+    if longest is None or not _reads_as_prose(longest[0]):
+        return False
+    words = _measure(layer, text, _WORD, *longest.span())[1:]
+    return len(list(_join_spaced(layer, text, words, STRETCHED_SPACE))) > 1
 
 
 def _reads_as_prose(line: str) -> bool:
@@ -97,7 +111,9 @@ def _characters(layer: TextLayer, start: int, end: int) -> list[Stretch]:
     return [(at, at + 1, *layer.box(at)) for at in range(start, end) if layer.is_upright(at)]
 
 
-def _join_spaced(layer: TextLayer, text: str, stretches: list[Stretch]) -> Iterator[Stretch]:
+def _join_spaced(
+    layer: TextLayer, text: str, stretches: list[Stretch], space: float
+) -> Iterator[Stretch]:
     """Join the stretches that stand on one baseline with no more than a space between them."""
     if not stretches:
         return
@@ -108,9 +124,10 @@ def _join_spaced(layer: TextLayer, text: str, stretches: list[Stretch]) -> Itera
         gap = (next_left - right) / height
         # The characters of a ligature share one box.
         ligature = next_start == end and next_right == right
-        if abs(next_bottom - bottom) <= SAME_BASELINE * height and (
+        level = abs(next_bottom - bottom) <= SAME_BASELINE * height
+        if (level or _is_ordinal_ending(text, end, next_start)) and (
             ligature
-            or -SPACE < gap <= SPACE
+            or -SPACE < gap <= space
             or (
                 0 < gap <= STRETCHED_SPACE
                 and _is_stretched_space(layer, text, stretches, end, next_start, next_left - right)
@@ -121,6 +138,11 @@ def _join_spaced(layer: TextLayer, text: str, stretches: list[Stretch]) -> Itera
             yield start, end, left, top, right, bottom
             start, end, left, top, right, bottom = following
     yield start, end, left, top, right, bottom
+
+
+def _is_ordinal_ending(text: str, end: int, start: int) -> bool:
+    """The "st" of "1st" is raised like a footnote mark, but is part of its word."""
+    return _ORDINAL.search(text, max(start - 3, 0), start + 3) is not None and start - end <= 2
 
 
 def _is_stretched_space(

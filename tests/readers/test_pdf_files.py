@@ -1,0 +1,64 @@
+import struct
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from pdfmaker import HEIGHT, WIDTH, Put, make_pdf
+
+from tieout.errors import InputError
+from tieout.readers.pdf import page_size, read_pdf, render_page
+from tieout.readers.pdf.document import MAX_PAGES
+
+PAGE = [Put("Harbor Mills sold flour.", 60, 100)]
+GARBLED = [Put("\x03\x04\x05 \x06\x07\x08 12 \x03\x04\x05\x06", 60, 100)]
+HASH = f"<{'ab' * 32}>"
+LOCK = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O {HASH} /U {HASH} >> /ID [<01> <01>]"
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        pytest.param(make_pdf([], []), "no text layer. Run OCR", id="scan"),
+        pytest.param(make_pdf(GARBLED), "garbled text layer", id="garbled"),
+        pytest.param(make_pdf(PAGE, trailer=LOCK), "encrypted. Save a copy", id="encrypted"),
+        pytest.param(make_pdf(PAGE, PAGE)[:-200], "cut short", id="cut short"),
+        pytest.param(b"%PDF-1.4\nnothing\n%%EOF", "damaged", id="damaged"),
+        pytest.param(make_pdf(*[[]] * (MAX_PAGES + 1)), "the limit is 3,000", id="too long"),
+    ],
+)
+def test_an_unreadable_file_is_refused_with_its_cause(data, message):
+    with pytest.raises(InputError, match=f"a.pdf .*{message}"):
+        read_pdf(data, "a.pdf")
+
+
+def test_a_garbled_page_among_sound_ones_gives_no_text_and_a_warning(caplog):
+    blocks = read_pdf(make_pdf(PAGE, GARBLED, [Put("Costs fell.", 60, 100)]), "a.pdf")
+    assert [block.page for block in blocks] == [1, 3]
+    assert "page 2" in caplog.text
+
+
+def test_threads_can_read_at_once():
+    data = make_pdf(PAGE)
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(read_pdf, [data] * 16, ["a.pdf"] * 16))
+    assert results == [read_pdf(data, "a.pdf")] * 16
+
+
+def test_a_page_renders_as_a_png_of_its_own_shape():
+    png = render_page(make_pdf(PAGE), 1)
+    width, height = struct.unpack(">II", png[16:24])
+    pixels = zlib.decompress(png[41:-16])
+    assert png.startswith(b"\x89PNG")
+    assert width / height == pytest.approx(WIDTH / HEIGHT, abs=0.01)
+    assert len(pixels) == height * (1 + 3 * width)
+    assert len(set(pixels)) > 2
+
+
+def test_the_size_of_a_turned_page_is_as_shown():
+    assert page_size(make_pdf(PAGE, rotate=90), 1) == (HEIGHT, WIDTH)
+
+
+@pytest.mark.parametrize("page", [0, 2])
+def test_a_page_that_is_not_there_is_refused(page):
+    with pytest.raises(InputError, match="from 1 to 1"):
+        render_page(make_pdf(PAGE), page)
