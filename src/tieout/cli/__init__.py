@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from tieout.cli.facts import facts
 from tieout.errors import InputError
 
 app = typer.Typer(
@@ -17,6 +18,9 @@ app = typer.Typer(
 @app.callback()
 def _root() -> None:
     pass
+
+
+app.command()(facts)
 
 
 def main() -> None:

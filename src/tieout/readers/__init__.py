@@ -1,1 +1,106 @@
-""" """
+"""Reading a file of any supported format into a `Report`.
+
+The content chooses the format, since downloads are often misnamed. A format's reader is imported
+when it is first needed.
+"""
+
+import re
+from os import PathLike
+from pathlib import Path
+
+from tieout.errors import InputError
+from tieout.readers.blocks import Block
+from tieout.readers.files import cut_short, decode, load, unpack, within_limit
+from tieout.readers.limits import MAX_TEXT_BYTES
+from tieout.report.records import Report
+
+__all__ = ["decode", "load", "read", "read_blocks", "read_bytes", "unpack"]
+
+_OPENING = 8192
+_ANY_FORMAT = "Give the report as HTML, PDF, XLSX, CSV or plain text."
+_IMAGE = "is an image. Run OCR on it to make a PDF with text, for example with ocrmypdf."
+_UNREAD_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "is an old or encrypted Office file. Save it as XLSX or PDF, "
+    "without a password.",
+    b"{\\rtf": "is rich text. Save it as PDF or plain text.",
+    b"MIME-Version:": "is an email or a web archive. Save the report as HTML or PDF.",
+    b"From: <Saved by": "is a web archive. Save the page as HTML or PDF.",
+    b"\x89PNG": _IMAGE,
+    b"\xff\xd8\xff": _IMAGE,
+    b"II*\0": _IMAGE,
+    b"MM\0*": _IMAGE,
+}
+_HTML = re.compile(r"<(?:!doctype html|html|body|div|p|tr|font|pre|h[1-6])[\s>]", re.IGNORECASE)
+_HTML_START = re.compile(r"<html[\s>]", re.IGNORECASE)
+_HTML_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
+_DATA = re.compile(r'\s*(?:<\?xml|\{\s*"|\[\s*[{\[])')
+
+
+def read(path: str | PathLike[str]) -> Report:
+    return read_bytes(load(path), Path(path).name)
+
+
+def read_bytes(data: bytes, name: str) -> Report:
+    """`name` is what messages and the report call the file."""
+    from tieout.readers.interpret import interpret
+
+    report = interpret(read_blocks(data, name), name)
+    if not report.facts:
+        raise InputError(
+            f"{name} holds no figures. If it is a cover page or an index, "
+            "open the exhibit with the statements (often 99.1 or 13)."
+        )
+    return report
+
+
+def read_blocks(data: bytes, name: str) -> list[Block]:
+    """A file's paragraphs and grids, before they are interpreted."""
+    data = unpack(data, name)
+    if b"%PDF-" in data[:1024]:
+        from tieout.readers.pdf import read_pdf
+
+        return read_pdf(data, name)
+    if data.startswith(b"PK\x03\x04"):
+        from tieout.readers.sheets.workbook import read_workbook
+
+        return read_workbook(data, name)
+    for mark, problem in _UNREAD_FORMATS.items():
+        if data.startswith(mark):
+            raise InputError(f"{name} {problem}")
+    return _read_text(data, name)
+
+
+def _read_text(data: bytes, name: str) -> list[Block]:
+    text = decode(data, name)
+    suffix = Path(name.lower().removesuffix(".gz")).suffix
+    if _HTML.search(text, 0, _OPENING) or suffix in (".htm", ".html", ".xhtml"):
+        from tieout.readers.html import read_html
+
+        # A download that stopped early would pass off a part of a row, or a number, as the whole.
+        if _HTML_START.search(text, 0, _OPENING) and _stops_inside_table_or_tag(text):
+            raise cut_short(name)
+        return read_html(text)
+    if _DATA.match(text):
+        raise InputError(f"{name} is XML or JSON data. {_ANY_FORMAT}")
+    if suffix in (".pdf", ".xlsx"):
+        raise InputError(f"{name} is not the {suffix[1:].upper()} its name says. {_ANY_FORMAT}")
+    within_limit(data, name, MAX_TEXT_BYTES)
+
+    from tieout.readers.sheets.delimited import find_delimiter, read_delimited
+
+    if delimiter := find_delimiter(text, named_csv=suffix in (".csv", ".tsv")):
+        return read_delimited(text, delimiter, name)
+
+    from tieout.readers.plain import read_plain
+
+    return read_plain(text)
+
+
+def _stops_inside_table_or_tag(text: str) -> bool:
+    if _HTML_END.search(text, max(len(text) - _OPENING, 0)):
+        return False
+    lowered = text.lower()
+    return any(
+        lowered.rfind(opening) > lowered.rfind(closing)
+        for opening, closing in (("<", ">"), ("<table", "</table"), ("<?xml", "</html"))
+    )

@@ -1,0 +1,19 @@
+"""What the readers refuse. Each limit is far above the largest real filings."""
+
+MEGABYTE = 1_000_000
+
+MAX_FILE_BYTES = 200 * MEGABYTE
+"""Of a file, and of what a .gz unpacks to."""
+MAX_TEXT_BYTES = 20 * MEGABYTE
+"""Of CSV and plain text, where nearly every byte is content."""
+MAX_WORKBOOK_BYTES = 100 * MEGABYTE
+"""Of a workbook's parts, unpacked."""
+MAX_SHEET_AREA = 10_000_000
+"""Rows times columns, from A1 to the last filled cell, over all sheets."""
+MAX_CELLS = 500_000
+"""Filled cells in a workbook or CSV file."""
+MAX_PAGES = 3_000
+MAX_NESTING = 5_000
+"""Depth of HTML elements."""
+MAX_SPAN = 1_000
+"""Rows or columns that one cell may span."""

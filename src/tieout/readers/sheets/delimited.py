@@ -1,0 +1,95 @@
+"""CSV and its kin, with commas, semicolons or tabs."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+
+from tieout.errors import InputError
+from tieout.readers.blocks import Block, Cell
+from tieout.readers.files import too_large
+from tieout.readers.limits import MAX_CELLS
+from tieout.readers.sheets.regions import Row, cell_text, indent_of, is_amount, sheet_blocks
+from tieout.report.numbers import parse_number
+
+_DELIMITERS = "\t;,"
+_SAMPLE_CHARACTERS = 50_000
+_SAMPLE_ROWS = 200
+_DECLARED = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)')
+_RUNAWAY = re.compile(r"\d[,;\t][^\r\n]{0,400}\d\)?(?:[\r\n]\s*$|[\r\n][^\r\n]{0,400}[,;\t]\d)")
+"""Rows of numbers inside one field, where a quote was left open."""
+_PADDING = re.compile(r"\S\s{2,}[$(\d]")
+
+
+def find_delimiter(text: str, named_csv: bool) -> str | None:
+    """The mark that best parts the rows into labels and numbers, or None for other text."""
+    if declared := _DECLARED.match(text):
+        return declared[1]
+    sample = text[:_SAMPLE_CHARACTERS]
+    fits = {mark: _fit(sample, mark) for mark in _DELIMITERS + "|" * named_csv}
+    best = max(fits, key=fits.__getitem__)
+    return best if fits[best] > (0 if named_csv else 0.4) else None
+
+
+def _fit(sample: str, delimiter: str) -> float:
+    """The share of rows that have numbers after their label and the usual count of fields."""
+    reader = csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter, skipinitialspace=True)
+    rows = [row for row in islice(reader, _SAMPLE_ROWS) if any(map(str.strip, row))]
+    widths = Counter(len(row) for row in rows if _is_row_of_numbers(row))
+    return widths.total() / len(rows) if widths else 0.0
+
+
+def _is_row_of_numbers(fields: list[str]) -> bool:
+    # A comma inside "1,250" parts a line of any other layout into fields that look like numbers.
+    if any(";" in field or "\t" in field or "|" in field for field in fields[:1]):
+        return False
+    if any(_PADDING.search(field.strip()) and not parse_number(field) for field in fields):
+        return False
+    return any(parse_number(cell_text(field)) for field in fields[1:])
+
+
+def read_delimited(text: str, delimiter: str, name: str) -> list[Block]:
+    declared = _DECLARED.match(text)
+    body = text[declared.end() :] if declared else text
+    # Leading spaces are an indent, unless they only pad the way to a quoted field.
+    padded = f'{delimiter} "' in body
+    reader = csv.reader(io.StringIO(body, newline=""), delimiter=delimiter, skipinitialspace=padded)
+    rows: list[Row] = []
+    cells = widest_head = 0
+    try:
+        for fields in reader:
+            row = _row(fields)
+            if _RUNAWAY.search(fields[-1] if fields else ""):
+                raise csv.Error
+            if any(map(is_amount, row[1:])):
+                _check_width(row, widest_head, name, reader.line_num)
+            elif len(row) > 1 or (row and row[0].column):
+                widest_head = max(widest_head, len(fields))
+            if (cells := cells + len(row)) > MAX_CELLS:
+                raise too_large(name, f"{MAX_CELLS:,} cells")
+            if row or (rows and rows[-1]):
+                rows.append(row)
+    except csv.Error:
+        raise InputError(
+            f"{name} has a quote that is never closed, near line {reader.line_num}. "
+            "Close it, or export the file again."
+        ) from None
+    return sheet_blocks(rows, sheet=None)
+
+
+def _row(fields: list[str]) -> Row:
+    return [
+        Cell(text, column, indent=indent_of(field))
+        for column, field in enumerate(fields)
+        if field and (text := cell_text(field))
+    ]
+
+
+def _check_width(row: Row, widest_head: int, name: str, line: int) -> None:
+    """An unquoted "1,250" would put 1 in one column and 250 in the next."""
+    if widest_head and row[-1].column >= widest_head and is_amount(row[-1]):
+        raise InputError(
+            f"{name} has more fields in line {line} ({row[0].text[:40]!r}) than in its header. "
+            "Put quotes around labels and numbers that hold the separator."
+        )

@@ -1,0 +1,64 @@
+"""Finding facts by the words around them and their period."""
+
+import re
+
+from tieout.report.period import Period
+from tieout.report.records import Fact, Report
+
+_WORD = re.compile(r"[^\W_]+(?:[.,]\d+)*")
+
+
+def search(report: Report, words: str = "", period: Period | None = None) -> list[Fact]:
+    """The facts that have every word in their label, column, table title or sentence.
+
+    A word also matches longer ones that it begins, and a number matches the printed figure. Facts
+    whose label is closest to the words come first, and otherwise the report's order is kept.
+    A period also finds the balances at its end, and a date the periods that end on it.
+    """
+    wanted = _words(words)
+    facts = [fact for fact in report.facts if period is None or _is_in(fact, period)]
+    if not wanted:
+        return facts
+    contexts: dict[str, list[str]] = {}
+    ranked = []
+    for fact in facts:
+        label = _words(fact.label)
+        missing = [word for word in wanted if not _has(label, word)]
+        context = _context(report, fact)
+        if context not in contexts:
+            contexts[context] = _words(context)
+        around = _words(f"{fact.column} {fact.printed}") + contexts[context] if missing else []
+        if all(_has(around, word) for word in missing):
+            ranked.append(((len(missing), fact.location.table is None, len(label)), fact))
+    return [fact for _, fact in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _is_in(fact: Fact, period: Period) -> bool:
+    if fact.period is None:
+        return False
+    if fact.period.start is None or period.start is None:
+        return fact.period.ends_with(period)
+    return fact.period.matches(period)
+
+
+def _context(report: Report, fact: Fact) -> str:
+    place = fact.location
+    if place.table is not None:
+        return report.tables[place.table].title
+    return "" if place.sentence is None else report.sentences[place.sentence].text
+
+
+def _words(text: str) -> list[str]:
+    return [_stem(word.replace(",", "")) for word in _WORD.findall(text.casefold())]
+
+
+def _stem(word: str) -> str:
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    return word.removesuffix("s") if len(word) > 3 else word
+
+
+def _has(words: list[str], wanted: str) -> bool:
+    if wanted[0].isdigit():
+        return wanted in words
+    return any(word.startswith(wanted) for word in words)
