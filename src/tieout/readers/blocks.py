@@ -29,7 +29,7 @@ class Cell:
     indent: float = 0.0
     """How far the text stands from the left, in points. Only differences within a grid count."""
     bold: bool = False
-    tag: Tag | None = None
+    tags: tuple[Tag, ...] = ()
     box: Box | None = None
     page: int | None = None
     """Set where a grid runs over several pages."""
@@ -54,6 +54,8 @@ class Text:
     tags: tuple[Tag, ...] = ()
     page: int | None = None
     box: Box | None = None
+    minor: bool = False
+    """Whether a heading is of the lowest rank: italic or underlined, and not bold."""
 
 
 Block = Grid | Text

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from tieout.report.records import Unit
 
 SCALE_WORDS = {
-    **dict.fromkeys(("thousand", "thousands"), 1e3),
+    **dict.fromkeys(("thousand", "thousands", "thous"), 1e3),
     **dict.fromkeys(("lakh", "lakhs"), 1e5),
     **dict.fromkeys(("million", "millions", "mn", "mm", "mln", "mio", "mil"), 1e6),
     **dict.fromkeys(("crore", "crores"), 1e7),

@@ -1,0 +1,113 @@
+"""The time that a report, and one table of it, takes for granted."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from tieout.readers.timing import completed, timing_of
+from tieout.report.fiscal import FiscalCalendar
+from tieout.report.period import Period
+from tieout.report.periods import Mention, locate_periods
+from tieout.report.resolving import resolve
+
+_SUBSEQUENT_DAYS = 45
+_POSITION = re.compile(r"balance sheets?$|balance sheet data|financial (?:position|condition)$")
+_FLOWS = re.compile(
+    r"^(?:\w+ ){0,4}(?:statements? of (?:\w+ ){0,2}(?:operations|income|earnings|cash|loss)"
+    r"|(?:income|cash flows?) statement)"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Clock:
+    """A report's calendar, and the period that it is about."""
+
+    calendar: FiscalCalendar
+    period: Period | None
+
+    @property
+    def today(self) -> Period | None:
+        return self.period and Period(None, self.period.end)
+
+    def is_future(self, period: Period) -> bool:
+        return self.period is not None and (period.end - self.period.end).days > _SUBSEQUENT_DAYS
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """What a table's surroundings say of all its cells."""
+
+    clock: Clock
+    caption: Mention | None
+    is_balance_sheet: bool
+    is_flow_statement: bool
+    looks_ahead: bool
+    """Guidance: a future year is what the number is about, and not when a balance falls due."""
+
+    def complete(self, places: Sequence[Mention | None]) -> Mention | None:
+        """One mention from all that the places, nearest first, and the caption say."""
+        named = [mention for mention in places if mention]
+        dated = [mention for mention in named if mention.has_year]
+        if not named:
+            return self.caption
+        said = reduce(completed, named, (dated or named)[0])
+        caption = self.caption
+        if caption and said.month and said.has_year and not self.is_flow_statement:
+            # A date is a balance unless the caption gives the length of what ends on it.
+            return completed(said, caption) if caption.month == said.month else said
+        return completed(said, caption)
+
+    def period(self, said: Mention | None) -> Period | None:
+        """The period as worded: a date alone is a balance, and a year alone is a span."""
+        clock = self.clock
+        if said is None:
+            return clock.period
+        is_interim = clock.period is not None and clock.period.months < 12
+        if said.is_bare_year and is_interim and not (said.fiscal or self.looks_ahead):
+            said = replace(said, same=True)
+        period = resolve(said, clock.calendar, clock.period)
+        if period and clock.is_future(period) and not self.looks_ahead:
+            return clock.today
+        return period
+
+
+def frame_of(clock: Clock, title: str, caption: Sequence[str], nth: int, ahead: bool) -> Frame:
+    """`caption` holds the lines above the table, nearest first. They introduce `nth` before it."""
+    lines = [line for line in caption if len(line) < 200 and timing_of(line).is_whole]
+    mentions = [said for line in (*lines, title) if (said := _main_mention(line, clock, nth))]
+    lower = title.lower()
+    return Frame(
+        clock,
+        reduce(completed, mentions) if mentions else None,
+        len(lower) < 80 and _POSITION.search(lower) is not None,
+        _FLOWS.search(lower) is not None,
+        ahead,
+    )
+
+
+def _main_mention(text: str, clock: Clock, nth: int) -> Mention | None:
+    timing = timing_of(text)
+    if not timing.says_anything:
+        return None
+    located = [
+        (mention, period)
+        for mention, period in locate_periods(text, clock.calendar, clock.period)
+        if mention.offset is None and not clock.is_future(period)
+        if timing.is_whole or not mention.is_length
+    ]
+    if not located:
+        return timing.mention if timing.is_whole else None
+    dates = [pair for pair in located if pair[0].month]
+    choices = dates or located
+    mention, period = choices[min(nth, len(choices) - 1)]
+    if len({period.start is None for _, period in located}) > 1:
+        # "For 2024 and as of December 31, 2024" leaves it to each row.
+        mention = replace(mention, at_date=False, months=None, weeks=None)
+    calendar = clock.calendar
+    year = calendar.fiscal_year(period.end)
+    if mention.has_year and period.months in (0, 12) and calendar.year(year).ends_with(period):
+        # The other years of a 52/53-week calendar end on other days.
+        at_date = mention.at_date or (period.start is None and len(dates) == len(located))
+        return replace(mention, year=year, day_year=None, fiscal=True, at_date=at_date, weeks=None)
+    return mention

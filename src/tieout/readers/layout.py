@@ -1,0 +1,234 @@
+"""The shape of a grid: which rows are heads, which cells are the stub, where the columns lie."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from tieout.readers.blocks import Cell, Grid
+from tieout.report.number_words import CURRENCY_SIGNS
+from tieout.report.numbers import Number, find_numbers, is_nil, parse_number
+
+_OPENERS = frozenset(
+    {"(", *(sign + bracket for sign in CURRENCY_SIGNS for bracket in ("", "(", " ("))}
+) | {"($"}
+_CLOSERS = re.compile(
+    r"\)?\s?(?:%|x|pts?\.?|ppts?|pp|bps?|¢)?\s?\)?(?:\s?\([a-z]\)|\*+)*", re.IGNORECASE
+)
+_NO_VALUE = re.compile(r"n\.?/?[am]\.?(?:\s?%)?|\*+|#|nmf", re.IGNORECASE)
+_YEAR = re.compile(r"(?:19[5-9]|20\d)\d(?:\s?(?:\(\w\)|\*+))*")
+_RULE = re.compile(r"[-_=─━\s]{4,}")
+_RANGE = re.compile(
+    r"[$(]*\s?\d[\d.,]*\s?[%)]*\s?(?:-|–|—|to)\s?[$(]*\s?\d[\d.,]*\s?[%)]*(?: \w+)?"
+)
+
+
+@dataclass(slots=True)
+class Entry:
+    """A cell with its "$" and ")" joined on."""
+
+    cell: Cell
+    number: Number | None
+    left: int
+    """The grid column at which it starts, counting its currency sign."""
+    is_value: bool
+    """A number, a range, a dash or "n/a"."""
+
+    @property
+    def right(self) -> int:
+        return self.cell.column + self.cell.span
+
+    @property
+    def is_year(self) -> bool:
+        return self.number is not None and _YEAR.fullmatch(self.cell.text) is not None
+
+
+@dataclass(slots=True)
+class Row:
+    """`kind` is "head" for column heads, "heading" for a stub alone, and "data" otherwise."""
+
+    kind: Literal["head", "heading", "data"]
+    stub: list[Cell]
+    entries: list[Entry]
+    after_blank: bool
+    values: dict[int, Entry] = field(default_factory=dict)
+    """The entries by column, from 1. In a head row, one entry may stand in several columns."""
+
+    @property
+    def stub_text(self) -> str:
+        return self.stub[0].text if len(self.stub) == 1 else " ".join(c.text for c in self.stub)
+
+
+@dataclass(slots=True)
+class Layout:
+    rows: list[Row]
+    width: int
+    """The number of columns, with the stub."""
+    header_rows: int
+
+
+def lay_out(grid: Grid, decimal_comma: bool) -> Layout | None:
+    """None for a grid with no column of numbers, which only arranges text on the page."""
+    lines = [_join(cells, decimal_comma) for cells in grid.rows]
+    stub_end = _stub_end(lines)
+    if stub_end is None:
+        return None
+    rows = _rows(lines, stub_end, min(line[0].left for line in lines if line))
+    points = _column_points(rows)
+    for row in rows:
+        if row.kind == "data":
+            row.values = {bisect_left(points, e.cell.column) + 1: e for e in row.entries}
+        elif row.kind == "head":
+            _place_heads(row, points)
+    first = next((i for i, row in enumerate(rows) if row.kind == "data"), None)
+    if first is None:
+        return None
+    header_rows = max((i + 1 for i in range(first) if rows[i].kind == "head"), default=0)
+    return Layout(rows, len(points) + 1, header_rows)
+
+
+def _join(cells: list[Cell], decimal_comma: bool) -> list[Entry]:
+    entries: list[Entry] = []
+    for cell in cells:
+        text, last = cell.text, entries[-1] if entries else None
+        if (
+            last
+            and last.is_value
+            and len(text) <= 8
+            and _CLOSERS.fullmatch(text)
+            and not last.is_year
+        ):
+            joined = replace(
+                last.cell, text=last.cell.text + (" " if text[0].isalpha() else "") + text
+            )
+            entries[-1] = _entry(joined, last.left, decimal_comma)
+        elif last and last.cell.text.lower() in _OPENERS:
+            sign = last.cell.text
+            whole = Cell(
+                sign + text, cell.column, cell.span, 0, cell.bold, cell.tags, cell.box, cell.page
+            )
+            entry = _entry(whole, last.left, decimal_comma)
+            if entry.is_value:
+                entries[-1] = entry
+            else:
+                entries.append(_entry(cell, cell.column, decimal_comma))
+        elif text and not (len(text) > 3 and _RULE.fullmatch(text)):
+            entries.append(_entry(cell, cell.column, decimal_comma))
+    return entries
+
+
+def _entry(cell: Cell, left: int, decimal_comma: bool) -> Entry:
+    text = cell.text
+    number = parse_number(text, decimal_comma)
+    is_value = (
+        number is not None
+        or is_nil(text)
+        or _NO_VALUE.fullmatch(text) is not None
+        or (
+            _RANGE.fullmatch(text) is not None
+            and any(n.unit or n.decimals for n in find_numbers(text))
+        )
+    )
+    return Entry(cell, number, left, is_value)
+
+
+def _is_amount(entry: Entry) -> bool:
+    return entry.is_value and not entry.is_year and any(map(str.isdigit, entry.cell.text))
+
+
+def _stub_end(lines: list[list[Entry]]) -> int | None:
+    """The grid column at which the values begin."""
+    lines = [line for line in lines if any(map(_is_amount, line))]
+    if not lines:
+        return None
+    margin = min(line[0].left for line in lines)
+    has_stub = any(line[0].left == margin and not _is_amount(line[0]) for line in lines)
+    if not has_stub and all(len(line) > 1 and not line[1].is_value for line in lines):
+        return None  # Numbered paragraphs or footnotes.
+    starts = (e.left for line in lines for e in line if _is_amount(e))
+    return min((start for start in starts if start > margin or not has_stub), default=None)
+
+
+def _rows(lines: list[list[Entry]], stub_end: int, margin: int) -> list[Row]:
+    rows: list[Row] = []
+    heads: set[tuple[str, ...]] = set()
+    after_blank = in_body = False
+    for line in lines:
+        if not line:
+            after_blank = True
+            continue
+        size = 0
+        while size < len(line) and _is_in_stub(line[size], stub_end, margin):
+            size += 1
+        stub, entries = [entry.cell for entry in line[:size]], line[size:]
+        row = Row("heading", stub, entries, after_blank)
+        if entries:
+            words = tuple(entry.cell.text for entry in entries)
+            row.kind = "data" if words not in heads and _is_data(row, in_body) else "head"
+            heads.update([words] if row.kind == "head" else [])
+            in_body = row.kind == "data"
+        rows.append(row)
+        after_blank = False
+    _promote_numeric_heads(rows)
+    return rows
+
+
+def _is_in_stub(entry: Entry, stub_end: int, margin: int) -> bool:
+    if entry.left >= stub_end:
+        return False
+    # A head may start in the spacer before its column, and a title may run across the table.
+    return (
+        entry.right <= stub_end or entry.left == margin or 2 * stub_end > entry.left + entry.right
+    )
+
+
+def _is_data(row: Row, in_body: bool) -> bool:
+    values = [entry for entry in row.entries if entry.is_value]
+    years = [entry.number.number for entry in values if entry.number and entry.is_year]
+    if len(values) > len(years):
+        amounts = [entry for entry in values if _is_amount(entry)]
+        # "2024 | 2023 | (1)" and "2024 | - | 2025" are heads.
+        marks_only = all(re.fullmatch(r"\(\d\)", entry.cell.text) for entry in amounts)
+        return in_body or bool(row.stub and not years) or not marks_only
+    if not in_body or not row.stub:
+        return False
+    if years:
+        return len(years) == 1 or max(years) - min(years) > len(years) + 1
+    return (
+        not any(
+            entry.cell.bold or re.search(r"\b20\d\d\b", entry.cell.text) for entry in row.entries
+        )
+        or len(row.entries) == 1
+    )
+
+
+def _promote_numeric_heads(rows: list[Row]) -> None:
+    """A first row without a stub, such as "-100 bps | +100 bps", heads the rows below it."""
+    data = [row for row in rows if row.kind == "data"]
+    if len(data) < 2 or data[0].stub or not data[1].stub or data[0].entries[0].cell.tags:
+        return
+    numbers = [entry.number for entry in data[0].entries]
+    if all(n is None or (n.unit == "fraction" and not n.decimals) for n in numbers):
+        data[0].kind = "head"
+
+
+def _column_points(rows: list[Row]) -> list[int]:
+    """The fewest grid columns such that every entry of a data row covers one."""
+    spans = {(e.right, e.cell.column) for row in rows if row.kind == "data" for e in row.entries}
+    points: list[int] = []
+    for right, left in sorted(spans):
+        if not points or points[-1] < left:
+            points.append(right - 1)
+    return points
+
+
+def _place_heads(row: Row, points: list[int]) -> None:
+    strays = []
+    for entry in row.entries:
+        first, last = bisect_left(points, entry.left), bisect_left(points, entry.right)
+        row.values.update(dict.fromkeys(range(first + 1, last + 1), entry))
+        if first == last and first < len(points) and points[first] - entry.right < 1:
+            strays.append((first + 1, entry))
+    # A head may stand over the currency sign instead of the digits.
+    for column, entry in strays:
+        row.values.setdefault(column, entry)

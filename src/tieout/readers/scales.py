@@ -1,0 +1,154 @@
+"""Notes such as "(in millions, except per share amounts)"."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from tieout.report.number_words import (
+    CURRENCY_NAMES,
+    CURRENCY_SIGNS,
+    SCALE_LETTERS,
+    SCALE_WORDS,
+    one_of,
+)
+from tieout.report.records import Fact
+
+_NOT_DIGITS = re.compile(r"\D")
+_CURRENCIES = CURRENCY_SIGNS | CURRENCY_NAMES
+_CURRENCY = rf"(?<![a-z]){one_of(_CURRENCIES)}"
+_HINT = re.compile(
+    r"illions|thous|000|[^\d\s]\s?(?:[mb]illion|thousand|crore|lakh)"
+    r"|(?:[$€£¥(]|usd|eur|gbp|chf|in)\s?(?:m|b|k|mm|mn|bn|mio|mil)\b|[mk](?:eur|usd)|^[mb]illion"
+)
+_SCALE = re.compile(
+    rf"(?P<lead>\bin\s+(?:{_CURRENCY}\s?)?|{_CURRENCY}\s?|\(\s?|^|,\s)"
+    rf"(?P<word>{one_of(SCALE_WORDS, SCALE_LETTERS)}|['’]?000(?:['’]?s)?(?![\d,.]))"
+    r"(?:\s+of\s+(?P<of>[a-z.$€£]+))?"
+)
+_SHARES = re.compile(
+    r"(?<!per )(?<!per-)(?<!per common )\b(?:shares?|units|options"
+    r"|rsus)\b(?![ -](?:based|price|repurchase))"
+)
+_MONEY = re.compile(rf"{_CURRENCY}|amounts|currenc")
+_EXCEPT = re.compile(r"\bexcept|\bexcluding|\bother than")
+_UNSCALED = re.compile(r"\bin (?:whole|actual) (?:dollars|numbers|amounts)|\(in (?:dollars|ones)\)")
+_BARE = re.compile(rf"\(|(?:(?:amounts|{_CURRENCY})\s?)?(?:in |(?:mill|bill|thous))")
+_COUNTED = (
+    "share",
+    "unit",
+    "u.s",
+    "us",
+    "canadian",
+    "constant",
+    "ton",
+    "barrel",
+    "pound",
+    "cubic",
+    "metric",
+    "square",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class ScaleNote:
+    """`amounts` and `shares` are None where the note does not speak of them."""
+
+    amounts: float | None
+    shares: float | None
+    currency: str | None
+    source: str
+
+
+@lru_cache(maxsize=1 << 12)
+def scale_note(text: str) -> ScaleNote | None:
+    """What a caption, head or label says about the scale of the numbers under it."""
+    lower = text.lower()
+    matches = [m for m in _SCALE.finditer(lower) if _is_note(m)] if _HINT.search(lower) else []
+    if not matches:
+        unscaled = _UNSCALED.search(lower) if "in " in lower else None
+        return ScaleNote(1.0, None, None, unscaled[0]) if unscaled else None
+    start, end = _extent(lower, matches[0].start("word"), matches[-1].end())
+    amounts = shares = None
+    for match in matches:
+        scale = SCALE_WORDS.get(match["word"]) or SCALE_LETTERS.get(match["word"], 1e3)
+        previous = max((m.end() for m in matches if m.end() <= match.start()), default=start)
+        clause = lower[previous : match.end()]
+        if _SHARES.search(clause):
+            shares = shares or scale
+            if _MONEY.search(_SHARES.split(clause)[0]) and not _EXCEPT.search(clause):
+                amounts = amounts or scale
+        else:
+            amounts = amounts or scale
+    exception = _EXCEPT.search(lower, start, end)
+    if shares is None and exception and _SHARES.search(lower, exception.end(), end):
+        shares = 1.0
+    source = (text if len(text) == len(lower) else lower)[start:end].strip()
+    return ScaleNote(amounts, shares, named_currency(source), source)
+
+
+def is_only_a_note(text: str) -> bool:
+    """ "(In millions)", and not "Shares in millions" or "Revenue (in millions)"."""
+    note = scale_note(text)
+    return (
+        note is not None
+        and _BARE.match(text.lower()) is not None
+        and len(text) < len(note.source) + 14
+    )
+
+
+def named_currency(text: str) -> str | None:
+    match = re.search(_CURRENCY, text.lower())
+    return _CURRENCIES[match[0]] if match else None
+
+
+def _is_note(match: re.Match[str]) -> bool:
+    """Not "millions of customers", "$5 million" or the footnote mark "(b)"."""
+    word, lead, noun = match["word"], match["lead"].strip(), match["of"]
+    if noun and not (noun in _CURRENCIES or noun.startswith(_COUNTED)):
+        return False
+    if word in SCALE_LETTERS:
+        return lead not in ("", "(", ",", "in")
+    return lead != "," or word.endswith("s")
+
+
+def _extent(text: str, start: int, end: int) -> tuple[int, int]:
+    """The brackets around the scale words, or else their sentence."""
+    opening = text.rfind("(", max(start - 120, 0), start)
+    if opening >= 0 and ")" not in text[opening:start]:
+        return opening, text.find(")", end) + 1 or len(text)
+    stop = text.find(". ", end)
+    return max(text.rfind(". ", 0, start) + 1, start - 80, 0), min(
+        stop if stop > 0 else len(text), end + 120
+    )
+
+
+def scaled_figures(facts: Iterable[Fact]) -> dict[float, float]:
+    """The scale of each amount in the tables that is too long to be printed twice by chance."""
+    return {
+        round(abs(fact.value) / fact.scale, 3): fact.scale
+        for fact in facts
+        if fact.scale > 1 and fact.unit == "money" and fact.location.table is not None
+        if _is_distinctive(fact)
+    }
+
+
+def matching_scale(facts: Sequence[Fact], known: dict[float, float]) -> ScaleNote | None:
+    """The scale that a table's figures have where the report prints them again."""
+    figures = {
+        abs(f.value)
+        for f in facts
+        if f.scale == 1 and f.unit in ("money", None) and _is_distinctive(f)
+    }
+    found = Counter(known[figure] for figure in figures if figure in known)
+    if not found:
+        return None
+    [(scale, times)] = found.most_common(1)
+    if times < 2 or 3 * times < len(figures):
+        return None
+    return ScaleNote(scale, None, None, "the same figures in another table")
+
+
+def _is_distinctive(fact: Fact) -> bool:
+    return len(_NOT_DIGITS.sub("", fact.printed).strip("0")) >= 4

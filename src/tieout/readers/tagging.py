@@ -1,0 +1,48 @@
+"""Letting an XBRL tag overrule what was read from the layout."""
+
+import re
+from collections.abc import Sequence
+
+from tieout.readers.blocks import Tag
+from tieout.report.numbers import Number, scaled
+from tieout.report.records import Fact
+
+_NOT_DIGITS = re.compile(r"\D")
+_LOOK_AHEAD = 4
+
+
+def pair_tags(numbers: Sequence[Number], tags: list[Tag]) -> list[Tag | None]:
+    """The tag of each number, by digits and order. Tags that are passed are taken off the list."""
+    paired: list[Tag | None] = []
+    for number in numbers:
+        digits = _NOT_DIGITS.sub("", number.printed) if tags else ""
+        near = enumerate(tags[:_LOOK_AHEAD])
+        index = next((i for i, tag in near if _NOT_DIGITS.sub("", tag.printed) == digits), None)
+        paired.append(None if index is None else tags[index])
+        del tags[: 0 if index is None else index + 1]
+    return paired
+
+
+def tagged(fact: Fact, tag: Tag, number: Number) -> Fact:
+    """The sign stays as printed, and so does a scale printed next to the number."""
+    scale = number.scale or tag.scale
+    unit = tag.unit or (fact.unit if fact.unit in ("fraction", "ratio", "days", "count") else None)
+    if unit == "fraction" and scale == 1 and fact.unit == "fraction" and abs(number.number) > 1:
+        scale = fact.scale
+    return Fact(
+        fact.id,
+        fact.printed,
+        scaled(number.number, scale),
+        scale,
+        number.unit if number.unit in ("fraction", "days") else unit,
+        tag.currency,
+        fact.label,
+        fact.column,
+        tag.period or fact.period,
+        fact.location,
+        "reported" if fact.basis == "guidance" else fact.basis,
+        fact.scale_source if scale == fact.scale and fact.scale_source else "XBRL tag",
+        fact.is_change,
+        tag.concept,
+        tag.members,
+    )
