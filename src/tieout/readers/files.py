@@ -10,6 +10,8 @@ from tieout.errors import InputError
 from tieout.readers.limits import MAX_FILE_BYTES, MEGABYTE
 
 _GZIP_MARK = b"\x1f\x8b"
+_MOST_NULS = 0.02
+"""Of a text's bytes. Fixed-width exports leave a few; binary files have many."""
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
 
@@ -49,7 +51,7 @@ def decode(data: bytes, name: str) -> str:
     match = from_bytes(
         data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
     ).best()
-    if match is None or "\0" in str(match):
+    if match is None or str(match).count("\0") > _MOST_NULS * len(data):
         raise InputError(f"{name} is not text in a known encoding. Save it as UTF-8.")
     return str(match)
 

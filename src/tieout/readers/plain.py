@@ -10,8 +10,9 @@ from itertools import groupby
 from tieout.readers.blocks import Block, Cell, Grid, Text
 from tieout.readers.pdf.lines import page_lines
 from tieout.readers.pdf.phrases import Line, Phrase, is_figure
-from tieout.readers.pdf.reader import _blocks as lay_out_lines
-from tieout.readers.sheets.regions import cell_text, indent_of, sheet_blocks
+from tieout.readers.pdf.reader import lay_out_lines
+from tieout.readers.sheets.cells import cell_text, indent_of, visible
+from tieout.readers.sheets.regions import sheet_blocks
 
 _WIDTH, _HEIGHT = 6.0, 10.0
 """Of a character, in points."""
@@ -19,7 +20,7 @@ _SGML = re.compile(r"</?(?:table|caption|s|c|fn|f\d+|page|text|document)>", re.I
 _LEADER = re.compile(r"\.(?: ?\.){2,}|…{2,}|[-_=─━]{3,}")
 _RULED = re.compile(r"[-\s|+:=_─━┼├┤┌┐└┘┬┴│]+")
 _PHRASE = re.compile(r"\S+(?: \S+)*")
-_SENTENCE_GAP = re.compile(r"(?<=[a-z%)][.,;:?!])  (?=[A-Za-z])|(?<=[a-z]{2}) {2,3}(?=[a-z]{2})")
+_SENTENCE_GAP = re.compile(r"(?<=[a-z\d%)][.,;:?!])  (?=[A-Za-z])|(?<=[a-z]{2}) {2,3}(?=[a-z]{2})")
 _MARKDOWN = re.compile(r"^#{1,6} |\*\*")
 _BAR = re.compile(r"[|│]")
 
@@ -27,7 +28,7 @@ _BAR = re.compile(r"[|│]")
 def read_plain(text: str) -> list[Block]:
     """Paragraphs and grids. Also reads the content of an HTML <pre> element."""
     blocks: list[Block] = []
-    lines = [_MARKDOWN.sub("", line) for line in text.splitlines()]
+    lines = [_MARKDOWN.sub("", line) for line in visible(text).splitlines()]
     for has_bars, run in groupby(lines, key=_has_bars):
         read = _barred if has_bars else _aligned
         blocks += read(list(run))

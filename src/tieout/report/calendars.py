@@ -30,8 +30,11 @@ def infer_calendar(texts: Iterable[str]) -> FiscalCalendar:
         text[max(0, match.start() - _REACH) : match.end() + _REACH]
         for match in islice(_ENDED.finditer(text), _MOST_PHRASES)
     ]
-    dated = [pair for phrase in phrases for pair in _dated(find_periods(phrase))]
-    month = _end_month(dated, text)
+    mentions = [mention for phrase in phrases for mention in find_periods(phrase)]
+    dated = _dated(mentions)
+    # A heading's years are often in other cells. Any year will do to find the month.
+    yearless = [replace(m, day_year=2000) for m in mentions if not m.has_year]
+    month = _end_month(dated + _dated(yearless), text)
     calendar = _with_weeks(month, dated)
     return replace(calendar, name_offset=_name_offset(calendar, dated, phrases, text))
 

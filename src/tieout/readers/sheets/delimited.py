@@ -10,7 +10,8 @@ from tieout.errors import InputError
 from tieout.readers.blocks import Block, Cell
 from tieout.readers.files import too_large
 from tieout.readers.limits import MAX_CELLS
-from tieout.readers.sheets.regions import Row, cell_text, indent_of, is_amount, sheet_blocks
+from tieout.readers.sheets.cells import Row, cell_text, indent_of, is_amount
+from tieout.readers.sheets.regions import sheet_blocks
 from tieout.report.numbers import parse_number
 
 _DELIMITERS = "\t;,"
@@ -27,7 +28,9 @@ def find_delimiter(text: str, named_csv: bool) -> str | None:
     if declared := _DECLARED.match(text):
         return declared[1]
     sample = text[:_SAMPLE_CHARACTERS]
-    fits = {mark: _fit(sample, mark) for mark in _DELIMITERS + "|" * named_csv}
+    # In other text, pipes rule a table that stands among paragraphs.
+    marks = _DELIMITERS + "|" if named_csv or '"|"' in sample else _DELIMITERS
+    fits = {mark: _fit(sample, mark) for mark in marks}
     best = max(fits, key=fits.__getitem__)
     return best if fits[best] > (0 if named_csv else 0.4) else None
 

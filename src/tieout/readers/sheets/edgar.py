@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import replace
+from itertools import zip_longest
 
 from tieout.readers.blocks import Block, Cell, Grid, Text
-from tieout.readers.sheets.regions import Row, is_amount
+from tieout.readers.sheets.cells import Row, is_amount
 
 _CORNER = re.compile(
     r"\s-\s(?=[A-Z]{3} \(|\$ / |shares\b)|\s(?=(?:[$€£¥]|shares)[^-]{0,12} in [TMB])"
@@ -14,6 +15,8 @@ _CURRENCY = re.compile(r"\b([A-Z]{3}) \(")
 _STRUCTURE = re.compile(r"\[(?:Line Items|Abstract|Roll Forward|Table)\]$")
 _MEMBER = re.compile(r" \[(?:Member|Domain)\]")
 _FOOTNOTE = re.compile(r"(?:\[\d+\],?)+")
+_COVER_FIGURE = re.compile(r"Public Float|Shares Outstanding")
+_ROW_UNITS = {" | shares": " (in shares)", " | $ / shares": " (per share)", " | $": ""}
 _LONGEST_VALUE = 60
 _STEP = 10.0
 
@@ -26,8 +29,10 @@ def is_from_edgar(sheets: dict[str, list[Row]]) -> bool:
 def edgar_blocks(sheets: dict[str, list[Row]]) -> list[Block]:
     """Sheets that hold a whole note as one run of text are left out: their tables have lost
     their columns, and the "Details" sheets repeat their numbers."""
-    blocks: list[Block] = [*_cover(_entries(next(iter(sheets.values()))))]
-    for name, rows in sheets.items():
+    cover_name, cover = next(iter(sheets.items()))
+    blocks: list[Block] = [*_cover(_entries(cover))]
+    figures = [row for row in cover if row and _is_figure_or_head(row, cover[0])]
+    for name, rows in (sheets | {cover_name: figures}).items():
         rows = [kept for row in rows if (kept := _without_text(row))]
         if rows and any(is_amount(cell) for row in rows for cell in row[1:]):
             blocks += _sheet(name, rows)
@@ -51,6 +56,11 @@ def _cover(entries: dict[str, str]) -> list[Text]:
     return [Text(line, heading=True) for line in lines if line]
 
 
+def _is_figure_or_head(row: Row, top: Row) -> bool:
+    """The cover's other numbers are postcodes and file numbers."""
+    return row is top or row[0].column > 0 or _COVER_FIGURE.search(row[0].text) is not None
+
+
 def _without_text(row: Row) -> Row:
     if row and _FOOTNOTE.match(row[0].text):
         return []
@@ -69,8 +79,10 @@ def _sheet(name: str, rows: list[Row]) -> list[Block]:
     title, *units = _CORNER.split(corner.text, maxsplit=1)
     depth = 2 if rows[1:] and rows[1][0].column > 0 else 1
     heads = [[_head(cell) for cell in row] for row in [first_heads, *rows[1:depth]]]
-    grid = Grid(heads + _nested(rows[depth:]), sheet=name)
-    return [Text(title, heading=True), Text(_scale_note("".join(units))), grid]
+    amounts, shares = _scale_notes("".join(units))
+    heads[0][:0] = [Cell(shares, 0)] if shares else []
+    grid = Grid(heads + _nested(rows[depth:], title), sheet=name)
+    return [Text(title, heading=True), Text(amounts), grid]
 
 
 def _head(cell: Cell) -> Cell:
@@ -79,7 +91,7 @@ def _head(cell: Cell) -> Cell:
     return replace(cell, text=text)
 
 
-def _scale_note(units: str) -> str:
+def _scale_notes(units: str) -> tuple[str, str | None]:
     """EDGAR scales amounts and shares apart, and leaves unscaled what it does not mention."""
     scales = {
         "shares" if kind == "shares" else "amounts": word.lower()
@@ -89,16 +101,19 @@ def _scale_note(units: str) -> str:
     code = currency[1] if currency else "amounts"
     shares = f"shares in {scales['shares']}" if "shares" in scales else "except shares"
     if "amounts" in scales:
-        return f"({code} in {scales['amounts']}, {shares})"
-    return f"({shares})" if "shares" in scales else "(in whole numbers)"
+        return f"({code} in {scales['amounts']}, {shares})", None
+    return "(in whole numbers)", f"({shares})" if "shares" in scales else None
 
 
-def _nested(rows: list[Row]) -> list[Row]:
+def _nested(rows: list[Row], title: str) -> list[Row]:
     """Indents the rows that belong to a segment or other member under its name."""
     nested: list[Row] = []
     seen: set[str] = set()
+    if rows and len(rows[0]) == 1 and rows[0][0].text.casefold() in title.casefold():
+        seen.add(rows[0][0].text)
+        rows = rows[1:]
     indent = 0.0
-    for row, following in zip(rows, [*rows[1:], None], strict=True):
+    for row, following in zip_longest(rows, rows[1:]):
         label = row[0].text
         if len(row) == 1 and _STRUCTURE.search(label):
             continue
@@ -112,9 +127,14 @@ def _nested(rows: list[Row]) -> list[Row]:
             nested += [[], [Cell(_MEMBER.sub("", label).replace(" | ", ", "), 0, bold=True)]]
             continue
         if len(row) > 1 or not (indent and label in seen):
-            nested.append([replace(row[0], indent=indent, bold=False), *row[1:]])
+            nested.append([Cell(_with_unit(label), 0, indent=indent), *row[1:]])
         seen.add(label)
     return nested
+
+
+def _with_unit(label: str) -> str:
+    suffix = next((suffix for suffix in _ROW_UNITS if label.endswith(suffix)), "")
+    return label.removesuffix(suffix) + _ROW_UNITS.get(suffix, "")
 
 
 def _opens_member(label: str, following: Row, seen: set[str]) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from tieout.readers.blocks import Cell, Text
-from tieout.report.numbers import parse_number
+from tieout.report.numbers import is_nil, parse_number
 from tieout.report.periods import find_periods
 
 Record = dict[int, str]
@@ -11,12 +11,25 @@ Record = dict[int, str]
 _VALUE_HEAD = re.compile(r"(?:values?|amounts?|val|figure|actual)\b\s*", re.IGNORECASE)
 _QUARTER_HEAD = re.compile(r"(?:fiscal[ _]?)?(?:quarter|qtr|q)", re.IGNORECASE)
 _OTHER_DATE_HEAD = re.compile(r"start|begin|from|fil(?:ed|ing)|accept|publish|updat", re.IGNORECASE)
+_TOTAL = re.compile(r"(?:grand )?totals?:?|sum", re.IGNORECASE)
 _ROW_NUMBER_HEAD = re.compile(r"|#|id|index|no\.?|cik", re.IGNORECASE)
 
 
 def with_periods_across(rows: list[list[Cell]]) -> tuple[list[Text], list[list[Cell]]] | None:
-    """A caption and the table turned, if it has one head row and a period in each other row."""
+    """A caption and the table turned, if it has one head row and a period in each other row.
+
+    A row of units may follow the head. A closing total belongs to no period and is left out.
+    """
     head, *records = [{cell.column: cell.text for cell in row} for row in rows if row]
+    if len(records) > 1 and not any(map(parse_number, records[0].values())):
+        units = records.pop(0)
+        head |= {
+            c: f"{head.get(c, '')} ({unit.strip('()[]')})"
+            for c, unit in units.items()
+            if not is_nil(unit)
+        }
+    if records and _TOTAL.fullmatch(records[-1][min(records[-1])]):
+        records.pop()
     if not records or any(_names_year(text) for text in head.values()):
         return None
     columns = sorted({column for record in records for column in record})
@@ -34,7 +47,7 @@ def with_periods_across(rows: list[list[Cell]]) -> tuple[list[Text], list[list[C
         return None
     naming = [column for column in words if column not in constant]
     if not naming and all(_VALUE_HEAD.match(head[column]) for column in values):
-        naming, constant = constant, []
+        naming, constant = constant[-1:], constant[:-1]
     lines = _lines(head, records, used, naming, values)
     if lines is None:
         return None

@@ -7,59 +7,53 @@ from dataclasses import replace
 
 from tieout.readers.blocks import Block, Cell, Grid, Text
 from tieout.readers.scales import scale_note
-from tieout.readers.sheets.lengths import with_lengths
+from tieout.readers.sheets.cells import Row, has_amounts, is_amount, with_serial_dates
 from tieout.readers.sheets.pivot import with_periods_across
-from tieout.report.numbers import parse_number
+from tieout.readers.sheets.unsaid import with_lengths, with_percent_signs
 from tieout.report.periods import find_periods
 
-Row = list[Cell]
-
-_SPACE_WIDTH = 4.0
 _LONGEST_TITLE = 120
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_INVISIBLE = re.compile("[\u200b-\u200d\u2060\ufeff\xad\x1a]")
-_KEPT_AS_TEXT = re.compile(r"""="(.*)"|'([-+(\d][^']*)""")
-_MIDNIGHT = re.compile(
-    r"(?<=\d)[ T]0?0:00(?::00(?:\.0+)?)?(?:Z|\+00:?00)?$|(?<=\d) 12:00(?::00)? AM$"
-)
-_UNNAMED = re.compile(r"Unnamed: \d+(?:_level_\d)?")
-
-
-def cell_text(raw: str) -> str:
-    """On one line, without what spreadsheets and data frames add when they export."""
-    text = " ".join(_INVISIBLE.sub("", raw).split())
-    if kept := _KEPT_AS_TEXT.fullmatch(text):
-        text = kept[1] or kept[2] or ""
-    return "" if _UNNAMED.fullmatch(text) else _MIDNIGHT.sub("", text)
-
-
-def indent_of(raw: str) -> float:
-    return _SPACE_WIDTH * (len(raw) - len(raw.lstrip()))
-
-
-def is_amount(cell: Cell) -> bool:
-    """A number, unless it could be the year that heads a column."""
-    return parse_number(cell.text) is not None and not _YEAR.fullmatch(cell.text)
+_FOOTNOTE = re.compile(r"\(\w\)|\[\w\]|\d\)")
 
 
 def sheet_blocks(rows: list[Row], sheet: str | None) -> list[Block]:
     """Tables may stand side by side or below one another, each with its titles and notes."""
     blocks: list[Block] = []
-    for strip in _side_by_side(rows):
+    scale: list[Text] = []
+    for strip in _side_by_side(_labels_first(with_serial_dates(rows))):
         for part in _one_below_another(strip):
-            blocks += _table_blocks(part, sheet)
+            above, table, below = _parts(part)
+            if not table:
+                blocks += above
+                continue
+            # A scale may stand over or under its table, and holds for the sheet's later tables.
+            scale = _scales(above) or _scales(below) or scale
+            titles, notes = ([t for t in texts if t not in scale] for texts in (above, below))
+            caption, table = with_periods_across(table) or ([], _from_first_column(table))
+            grid = Grid(with_percent_signs(with_lengths(table, above), above), sheet=sheet)
+            blocks += [*titles, *caption, *scale, grid, *notes]
     return blocks
 
 
-def _has_amounts(row: Row) -> bool:
-    return any(map(is_amount, row[1:])) or (len(row) == 1 and is_amount(row[0]))
+def _scales(texts: list[Text]) -> list[Text]:
+    return [text for text in texts if scale_note(text.text) and not _FOOTNOTE.match(text.text)]
+
+
+def _labels_first(rows: list[Row]) -> list[Row]:
+    """Where the labels close each row instead of opening it, the columns are reversed."""
+    body = [row for row in rows if len(row) > 1 and has_amounts(row)]
+    closing = {row[-1].column for row in body}
+    if len(closing) != 1 or not all(is_amount(row[0]) and _is_label(row[-1]) for row in body):
+        return rows
+    last = max(row[-1].column + row[-1].span for row in rows if row)
+    return [[replace(c, column=last - c.column - c.span) for c in reversed(row)] for row in rows]
 
 
 def _side_by_side(rows: list[Row]) -> list[list[Row]]:
     """A new table starts where labels follow an empty column, with numbers on either side."""
     amounts: Counter[int] = Counter()
     labels: Counter[int] = Counter()
-    for row in filter(_has_amounts, rows):
+    for row in filter(has_amounts, rows):
         for cell, following in zip(row, [*row[1:], None], strict=True):
             amounts[cell.column] += is_amount(cell)
             labels[cell.column] += _is_label(cell) and bool(following and is_amount(following))
@@ -89,7 +83,7 @@ def _one_below_another(rows: list[Row]) -> list[list[Row]]:
     gap: list[Row] = []
     margin = _margin(rows)
     for row in rows:
-        if not _has_amounts(row):
+        if not has_amounts(row):
             gap.append(row)
             continue
         heads = [index for index, line in enumerate(gap) if _is_head(line, margin)]
@@ -106,32 +100,26 @@ def _one_below_another(rows: list[Row]) -> list[list[Row]]:
 
 def _margin(rows: list[Row]) -> int:
     """The column before which the labels start and after which the heads do."""
-    starts = [row[0].column for row in rows if len(row) > 1 and _has_amounts(row)]
+    starts = [row[0].column for row in rows if len(row) > 1 and has_amounts(row)]
     return max(starts, default=0)
 
 
 def _is_head(row: Row, margin: int) -> bool:
-    heads = [cell.text for cell in row if cell.column > margin]
+    heads = [cell.text for cell in row if cell.column > margin and cell.text.lower() != "n/a"]
     return any(map(find_periods, heads)) or sum(text[0].isalpha() for text in heads) > 1
 
 
-def _table_blocks(rows: list[Row], sheet: str | None) -> list[Block]:
-    body = [index for index, row in enumerate(rows) if _has_amounts(row)]
+def _parts(rows: list[Row]) -> tuple[list[Text], list[Row], list[Text]]:
+    """The titles, the table and the notes."""
+    body = [index for index, row in enumerate(rows) if has_amounts(row)]
     if not body:
-        return [_text(row) for row in rows if row]
+        return [_text(row) for row in rows if row], [], []
     top = _top_of_heads(rows[: body[0]], _margin(rows))
     end = body[-1] + 1
     while end < len(rows) and len(rows[end]) > 1:
         end += 1
-    above, below = ([_text(row) for row in part if row] for part in (rows[:top], rows[end:]))
-    # People put "Amounts in thousands" under a table as often as over it.
-    scales = [text for text in below if scale_note(text.text) and not text.text.startswith("(1")]
-    if any(scale_note(text.text) for text in above):
-        scales = []
-    notes = [replace(text, heading=False) for text in below if text not in scales]
-    table = rows[top:end]
-    caption, pivoted = with_periods_across(table) or ([], _from_first_column(table))
-    return [*above, *scales, *caption, Grid(with_lengths(pivoted, above), sheet=sheet), *notes]
+    notes = [replace(_text(row), heading=False) for row in rows[end:] if row]
+    return [_text(row) for row in rows[:top] if row], rows[top:end], notes
 
 
 def _top_of_heads(rows: list[Row], margin: int) -> int:
@@ -139,9 +127,12 @@ def _top_of_heads(rows: list[Row], margin: int) -> int:
     heads = [index for index, row in enumerate(rows) if row and row[-1].column > margin]
     if not heads:
         return len(rows)
-    top = heads.pop()
+    dating = [i for i in heads if _is_head(rows[i], margin) and not _is_property(rows[i], margin)]
+    top = max(dating, default=heads[-1])
+    heads = [index for index in heads if index < top]
     while heads and not _is_property(rows[heads[-1]], margin):
-        if heads[-1] < top - 1 and rows[heads[-1]][0].column <= margin:
+        between = rows[heads[-1] + 1 : top]
+        if any(between) or (between and rows[heads[-1]][0].column <= margin):
             break
         top = heads.pop()
     return top

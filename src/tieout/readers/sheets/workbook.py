@@ -3,6 +3,8 @@
 import io
 import math
 import zlib
+from collections import Counter
+from collections.abc import Sequence
 from datetime import date
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
@@ -13,12 +15,15 @@ from tieout.errors import InputError
 from tieout.readers.blocks import Block, Cell, Text
 from tieout.readers.files import cut_short, too_large
 from tieout.readers.limits import MAX_CELLS, MAX_SHEET_AREA, MAX_WORKBOOK_BYTES, MEGABYTE
+from tieout.readers.sheets.cells import Row, cell_text, indent_of
 from tieout.readers.sheets.edgar import edgar_blocks, is_from_edgar
 from tieout.readers.sheets.formats import PLAIN, Format, cell_formats
-from tieout.readers.sheets.regions import Row, cell_text, indent_of, sheet_blocks
+from tieout.readers.sheets.regions import sheet_blocks
+from tieout.report.numbers import parse_number, shows_decimal_comma
 
 Formats = dict[tuple[int, int], Format]
 
+_SWAP_MARKS = str.maketrans(",.", ".,")
 _DAMAGE = (
     BadZipFile,
     CalamineError,
@@ -59,7 +64,9 @@ def _sheets(data: bytes, name: str) -> dict[str, list[Row]]:
     _check_size(list(formats.values()), name)
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     return {
-        sheet.name: _rows(book.get_sheet_by_name(sheet.name), formats[sheet.name])
+        sheet.name: _rows(
+            book.get_sheet_by_name(sheet.name, load_merged_cells=True), formats[sheet.name]
+        )
         for sheet in book.sheets_metadata
         if sheet.visible == SheetVisibleEnum.Visible and formats[sheet.name]
     }
@@ -80,7 +87,7 @@ def _check_size(sheets: list[Formats], name: str) -> None:
 def _rows(sheet: CalamineSheet, formats: Formats) -> list[Row]:
     spans = {first: last[1] - first[1] + 1 for first, last in sheet.merged_cell_ranges or ()}
     rows: list[Row] = []
-    for index, values in enumerate(sheet.to_python(skip_empty_area=False)):
+    for index, values in enumerate(_with_decimal_points(sheet.to_python(skip_empty_area=False))):
         row = [
             cell
             for column, value in enumerate(values)
@@ -97,6 +104,16 @@ def _rows(sheet: CalamineSheet, formats: Formats) -> list[Row]:
         if row or (rows and rows[-1]):
             rows.append(row)
     return rows
+
+
+def _with_decimal_points(rows: Sequence[Sequence[object]]) -> Sequence[Sequence[object]]:
+    """Numbers typed as text with decimal commas take the notation of the true numbers."""
+    texts = {value for row in rows for value in row if isinstance(value, str)}
+    notations = Counter(map(shows_decimal_comma, texts))
+    if notations[True] <= notations[False]:
+        return rows
+    swapped = {text: text.translate(_SWAP_MARKS) for text in texts if parse_number(text)}
+    return [[swapped.get(v, v) if isinstance(v, str) else v for v in row] for row in rows]
 
 
 def _cell(value: object, column: int, span: int, shown: Format) -> Cell | None:
