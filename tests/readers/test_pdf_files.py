@@ -6,8 +6,8 @@ import pytest
 from pdfmaker import HEIGHT, WIDTH, Put, make_pdf
 
 from tieout.errors import InputError
+from tieout.readers.limits import MAX_PAGES
 from tieout.readers.pdf import page_size, read_pdf, render_page
-from tieout.readers.pdf.document import MAX_PAGES
 
 PAGE = [Put("Harbor Mills sold flour.", 60, 100)]
 GARBLED = [Put("\x03\x04\x05 \x06\x07\x08 12 \x03\x04\x05\x06", 60, 100)]

@@ -37,7 +37,9 @@ def _is_money(phrase: Phrase) -> bool:
 def find_columns(rows: list[Line]) -> list[Column]:
     """The columns to the right of the labels."""
     edge = min(row.phrases[1].left for row in rows)
-    cells = [row.phrases[1:] if _is_label(row.phrases[0], edge) else row.phrases for row in rows]
+    firsts = [row.phrases[0] for row in rows]
+    labels_end = max((p.right for p in firsts if not p.figure and p.left < edge), default=0.0)
+    cells = [row.phrases[_is_label(row.phrases[0], edge, labels_end) :] for row in rows]
     figures = _stacks(Column(p.left, p.right) for row in cells for p in row if p.figure)
     figures = _join_uneven(figures, cells, NEAR * rows[0].height)
     words = _stacks(
@@ -49,9 +51,10 @@ def find_columns(rows: list[Line]) -> list[Column]:
     return sorted(figures + words, key=lambda column: column.left)
 
 
-def _is_label(first: Phrase, edge: float) -> bool:
+def _is_label(first: Phrase, edge: float, labels_end: float) -> bool:
+    """A year is a label too, and so is an amount that ends a wrapped one."""
     if first.figure:
-        return first.right < edge and not _is_money(first)
+        return first.right < edge and (first.left < labels_end or not _is_money(first))
     return first.left < edge - first.height
 
 

@@ -8,8 +8,8 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from tieout.errors import InputError
+from tieout.readers.limits import MAX_PAGES
 
-MAX_PAGES = 3000
 END_MARKER_REACH = 8192
 
 # PDFium is not thread-safe, even between different documents.

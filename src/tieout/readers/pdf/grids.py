@@ -5,7 +5,7 @@ from functools import partial
 from itertools import takewhile
 
 from tieout.readers.blocks import Cell, Grid
-from tieout.readers.pdf.columns import Column, find_columns, is_row, line_up, nearest_column
+from tieout.readers.pdf.columns import Column, find_columns, is_row, nearest_column
 from tieout.readers.pdf.heads import join_wrapped
 from tieout.readers.pdf.labels import Row, body_rows
 from tieout.readers.pdf.phrases import Line, Phrase, join_words, joined
@@ -19,21 +19,28 @@ _PADDING = re.compile(r" (?=[)%])|(?<=[$€£(]) ")
 
 def table_grid(sections: list[Section]) -> Grid:
     rows: list[list[Cell]] = []
-    shared = find_columns([line for s in sections for line in s.body if is_row(line)])
-    widest = max(sections, key=lambda section: len(section.columns)).columns
-    # Facing pages have different margins, so a table's columns can move as it goes on.
-    moved = not all(line_up(section.columns, widest) for section in sections) or not line_up(
-        shared, widest
-    )
-    for section in sections:
-        columns = shared
-        if moved:
-            columns = section.columns if len(section.columns) == len(widest) else widest
+    for section, columns in zip(sections, _columns_of(sections), strict=True):
         body = body_rows(section.body, columns)
         labels_end = max((row.label.right for row in body if row.label), default=0.0)
         rows += _head_rows(section.heads, columns, min(labels_end, columns[0].left))
         rows += _body_rows(body, columns)
     return Grid(rows, page=(sections[0].heads or sections[0].body)[0].page)
+
+
+def _columns_of(sections: list[Section]) -> list[list[Column]]:
+    """One set of columns for all, unless they move: then each stretch that agrees has its own."""
+    if len(sections) == 1:
+        return [sections[0].columns]
+    stretches: list[list[Section]] = []
+    for section in sections:
+        if section.moved or not stretches:
+            stretches.append([])
+        stretches[-1].append(section)
+    columns: list[list[Column]] = []
+    for stretch in stretches:
+        rows = [line for section in stretch for line in section.body if is_row(line)]
+        columns += [find_columns(rows)] * len(stretch)
+    return columns
 
 
 def _head_rows(lines: list[Line], columns: list[Column], labels_end: float) -> list[list[Cell]]:
@@ -52,6 +59,10 @@ def _head_rows(lines: list[Line], columns: list[Column], labels_end: float) -> l
         placed = [(head, 0, 1) for head in stub]
         placed += [(head, a + 1, b - a + 1) for head, (a, b) in zip(row, spans, strict=True)]
         cells.append(_cells(placed, lines[-1].page))
+        # Part-way down a table only their type tells heads from a row of words, so say so.
+        if 2 * sum(span for _, column, span in placed if column) > len(columns):
+            for cell in cells[-1]:
+                cell.bold = cell.bold or cell.column > 0
     return cells
 
 

@@ -1,6 +1,6 @@
 """Rows of column heads, with the heads that wrap made whole."""
 
-from tieout.readers.pdf.phrases import SCALE_WORDS, Line, Phrase, join_words, joined
+from tieout.readers.pdf.phrases import SCALE_WORDS, YEAR, Line, Phrase, join_words, joined
 
 ALIGNED = 0.6
 LEADING = 0.35
@@ -19,18 +19,36 @@ def join_wrapped(lines: list[Line]) -> list[list[Phrase]]:
     continued: set[Phrase] = set()
     rows: list[list[Phrase]] = []
     for line in lines:
-        row = []
-        for phrase in line.phrases:
-            above = by_last_order.get(phrase.order - 1)
-            if above and wraps_to(above, phrase) and _stand_alone(above, phrase, printed):
-                continued.add(above)
-                row.append(joined(above, phrase, join_words(above.text, phrase.text)))
-            else:
-                row.append(phrase)
+        openings = _openings(line, by_last_order, printed)
+        row = [
+            joined(above, phrase, join_words(above.text, phrase.text))
+            if (above := openings.get(phrase))
+            else phrase
+            for phrase in line.phrases
+        ]
+        continued.update(openings.values())
         by_last_order.update({phrase.last_order: phrase for phrase in row})
         rows.append(row)
     kept = ([phrase for phrase in row if phrase not in continued] for row in rows)
     return [row for row in kept if row]
+
+
+def _openings(
+    line: Line, by_last_order: dict[int, Phrase], printed: list[Phrase]
+) -> dict[Phrase, Phrase]:
+    """For each phrase that goes on with a head, the lines of that head so far."""
+    openings = {
+        phrase: above
+        for phrase in line.phrases
+        if (above := by_last_order.get(phrase.order - 1))
+        and wraps_to(above, phrase)
+        and _stand_alone(above, phrase, printed)
+    }
+    # A date over a row of years is meant for them all, unless each year has its own.
+    years = [phrase for phrase in line.phrases if YEAR.fullmatch(phrase.text)]
+    if all(year in openings for year in years):
+        return openings
+    return {phrase: above for phrase, above in openings.items() if phrase not in years}
 
 
 def are_aligned(first: Phrase, second: Phrase) -> bool:

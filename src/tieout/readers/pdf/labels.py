@@ -32,7 +32,9 @@ def body_rows(lines: list[Line], columns: list[Column]) -> list[Row]:
     for above, row in pairwise(rows):
         last = whole[-1]
         gap = above.line.gap_to(row.line)
-        if _is_one_row(last, row, gap, row_gap, above.line.right, columns[0].left):
+        if _are_drawn_as_one(last, row) or _is_one_row(
+            last, row, gap, row_gap, above.line.right, columns[0].left
+        ):
             whole[-1] = _merged(last, row)
         else:
             whole.append(row)
@@ -51,6 +53,20 @@ def _split(line: Line, first_column: Column) -> Row:
             return Row(label, line.phrases[index:], line)
         label = joined(label, phrase, f"{label.text} {phrase.text}") if label else phrase
     return Row(label, [], line)
+
+
+def _are_drawn_as_one(above: Row, below: Row) -> bool:
+    """Whether a line of words is drawn in the midst of a row, as a cell's further lines are."""
+    row, words = (above, below) if _has_figures(above) else (below, above)
+    if _has_figures(words) or not words.cells or row.line.page != words.line.page:
+        return False
+    return is_drawn_within(words.line, row.line)
+
+
+def is_drawn_within(line: Line, row: Line) -> bool:
+    orders = [phrase.order for phrase in row.phrases]
+    near = line.top < row.bottom + 3 * row.height and line.bottom > row.top - 3 * row.height
+    return near and any(min(orders) < phrase.order < max(orders) for phrase in line.phrases)
 
 
 def _is_one_row(
@@ -80,7 +96,7 @@ def _is_one_row(
         return False
     if goes_on or _UNFINISHED.search(first.text) or first.text.count("(") > first.text.count(")"):
         return True
-    if first.bold != second.bold or second.left < first.left - 1 or gap is None:
+    if first.bold != second.bold or second.left < first.left - 1 or gap is None or reach > edge:
         return False
     word = second.text.split()[0]
     needed = (second.right - second.left) * (len(word) + 1) / len(second.text)

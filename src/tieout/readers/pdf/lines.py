@@ -13,11 +13,12 @@ MARK_REACH = 1.0
 TOUCHING = 0.1
 OVERLAP = 0.5
 WIDEST_SPACE = 1.3
+SIGN_WIDTH = 0.7
 
 _MARK = re.compile(r"(?:(?:\(\w{1,3}\)|\[\w{1,2}\]|\d{1,2}\)?|[a-z]|[*†‡§]+|[(),])[, ]*){1,6}")
 _OPENER = re.compile(rf"\(? ?{CURRENCY} ?\(?|\(")
 _CLOSER = re.compile(r"\)? ?(?:%|bps?|pts?\.?|x)? ?\)?")
-_TRAILING_CURRENCY = re.compile(r"(.*[\d)%—–-]) ?([$£¥₹])")
+_TRAILING_CURRENCY = re.compile(r"(.*[\d)%—–-]|.*\S(?= )) ?([$£¥₹])")
 _SENTENCE_GOES_ON = re.compile(r"[a-z]\S*(?: \S+){3}")
 _LIST_MARK = re.compile(r"[§Øo]|\(?[a-z]\)|\(\d{1,2}\)|\d{1,2}[.)]")
 
@@ -54,7 +55,9 @@ def _raised_marks(phrases: list[Phrase]) -> set[Phrase]:
 
 
 def _follows(mark: Phrase, host: Phrase) -> bool:
-    return host.left < mark.left < host.right + MARK_REACH * host.height
+    # A bracketed mark may have a narrow column of its own.
+    reach = MARK_REACH * (4 if mark.text[0] in "([" else 1)
+    return host.left < mark.left < host.right + reach * host.height
 
 
 def _is_raised(mark: Phrase, host: Phrase) -> bool:
@@ -120,13 +123,10 @@ def _split_trailing_currency(level: list[Phrase]) -> list[Phrase]:
     phrases = []
     for phrase, following in pairwise(level):
         match = following.figure and not phrase.figure and _TRAILING_CURRENCY.fullmatch(phrase.text)
-        if match and is_figure(match[1]):
-            phrase.text, phrase.figure = match[1], True
-            phrase.right -= 0.7 * phrase.height
-            following.text, following.left = (
-                match[2] + following.text,
-                phrase.right + SPACE * phrase.height * 1.01,
-            )
+        if match and following.text[0] != match[2]:
+            phrase.text, phrase.figure = match[1], is_figure(match[1])
+            phrase.right -= SIGN_WIDTH * phrase.height
+            following.text = match[2] + following.text
         phrases.append(phrase)
     return [*phrases, level[-1]]
 
@@ -141,9 +141,10 @@ def _separator(first: Phrase, second: Phrase, gap: float) -> str | None:
         return " "
     if gap > SPACE or gap < -OVERLAP or (first.figure and _OPENER.fullmatch(second.text)):
         return None
-    if first.figure and second.figure:
-        return None
-    return "" if gap < TOUCHING else " "
+    # On a sparse page PDFium may take the text for vertical, and give it a character at a time.
+    if gap < TOUCHING:
+        return ""
+    return None if first.figure and second.figure else " "
 
 
 def _opens_item(mark: Phrase, words: Phrase, first: bool) -> bool:

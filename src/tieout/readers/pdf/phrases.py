@@ -23,9 +23,10 @@ LONGEST_FIGURE = 40
 # Years, ages and terms ("2024-2025", "1-3 years") head columns as often as they fill them.
 _HEAD_FIGURE = re.compile(
     r"(?:19|20)\d\d(?: ?(?:[-–—]|to) ?(?:20)?\d\d)?(?: ?\(\w\)|\*+)?"
-    r"|[<>]? ?\d+(?: ?(?:[-–—]|to) ?\d+)? (?i:years?|days)"
+    r"|[<>]? ?\d+(?: ?(?:[-–—]|to) ?\d+)? (?i:years?|days)|\d+ ?[-–] ?\d+"
 )
 BULLET = re.compile(r"[•●○◦▪■·]")
+YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 PERIOD_WORDS = re.compile(
     r"(?i)\b(?:(?:19|20)\d\d|end(?:ed|ing)|months|weeks|quarters?|years?|fiscal|as (?:of|at)|ytd"
     r"|q[1-4]|fy ?\d*|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d+)\b"

@@ -47,7 +47,7 @@ def read_pdf(data: bytes, name: str) -> list[Block]:
         pages = [_read_page(document, number) for number in range(1, len(document) + 1)]
     _check_readable(pages, name)
     cleaned = without_furniture([page.lines for page in pages])
-    blocks = _blocks([line for lines in cleaned for line in in_reading_order(lines)])
+    blocks = lay_out_lines([line for lines in cleaned for line in in_reading_order(lines)])
     _turn_boxes(blocks, pages)
     return blocks
 
@@ -76,7 +76,7 @@ def _check_readable(pages: list[Page], name: str) -> None:
         logger.warning("%s has a garbled text layer on page %s, which was left out.", name, where)
 
 
-def _blocks(lines: list[Line]) -> list[Block]:
+def lay_out_lines(lines: list[Line]) -> list[Block]:
     prose = [line for line in lines if len(line.phrases[0].text) > SHORTEST_FULL_LINE] or lines
     body_height = median([line.height for line in prose] or [0.0])
     gaps = (a.gap_to(b) for a, b in pairwise(lines) if b.phrases[0].text[0].islower())

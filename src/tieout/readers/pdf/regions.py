@@ -1,11 +1,13 @@
 """Tell the lines of tables from the lines of prose, across the ends of pages."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 from tieout.readers.pdf.columns import Column, find_columns, is_row, line_up
 from tieout.readers.pdf.heads import LEADING, are_aligned, is_note, wraps_to
+from tieout.readers.pdf.labels import is_drawn_within
 from tieout.readers.pdf.phrases import PERIOD_WORDS, SCALE_WORDS, Line, Phrase
 
 WIDEST_ROW_GAP = 4.0
@@ -14,6 +16,10 @@ MOST_LABEL_LINES = 8
 MOST_HEAD_LINES = 20
 LONGEST_HEAD = 90
 CENTRED = 1.0
+SHORTEST_SENTENCE = 45
+MOST_BANNER_LINES = 4
+
+_SENTENCE = re.compile(r"\b(?:[Tt]he following|as follows|tables? below)\b|[ -][a-z\d]{4,}\.$")
 
 
 @dataclass(slots=True)
@@ -23,6 +29,8 @@ class Section:
     heads: list[Line]
     body: list[Line]
     columns: list[Column]
+    moved: bool = False
+    """Facing pages have different margins, so a table's columns can move as it goes on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +50,7 @@ def split_regions(lines: list[Line]) -> list[Region]:
         between = lines[done : end - len(section.body) - len(section.heads)]
         if regions and _continues(regions[-1].table[-1], between, section):
             section.body[:0] = between
+            section.moved = not line_up(regions[-1].table[-1].columns, section.columns)
             regions[-1].table.append(section)
         elif section.heads or len(section.body) > 1 or _has_digits(section.body[0]):
             regions.append(Region(between, [section]))
@@ -83,14 +92,19 @@ def _are_labels_between(lines: list[Line]) -> bool:
 
 def _wraps_in(line: Line, edge: float, cells: list[Phrase]) -> bool:
     """Whether the line holds only more of the rows' labels and of their cells of words."""
-    return all(
+    return line.right >= edge and all(
         phrase.right < edge or any(are_aligned(phrase, cell) for cell in cells)
         for phrase in line.phrases
     )
 
 
 def _may_be_in_body(line: Line, edge: float) -> bool:
-    return line.right < edge or _is_lone_amount(line)
+    return (line.right < edge and not _is_sentence(line)) or _is_lone_amount(line)
+
+
+def _is_sentence(line: Line) -> bool:
+    text = line.text
+    return len(text) > SHORTEST_SENTENCE and _SENTENCE.search(text) is not None
 
 
 def _is_lone_amount(line: Line) -> bool:
@@ -124,6 +138,8 @@ def _section(above: list[Line], body: list[Line]) -> Section:
         gap = line.gap_to(below)
         if (gap or 0) > (WIDEST_HEAD_GAP if heads else WIDEST_ROW_GAP):
             break
+        if not heads and line.page == body[0].page and _is_part_of(line, body[0]):
+            continue
         if (heads and _opens_head(line, below)) or (
             _is_head(line, left, columns) and (gap is not None or _looks_like_heads(line))
         ):
@@ -144,6 +160,12 @@ def _section(above: list[Line], body: list[Line]) -> Section:
 
 def _first_figures(columns: list[Column]) -> Column:
     return next((column for column in columns if column.figures), columns[0])
+
+
+def _is_part_of(line: Line, row: Line) -> bool:
+    """Whether the line opens cells of the row that wrap."""
+    orders = {phrase.order for phrase in row.phrases if not phrase.figure}
+    return is_drawn_within(line, row) and all(p.last_order + 1 in orders for p in line.phrases)
 
 
 def _opens_head(line: Line, below: Line) -> bool:
@@ -207,13 +229,15 @@ def _continues(last: Section, between: list[Line], section: Section) -> bool:
     """Whether a section goes on with the table before it."""
     as_many = len(last.columns) == len(section.columns)
     aligned = line_up(last.columns, section.columns)
+    lines = [last.body[-1], *between, (section.heads or section.body)[0]]
+    widest_gap = max(above.gap_to(below) or 0 for above, below in pairwise(lines))
     if section.heads:
-        near = (last.body[-1].gap_to(section.heads[0]) or 0) <= WIDEST_ROW_GAP
         few_heads = sum(len(line.phrases) for line in section.heads) < len(section.columns)
-        return not between and near and aligned and (as_many or few_heads)
-    edge = _first_figures(section.columns).right
-    return (
-        len(between) <= MOST_LABEL_LINES
-        and all(_may_be_in_body(line, edge) for line in between)
-        and (aligned or (as_many and last.body[-1].page != section.body[0].page))
-    )
+        return not between and widest_gap <= WIDEST_ROW_GAP and aligned and (as_many or few_heads)
+    if len(between) > MOST_LABEL_LINES or any(map(_is_sentence, between)):
+        return False
+    if all(_may_be_in_body(line, _first_figures(section.columns).right) for line in between):
+        return aligned or (as_many and last.body[-1].page != section.body[0].page)
+    # A long heading may run across the columns.
+    is_banner = len(between) <= MOST_BANNER_LINES and widest_gap <= WIDEST_HEAD_GAP
+    return is_banner and aligned and as_many and len(section.columns) > 1

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from tieout.readers.pdf.columns import Column, nearest_column
 from tieout.readers.pdf.heads import is_note
-from tieout.readers.pdf.phrases import PERIOD_WORDS, Phrase
+from tieout.readers.pdf.phrases import PERIOD_WORDS, YEAR, Phrase
 
 # A span's cost is how far the head stands from its centre, in heights, plus these.
 FLUSH_COST = 0.8
@@ -16,7 +16,6 @@ BELONGS_GAIN = 1.2
 """For each further column whose own head reads as if it belonged under this one."""
 MOST_COLUMNS = 40
 
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _CHANGE = re.compile(r"(?i)change|incr|decr|variance|growth|better|\bvs\b|^[%$]$")
 
 Span = tuple[int, int]
@@ -66,7 +65,7 @@ def _widened(columns: list[Column], index: int, head: Phrase) -> Column:
 
 
 def _cycles(texts: list[str]) -> list[Span]:
-    texts = [_YEAR.sub("", text) if len(text) > 12 else text for text in texts]
+    texts = [YEAR.sub("", text) if len(text) > 12 else text for text in texts]
     for length in range(len(texts) // 2, 1, -1):
         for start in range(len(texts) - 2 * length + 1):
             run = texts[start : start + length]
@@ -114,7 +113,7 @@ def _belonging(head: Phrase, home: int, beneath: Beneath, unique: bool) -> list[
     recurs = [any(a <= at <= b for a, b in beneath.cycles) for at in range(len(texts))]
     if _CHANGE.search(head.text) and not dated[home]:
         return [again and not date for again, date in zip(recurs, dated, strict=True)]
-    if _YEAR.search(head.text):
+    if YEAR.search(head.text):
         return [bool(text) for text in texts]
     if PERIOD_WORDS.search(head.text):
         return [
@@ -132,7 +131,7 @@ def _cost(head: Phrase, span: Span, beneath: Beneath, belongs: list[bool]) -> fl
     left, right = columns[first].left, columns[last].right
     misfit = abs(head.centre - (left + right) / 2) / head.height
     texts = beneath.texts[first : last + 1]
-    if first == last or span in beneath.cycles or all(map(_YEAR.search, texts)):
+    if first == last or span in beneath.cycles or all(map(YEAR.search, texts)):
         flush = min(abs(head.right - right), abs(head.left - left)) / head.height
         misfit = min(misfit, flush + FLUSH_COST)
     neighbours = columns[max(first - 1, 0) : first] + columns[last + 1 : last + 2]
