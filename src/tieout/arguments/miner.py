@@ -1,0 +1,113 @@
+"""The argument miner: management's turns in, an argument map out."""
+
+import os
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tieout.arguments.decode import Decoding, decode, link_probabilities
+from tieout.arguments.inputs import CLAIM, NEITHER, word_overlap
+from tieout.arguments.outlook import is_forward_looking, is_legal_notice
+from tieout.arguments.records import ArgumentMap, Link, Role, Unit
+from tieout.modelfolder import ModelFolder
+from tieout.report.transcript import Transcript, Turn, Utterance
+
+# Nearly all the answers that the model learned from are shorter than this.
+_LONGEST_PASSAGE = 32
+_USUAL_PASSAGE = 10
+
+
+class Miner:
+    """Loads the shipped model, or the folder that `tieout train miner` wrote."""
+
+    def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
+        folder = ModelFolder(model, "miner")
+        self._tokenizer = folder.tokenizer
+        self._encoder = folder.session("encoder.onnx")
+        self._reader = folder.session("reader.onnx")
+        self._types: list[list[str]] = folder.config["types"]
+        self._decoding = Decoding(**folder.config["decoding"])
+
+    def mine(self, transcript: Transcript) -> ArgumentMap:
+        units: list[Unit] = []
+        links: list[Link] = []
+        ids = (f"u{number}" for number in count(1))
+        for turn in transcript.turns:
+            for passage in passages(turn) if turn.side == "management" else ():
+                new_units, new_links = self._read(passage, turn, ids)
+                units += new_units
+                links += new_links
+        return ArgumentMap(transcript.name, tuple(units), tuple(links), transcript.labelled)
+
+    def _read(
+        self, passage: Sequence[Utterance], turn: Turn, ids: Iterator[str]
+    ) -> tuple[list[Unit], list[Link]]:
+        texts = [sentence.text for sentence in passage]
+        vectors = np.stack([self._encode(text) for text in texts])
+        inputs = {"vectors": vectors[None], "overlap": word_overlap(texts)[None]}
+        roles, types, choice, attack = (output[0] for output in self._reader.run(None, inputs))
+        chosen, claims = decode(roles, choice, self._decoding)
+        units = {}
+        for number, (sentence, index) in enumerate(zip(passage, chosen, strict=True)):
+            if index != NEITHER:
+                role: Role = "claim" if index == CLAIM else "premise"
+                units[number] = Unit(
+                    id=next(ids),
+                    start=sentence.start,
+                    end=sentence.end,
+                    text=sentence.text,
+                    speaker=turn.speaker,
+                    role=role,
+                    confidence=round(float(roles[number, index]), 3),
+                    type=self._type(role, types[number]),
+                    forward_looking=is_forward_looking(sentence.text),
+                    section=turn.section,
+                )
+        linked = link_probabilities(roles, choice)
+        links = [
+            Link(
+                source=units[premise].id,
+                target=units[claim].id,
+                relation="attack" if attack[premise, claim] > 0.5 else "support",
+                confidence=round(float(linked[premise, claim]), 3),
+            )
+            for premise, claim in claims.items()
+        ]
+        return list(units.values()), links
+
+    def _encode(self, sentence: str) -> NDArray[np.float32]:
+        # One at a time: int8 scales its inputs by batch, so company would change the result.
+        ids = np.array([self._tokenizer.encode(sentence).ids], np.int64)
+        return np.asarray(self._encoder.run(None, {"input_ids": ids})[0][0])
+
+    def _type(self, role: Role, probabilities: NDArray[np.float32]) -> str:
+        scored = zip(probabilities, self._types, strict=True)
+        return max((score, kind) for score, (of, kind) in scored if of == role)[1]
+
+
+def passages(turn: Turn) -> list[list[Utterance]]:
+    """The sentences that are read together: a whole answer, or some paragraphs of a speech."""
+    paragraphs = [_arguable(paragraph) for paragraph in turn.paragraphs]
+    is_long = sum(map(len, paragraphs)) > _LONGEST_PASSAGE
+    groups: list[list[Utterance]] = [[]]
+    for paragraph in paragraphs:
+        if is_long and len(groups[-1]) >= _USUAL_PASSAGE:
+            groups.append([])
+        groups[-1] += paragraph
+    return [part for group in groups for part in _even_parts(group)]
+
+
+def _even_parts(sentences: list[Utterance]) -> list[list[Utterance]]:
+    total = len(sentences)
+    parts = -(-total // _LONGEST_PASSAGE)
+    return [sentences[total * n // parts : total * (n + 1) // parts] for n in range(parts)]
+
+
+def _arguable(paragraph: Sequence[Utterance]) -> list[Utterance]:
+    """Without the legal notice, whose paragraph goes whole, and without runs of figures."""
+    kept = [sentence for sentence in paragraph if not is_legal_notice(sentence.text)]
+    if len(paragraph) - len(kept) >= max(2, len(paragraph) / 3):
+        return []
+    return [s for s in kept if sum(map(str.isalpha, s.text)) > sum(map(str.isdigit, s.text)) / 2]

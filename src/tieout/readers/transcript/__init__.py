@@ -1,0 +1,43 @@
+"""Reading the transcript of a call: plain text in any common layout, JSON, HTML or PDF."""
+
+import re
+from os import PathLike
+from pathlib import Path
+
+from tieout.errors import InputError
+from tieout.readers import read_blocks
+from tieout.readers.blocks import Block, Text
+from tieout.readers.files import decode, load, too_large, unpack
+from tieout.readers.limits import MEGABYTE
+from tieout.readers.transcript.text import parse_transcript
+from tieout.report.transcript import Transcript
+
+__all__ = ["parse_transcript", "read_transcript", "read_transcript_bytes"]
+
+# An hour's call has about 60,000 characters, and an investor day ten times that.
+_MOST_CHARACTERS = 2 * MEGABYTE
+_OFFICE_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
+_MARKUP = re.compile(r"\s*<(?:[!?]|(?:html|head|meta|body|article|div|p|h[1-6])[\s>])", re.I)
+
+
+def read_transcript(path: str | PathLike[str]) -> Transcript:
+    return read_transcript_bytes(load(path), Path(path).name)
+
+
+def read_transcript_bytes(data: bytes, name: str) -> Transcript:
+    """`name` is what messages and the transcript call the file."""
+    data = unpack(data, name)
+    if data.startswith(_OFFICE_MARKS):
+        raise InputError(f"{name} is an Office file or an archive. Save it as plain text or PDF.")
+    if b"%PDF-" in data[:1024] or _MARKUP.match(text := decode(data, name)):
+        text = "\n\n".join(map(_text_of, read_blocks(data, name)))
+    if len(text) > _MOST_CHARACTERS:
+        raise too_large(name, f"{_MOST_CHARACTERS:,} characters for a call")
+    return parse_transcript(text, name)
+
+
+def _text_of(block: Block) -> str:
+    """Some transcripts are laid out as a table, with the speaker in the first column."""
+    if isinstance(block, Text):
+        return block.text
+    return "\n".join(cell.text for row in block.rows for cell in row)

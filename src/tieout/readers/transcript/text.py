@@ -1,0 +1,28 @@
+"""A transcript from decoded text, in whichever layout."""
+
+import json
+
+from tieout.errors import InputError
+from tieout.readers.transcript.script import Speech, read_script
+from tieout.readers.transcript.sides import settle_turns
+from tieout.readers.transcript.structured import read_structured
+from tieout.report.transcript import Transcript
+
+
+def parse_transcript(text: str, name: str) -> Transcript:
+    speeches = _speeches(text, name)
+    turns = settle_turns(speeches)
+    if not any(c.isalpha() for turn in turns for sentence in turn.sentences for c in sentence.text):
+        raise InputError(f"{name} holds no speech. Give the transcript of a call.")
+    return Transcript(name, text, turns, any(s.label and s.paragraphs for s in speeches))
+
+
+def _speeches(text: str, name: str) -> list[Speech]:
+    try:
+        return read_structured(text)
+    except json.JSONDecodeError as error:
+        if name.lower().endswith(".json"):
+            raise InputError(f"{name} is not valid JSON ({error}). Save it again.") from error
+        return read_script(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} is JSON but no transcript. Give the call's text.") from error
