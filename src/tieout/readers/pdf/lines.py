@@ -1,6 +1,7 @@
 """Put a page's phrases into lines, with "$" and ")" joined to their figure and marks left out."""
 
 import re
+from bisect import bisect_left
 from itertools import pairwise
 
 from tieout.readers.pdf.phrases import BULLET, CURRENCY, Line, Phrase, is_figure, joined
@@ -10,6 +11,7 @@ SAME_LINE = 0.42
 MARK_SIZE = 0.88
 MARK_RISE = 0.14
 MARK_REACH = 1.0
+LONGEST_MARK = 16
 TOUCHING = 0.1
 OVERLAP = 0.5
 WIDEST_SPACE = 1.3
@@ -26,6 +28,10 @@ _LIST_MARK = re.compile(r"[§Øo]|\(?[a-z]\)|\(\d{1,2}\)|\d{1,2}[.)]")
 def page_lines(phrases: list[Phrase], page: int) -> list[Line]:
     """Lines from top to bottom."""
     marks = _raised_marks(phrases)
+    for mark, host in marks.items():
+        # The words after a mark go on with those before it.
+        if not host.figure and mark.left < host.right + MARK_REACH * host.height:
+            host.right = max(host.right, mark.right)
     lines = []
     for level in _levels([phrase for phrase in phrases if phrase not in marks]):
         for layer in _without_overlaps(level):
@@ -34,22 +40,18 @@ def page_lines(phrases: list[Phrase], page: int) -> list[Line]:
     return lines
 
 
-def _raised_marks(phrases: list[Phrase]) -> set[Phrase]:
-    """Footnote marks: small, raised, and just after the words or figure that they annotate."""
-    by_band: dict[int, list[Phrase]] = {}
-    for phrase in phrases:
-        for band in range(
-            int(phrase.top) // 8, min(int(phrase.bottom), int(phrase.top) + 64) // 8 + 1
-        ):
-            by_band.setdefault(band, []).append(phrase)
-    marks: set[Phrase] = set()
-    candidates = [p for p in phrases if len(p.text) <= 16 and _MARK.fullmatch(p.text)]
+def _raised_marks(phrases: list[Phrase]) -> dict[Phrase, Phrase]:
+    """Footnote marks, small and raised, each with the words or figure that it follows."""
+    by_bottom = sorted(phrases, key=lambda phrase: phrase.bottom)
+    bottoms = [phrase.bottom for phrase in by_bottom]
+    marks: dict[Phrase, Phrase] = {}
+    candidates = [p for p in phrases if len(p.text) <= LONGEST_MARK and _MARK.fullmatch(p.text)]
     for mark in sorted(candidates, key=lambda phrase: phrase.left):
-        for host in by_band.get(int(mark.bottom - 1) // 8, ()):
-            if _follows(mark, host) and (
-                host in marks or (mark.text.strip("(), ") and _is_raised(mark, host))
-            ):
-                marks.add(mark)
+        first = bisect_left(bottoms, mark.bottom - MARK_RISE * mark.height)
+        near = by_bottom[first : bisect_left(bottoms, mark.bottom + 2 * mark.height)]
+        for host in sorted((p for p in near if _follows(mark, p)), key=lambda p: -p.right):
+            if host in marks or (mark.text.strip("(), ") and _is_raised(mark, host)):
+                marks[mark] = marks.get(host, host)
                 break
     return marks
 
