@@ -14,12 +14,14 @@ from tieout.report.periods import heading_period
 Nature = Literal["balance", "flow"]
 Edge = Literal["opening", "closing", "dated"]
 
-_OPENING = re.compile(r"\b(?:beginning|opening|start of)\b|\b(?:january|jan\.?) 1\b(?!,? \d)")
+_OPENING = re.compile(r"\b(?:beginning|opening|start of)\b")
 _CLOSING = re.compile(
     r"\b(?:ending|closing)(?: \w+)?? balances?|\bend of\b|\b(?:year|period|quarter).end\b"
     r"|^ending\b|, ending$"
 )
-_NO_EDGE = re.compile(r"included in|recognized (?:from|that)|^(?:net )?(?:change|increase|adjust)")
+_NO_EDGE = re.compile(
+    r"included in|recognized (?:from|that)|^(?:net )?(?:change|increase|adjustment)"
+)
 _DATED_BALANCE = re.compile(r"\bbalances?\b|\b(?:at|as of)\b|outstanding|vested|exercisable")
 _TERM = re.compile(r"\b(?:due|matur\w+|expir\w+|issued|dated|on|through|to|effective|after)\b")
 _MOVEMENT = re.compile(
@@ -38,6 +40,8 @@ _BALANCE = re.compile(
     r"|restricted cash|deposits|loans|securities|investments|maturit(?:y|ies)|employees"
     r"|headcount)\b"
 )
+_SHORT_TITLE = 80
+_CARRIED = re.compile("accrued|prepaid|accumulated|deferred")
 _FLOW = re.compile(
     r"\b(?:revenues?|sales|expenses?|costs?|income|earnings|profit|margin|charges|provision"
     r"|depreciation|amortization|compensation|dividends|ebitda|expenditures)\b"
@@ -60,14 +64,17 @@ def _nature(words: str) -> Nature | None:
     balance, flow = _BALANCE.search(lower), _FLOW.search(lower)
     if balance and flow and len(lower) > 60:
         return "balance" if balance.start() < flow.start() else "flow"
-    if balance and flow and re.search(r"(?:expenses?|costs?|income)$", lower):
-        return "balance" if re.search("accrued|prepaid|accumulated|deferred", lower) else "flow"
+    if balance and flow and lower.endswith(("expense", "expenses", "cost", "costs", "income")):
+        return "balance" if _CARRIED.search(lower) else "flow"
     return "balance" if balance else "flow" if flow else None
 
 
 def nature_of(path: Sequence[str], title: str) -> Nature | None:
     """What the words agree on. Depreciation under "Deferred tax assets" is left open."""
-    natures = {nature for words in (*path, title) if (nature := _nature(words))}
+    natures = {nature for words in path if (nature := _nature(words))}
+    # A long title speaks of many things; only its naming a balance counts.
+    if (general := _nature(title)) == "balance" or (general and len(title) < _SHORT_TITLE):
+        natures.add(general)
     return natures.pop() if len(natures) == 1 else None
 
 
@@ -126,7 +133,7 @@ def roll_forward(names: dict[int, str], clock: Clock) -> dict[int, Period]:
             continue
         if last and last.end < balance.end:
             found.update(dict.fromkeys(between, Period(last.end + DAY, balance.end)))
-        elif between and not last and edge_of(names[between[0]]) == "opening":
+        elif between and not last and edge_of(names[between[0]]) in ("opening", "dated"):
             span = clock.calendar.year_to_date(balance.end)
             found.update(dict.fromkeys(between, span))
             found[between[0]] = balance_at("", "opening", span, clock)

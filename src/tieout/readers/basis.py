@@ -10,7 +10,13 @@ _HINT = re.compile(
     r"|excluding"
 )
 _BASES: tuple[tuple[Basis, re.Pattern[str]], ...] = (
-    ("guidance", re.compile(r"(?<!accounting )(?<!new )\bguidance\b|\boutlook\b|\bforecast\b")),
+    (
+        "guidance",
+        re.compile(
+            r"(?<!accounting )(?<!new )(?<!value )(?<!authoritative )\bguidance\b|\boutlook\b"
+            r"|\bforecast\b"
+        ),
+    ),
     ("pro_forma", re.compile(r"\bpro.?forma\b")),
     (
         "adjusted",

@@ -56,6 +56,8 @@ class Text:
     box: Box | None = None
     minor: bool = False
     """Whether a heading is of the lowest rank: italic or underlined, and not bold."""
+    running: bool = False
+    """Whether it is repeated on page after page. The interpreter finds this out itself."""
 
 
 Block = Grid | Text

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from tieout.readers.timing import completed, timing_of
+from tieout.readers.timing import completed, is_only_a_period, timing_of
 from tieout.report.fiscal import FiscalCalendar
 from tieout.report.period import Period
 from tieout.report.periods import Mention, locate_periods
@@ -74,7 +74,7 @@ class Frame:
 
 def frame_of(clock: Clock, title: str, caption: Sequence[str], nth: int, ahead: bool) -> Frame:
     """`caption` holds the lines above the table, nearest first. They introduce `nth` before it."""
-    lines = [line for line in caption if len(line) < 200 and timing_of(line).is_whole]
+    lines = [line for line in caption if is_only_a_period(line)]
     mentions = [said for line in (*lines, title) if (said := _main_mention(line, clock, nth))]
     lower = title.lower()
     return Frame(

@@ -32,6 +32,8 @@ _LISTING = re.compile(
     r"|LSE)[^():]{0,24}[:-]\s*[\"“]?([A-Z][A-Z.]{0,5})\b"
 )
 _LISTED_NAME = re.compile(r"((?:\b[A-Z][\w&.'’-]*,? ){0,4}[A-Z][\w&.'’-]*) \((?i:NYSE|NASDAQ)")
+_FORM = re.compile(r"\bform\s+(?:10|20|40)-", re.IGNORECASE)
+_NO_NAME = re.compile(r"commission|\d{4}", re.IGNORECASE)
 _SYMBOL = re.compile(r"[A-Z]{1,5}(?:\.[A-Z])?")
 _AMOUNT = re.compile(rf"([$€£¥₹])\s?\d[\d,.]*( {one_of(SCALE_WORDS)})?")
 
@@ -106,7 +108,7 @@ def _lines(blocks: Sequence[Block], rows: int) -> Iterator[str]:
 def _form_period(opening: list[str], calendar: FiscalCalendar) -> Period | None:
     """From the cover of a form: "For the quarterly period ended June 30, 2023"."""
     text = " ".join(line for line in opening if len(line) < 250)
-    match = _FORM_PERIOD.search(text) if re.search(r"(?i)\bform\s+(?:10|20|40)-", text) else None
+    match = _FORM_PERIOD.search(text) if _FORM.search(text) else None
     day = match and heading_period(match[2], calendar)
     if not match or not day:
         return None
@@ -146,7 +148,7 @@ def _company(opening: list[str]) -> str | None:
     for before, line in pairwise(opening):
         if match := _REGISTRANT.search(line):
             name = line[: match.start()].strip() or before
-            if len(name) < 80 and not re.search(r"(?i)commission|\d{4}", name):
+            if len(name) < 80 and not _NO_NAME.search(name):
                 return name
     found = (form.search(line[:400]) for form in (_LISTED_NAME, _COMPANY) for line in opening[:40])
     return next((match[1] for match in found if match), None)

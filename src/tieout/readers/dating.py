@@ -24,7 +24,7 @@ from tieout.readers.labels import Path
 from tieout.readers.layout import Row
 from tieout.readers.timing import Timing, completed, timing_of
 from tieout.report.period import Period
-from tieout.report.periods import Mention, periods_in
+from tieout.report.periods import Mention, locate_periods
 
 Periods = Sequence[Period | None]
 
@@ -193,11 +193,10 @@ class SectionDater:
         if (
             own
             and own.has_year
-            and (not group or len(periods_in(head, clock.calendar, clock.period)) > 1)
+            and (not group or len(locate_periods(head, clock.calendar, clock.period)) > 1)
         ):
-            years = [int(year) for year in re.findall(r"\b(?:19|20)\d\d\b", head)]
-            years += [2000 + int(year) for year in re.findall(r"['’](\d\d)\b", head)]
-            later = timing_of(str(max(years))).mention if years else None
+            named = locate_periods(head, clock.calendar, clock.period)
+            later = max(named, key=lambda pair: pair[1].end)[0] if named else own
             return frame.complete((later, own, self.stub))
         months = (
             own.months if own and any(own.months == m.months for m in group) else group[-1].months

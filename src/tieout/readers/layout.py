@@ -17,6 +17,7 @@ _CLOSERS = re.compile(
 )
 _NO_VALUE = re.compile(r"n\.?/?[am]\.?(?:\s?%)?|\*+|#|nmf", re.IGNORECASE)
 _YEAR = re.compile(r"(?:19[5-9]|20\d)\d(?:\s?(?:\(\w\)|\*+))*")
+_MARK = re.compile(r"\(\d\)")
 _RULE = re.compile(r"[-_=─━\s]{4,}")
 _RANGE = re.compile(
     r"[$(]*\s?\d[\d.,]*\s?[%)]*\s?(?:-|–|—|to)\s?[$(]*\s?\d[\d.,]*\s?[%)]*(?: \w+)?"
@@ -133,7 +134,11 @@ def _entry(cell: Cell, left: int, decimal_comma: bool) -> Entry:
 
 
 def _is_amount(entry: Entry) -> bool:
-    return entry.is_value and not entry.is_year and any(map(str.isdigit, entry.cell.text))
+    return (
+        entry.is_value
+        and not entry.is_year
+        and (entry.number is not None or any(map(str.isdigit, entry.cell.text)))
+    )
 
 
 def _stub_end(lines: list[list[Entry]]) -> int | None:
@@ -145,7 +150,7 @@ def _stub_end(lines: list[list[Entry]]) -> int | None:
     has_stub = any(line[0].left == margin and not _is_amount(line[0]) for line in lines)
     if not has_stub and all(len(line) > 1 and not line[1].is_value for line in lines):
         return None  # Numbered paragraphs or footnotes.
-    starts = (e.left for line in lines for e in line if _is_amount(e))
+    starts = (e.left for line in lines for e in line if _is_amount(e) or e.cell.text == "—")
     return min((start for start in starts if start > margin or not has_stub), default=None)
 
 
@@ -188,16 +193,14 @@ def _is_data(row: Row, in_body: bool) -> bool:
     if len(values) > len(years):
         amounts = [entry for entry in values if _is_amount(entry)]
         # "2024 | 2023 | (1)" and "2024 | - | 2025" are heads.
-        marks_only = all(re.fullmatch(r"\(\d\)", entry.cell.text) for entry in amounts)
+        marks_only = all(_MARK.fullmatch(entry.cell.text) for entry in amounts)
         return in_body or bool(row.stub and not years) or not marks_only
     if not in_body or not row.stub:
         return False
     if years:
         return len(years) == 1 or max(years) - min(years) > len(years) + 1
     return (
-        not any(
-            entry.cell.bold or re.search(r"\b20\d\d\b", entry.cell.text) for entry in row.entries
-        )
+        not any(entry.cell.bold or _YEAR.search(entry.cell.text) for entry in row.entries)
         or len(row.entries) == 1
     )
 

@@ -1,7 +1,7 @@
 """Facts from sentences, whether in a paragraph or in a table's cell."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from tieout.readers.basis import basis_of
@@ -13,27 +13,29 @@ from tieout.readers.units import share_measure
 from tieout.readers.wording import Reading, read_numbers
 from tieout.report.numbers import Number, find_numbers, scaled
 from tieout.report.period import Period
-from tieout.report.records import Basis, Fact, Location
+from tieout.report.records import Basis, Box, Fact, Location
 from tieout.report.sentences import split_sentences
 
 _LONGEST_SENTENCE = 2_000
+_DIGIT = re.compile(r"[0-9]")
 _EXPECTS = re.compile(
-    r"\b(?:expect|anticipat|guidance|outlook|forecast)(?!ed (?:term|volatility|life|credit|loss"
-    r"|return|long|dividend))"
+    r"expect(?:s|ing|ed to| )|anticipat|outlook|forecasts? |(?<!accounting )(?<!new )guidance"
 )
+_STOCK = re.compile(r"shares|class|authori|issued|outstanding", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """Some text, with what its place in the report says about its numbers."""
+    """What the place of some text says about its numbers."""
 
-    text: str
     tags: tuple[Tag, ...]
     basis: Basis
     note: ScaleNote | None
     """The scale of amounts that state none."""
     periods: Sequence[Period | None] = ()
     """In a table's stub, the periods of the columns, which "$5 and $6" follow."""
+    page: int | None = None
+    box: Box | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,26 +47,23 @@ class Stated:
     numbers: list[Number]
 
 
-Place = Callable[[int, Number], tuple[str, Location]]
-"""Gives the id and location of a sentence's nth number."""
-
-
 def stated_sentences(text: str, decimal_comma: bool) -> Iterator[Stated]:
-    if not re.search(r"\d", text):
+    if not _DIGIT.search(text):
         return
-    for first, last in split_sentences(text):
-        # Text with no full stops is cut, so that the work on each number stays bounded.
-        while first < last:
-            end = (
-                last
-                if last - first <= _LONGEST_SENTENCE
-                else text.rfind(" ", first + 1, first + _LONGEST_SENTENCE)
-            )
-            end = end if end > 0 else first + _LONGEST_SENTENCE
-            sentence = text[first:end]
-            if numbers := find_numbers(sentence, decimal_comma):
-                yield Stated(sentence, first, numbers)
-            first = end
+    for start, end in split_sentences(text):
+        for first, last in _pieces(text, start, end):
+            if numbers := find_numbers(text[first:last], decimal_comma):
+                yield Stated(text[first:last], first, numbers)
+
+
+def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Text with no full stops is cut, so that the work on each number stays bounded."""
+    while end - start > _LONGEST_SENTENCE:
+        limit = start + _LONGEST_SENTENCE
+        cut = text.rfind(" ", start + _LONGEST_SENTENCE // 2, limit) + 1 or limit
+        yield start, cut
+        start = cut
+    yield start, end
 
 
 class PassageReader:
@@ -72,52 +71,52 @@ class PassageReader:
 
     def __init__(self, passage: Passage, cover: Cover) -> None:
         self.passage, self.cover = passage, cover
-        self.tags = list(passage.tags)
+        self.tags = list(reversed(passage.tags))
         self.period = passage.periods[0] if passage.periods else cover.clock.period
 
-    def facts(self, sentence: Stated, place: Place, prefix: str = "") -> list[Fact]:
-        passage, clock = self.passage, self.cover.clock
+    def facts(self, sentence: Stated, index: int | None = None) -> list[Fact]:
+        """One for each number. `index` is the sentence's among those of the report."""
+        passage = self.passage
         expects = passage.basis == "guidance" or _EXPECTS.search(sentence.text.lower()) is not None
-        readings = read_numbers(sentence.text, sentence.numbers, clock, expects)
-        tags = pair_tags(sentence.numbers, self.tags)
+        readings = read_numbers(sentence.text, sentence.numbers, self.cover.clock, expects)
         self.period = readings[0].period or self.period
+        tags = pair_tags(sentence.numbers, self.tags)
         facts = []
-        for index, (number, reading) in enumerate(zip(sentence.numbers, readings, strict=True)):
-            period = reading.period or self._implied_period(readings, index)
-            ahead = expects and (
-                passage.basis == "guidance"
-                or reading.period is None
-                or clock.is_future(reading.period)
-            )
+        for nth, (number, reading) in enumerate(zip(sentence.numbers, readings, strict=True)):
             scale, source = self._scale(number, reading)
-            name, location = place(index, number)
             is_money = reading.unit in ("money", "per_share")
             fact = Fact(
-                name,
+                f"s{index}n{nth}",
                 number.printed,
                 scaled(number.number, scale),
                 scale,
                 reading.unit,
                 (number.currency or self.cover.currency) if is_money else None,
-                prefix + reading.label,
+                reading.label,
                 "",
-                period,
-                location,
-                "guidance" if ahead else basis_of(reading.label),
+                reading.period or self._implied_period(readings, nth),
+                Location(passage.page, sentence=index, span=number.span, box=passage.box),
+                self._basis(reading, expects),
                 source,
                 reading.is_change,
             )
-            tag = tags[index]
+            tag = tags[nth]
             facts.append(tagged(fact, tag, number) if tag else fact)
         return facts
 
-    def _implied_period(self, readings: list[Reading], index: int) -> Period | None:
+    def _basis(self, reading: Reading, expects: bool) -> Basis:
+        """What a company expects is guidance, unless it is said of a period that is over."""
+        clock = self.cover.clock
+        is_past = clock.period and reading.period and not clock.is_future(reading.period)
+        return "guidance" if expects and not is_past else basis_of(reading.label)
+
+    def _implied_period(self, readings: list[Reading], nth: int) -> Period | None:
         columns = self.passage.periods
         if len(columns) > 1:
-            alike = [i for i, other in enumerate(readings) if other.label == readings[index].label]
+            alike = [n for n, other in enumerate(readings) if other.label == readings[nth].label]
             if len(alike) == len(columns):
-                return columns[alike.index(index)]
-        if readings[index].is_comparative and self.period:
+                return columns[alike.index(nth)]
+        if readings[nth].is_comparative and self.period:
             return self.cover.clock.calendar.shifted(self.period, -12)
         return self.period
 
@@ -130,8 +129,8 @@ class PassageReader:
         if (
             self.passage.periods
             and reading.unit in ("count", None)
-            and re.search(r"(?i)shares|class|authori|issued|outstanding", reading.label)
+            and _STOCK.search(reading.label)
         ):
-            measure = share_measure(note, abs(number.number), True)
+            measure = share_measure(note, abs(number.number), is_all_shares=True)
             return measure.scale, measure.source
         return 1.0, None

@@ -13,15 +13,15 @@ from tieout.report.number_words import (
     SCALE_WORDS,
     one_of,
 )
+from tieout.report.numbers import digits_of
 from tieout.report.records import Fact
 
-_NOT_DIGITS = re.compile(r"\D")
 _CURRENCIES = CURRENCY_SIGNS | CURRENCY_NAMES
 _CURRENCY = rf"(?<![a-z]){one_of(_CURRENCIES)}"
-_HINT = re.compile(
-    r"illions|thous|000|[^\d\s]\s?(?:[mb]illion|thousand|crore|lakh)"
-    r"|(?:[$€£¥(]|usd|eur|gbp|chf|in)\s?(?:m|b|k|mm|mn|bn|mio|mil)\b|[mk](?:eur|usd)|^[mb]illion"
-)
+_SHORT_FORM = re.compile(r"[mbk](?:[mn]|i[ol])?\b(?<![a-z]{2}[mbk])|(?:usd|eur|gbp|chf)[mbk]")
+_SIGN = re.compile(_CURRENCY)
+_LONGEST_LINE = 160
+_MOST_CLAUSES = 4
 _SCALE = re.compile(
     rf"(?P<lead>\bin\s+(?:{_CURRENCY}\s?)?|{_CURRENCY}\s?|\(\s?|^|,\s)"
     rf"(?P<word>{one_of(SCALE_WORDS, SCALE_LETTERS)}|['’]?000(?:['’]?s)?(?![\d,.]))"
@@ -35,20 +35,7 @@ _MONEY = re.compile(rf"{_CURRENCY}|amounts|currenc")
 _EXCEPT = re.compile(r"\bexcept|\bexcluding|\bother than")
 _UNSCALED = re.compile(r"\bin (?:whole|actual) (?:dollars|numbers|amounts)|\(in (?:dollars|ones)\)")
 _BARE = re.compile(rf"\(|(?:(?:amounts|{_CURRENCY})\s?)?(?:in |(?:mill|bill|thous))")
-_COUNTED = (
-    "share",
-    "unit",
-    "u.s",
-    "us",
-    "canadian",
-    "constant",
-    "ton",
-    "barrel",
-    "pound",
-    "cubic",
-    "metric",
-    "square",
-)
+_COUNTED = re.compile(r"share|unit|u\.?s|canadian|constant|ton|barrel|pound|cubic|metric|square")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,16 +52,20 @@ class ScaleNote:
 def scale_note(text: str) -> ScaleNote | None:
     """What a caption, head or label says about the scale of the numbers under it."""
     lower = text.lower()
-    matches = [m for m in _SCALE.finditer(lower) if _is_note(m)] if _HINT.search(lower) else []
+    matches = [m for m in _SCALE.finditer(lower) if _is_note(m)] if _may_state(lower) else []
     if not matches:
-        unscaled = _UNSCALED.search(lower) if "in " in lower else None
+        unscaled = (
+            _UNSCALED.search(lower)
+            if "in whole" in lower or "(in " in lower or "in actual" in lower
+            else None
+        )
         return ScaleNote(1.0, None, None, unscaled[0]) if unscaled else None
-    start, end = _extent(lower, matches[0].start("word"), matches[-1].end())
-    amounts = shares = None
-    for match in matches:
+    start, end = _extent(lower, matches[0].start("word"), matches[0].end())
+    matches = [match for match in matches if match.end() <= end]
+    amounts, shares, previous = None, None, start
+    for match in matches[:_MOST_CLAUSES]:
         scale = SCALE_WORDS.get(match["word"]) or SCALE_LETTERS.get(match["word"], 1e3)
-        previous = max((m.end() for m in matches if m.end() <= match.start()), default=start)
-        clause = lower[previous : match.end()]
+        clause, previous = lower[previous : match.end()], match.end()
         if _SHARES.search(clause):
             shares = shares or scale
             if _MONEY.search(_SHARES.split(clause)[0]) and not _EXCEPT.search(clause):
@@ -85,7 +76,7 @@ def scale_note(text: str) -> ScaleNote | None:
     if shares is None and exception and _SHARES.search(lower, exception.end(), end):
         shares = 1.0
     source = (text if len(text) == len(lower) else lower)[start:end].strip()
-    return ScaleNote(amounts, shares, named_currency(source), source)
+    return ScaleNote(amounts, shares, _named_currency(source), source)
 
 
 def is_only_a_note(text: str) -> bool:
@@ -98,15 +89,24 @@ def is_only_a_note(text: str) -> bool:
     )
 
 
-def named_currency(text: str) -> str | None:
-    match = re.search(_CURRENCY, text.lower())
+def _named_currency(text: str) -> str | None:
+    match = _SIGN.search(text.lower())
     return _CURRENCIES[match[0]] if match else None
+
+
+def _may_state(lower: str) -> bool:
+    """A quick test, since most text says nothing of scale."""
+    if "illions" in lower or "thous" in lower or "crore" in lower or "lakh" in lower:
+        return True
+    if len(lower) > _LONGEST_LINE:
+        return "in million" in lower or "000s" in lower or "000’s" in lower or "000's" in lower
+    return "illion" in lower or "000" in lower or _SHORT_FORM.search(lower) is not None
 
 
 def _is_note(match: re.Match[str]) -> bool:
     """Not "millions of customers", "$5 million" or the footnote mark "(b)"."""
     word, lead, noun = match["word"], match["lead"].strip(), match["of"]
-    if noun and not (noun in _CURRENCIES or noun.startswith(_COUNTED)):
+    if noun and not (noun in _CURRENCIES or _COUNTED.match(noun)):
         return False
     if word in SCALE_LETTERS:
         return lead not in ("", "(", ",", "in")
@@ -151,4 +151,4 @@ def matching_scale(facts: Sequence[Fact], known: dict[float, float]) -> ScaleNot
 
 
 def _is_distinctive(fact: Fact) -> bool:
-    return len(_NOT_DIGITS.sub("", fact.printed).strip("0")) >= 4
+    return len(digits_of(fact.printed).strip("0")) >= 4

@@ -1,25 +1,23 @@
 """Letting an XBRL tag overrule what was read from the layout."""
 
-import re
 from collections.abc import Sequence
 
 from tieout.readers.blocks import Tag
-from tieout.report.numbers import Number, scaled
+from tieout.report.numbers import Number, digits_of, scaled
 from tieout.report.records import Fact
 
-_NOT_DIGITS = re.compile(r"\D")
 _LOOK_AHEAD = 4
 
 
 def pair_tags(numbers: Sequence[Number], tags: list[Tag]) -> list[Tag | None]:
-    """The tag of each number, by digits and order. Tags that are passed are taken off the list."""
+    """The tag of each number, by digits and order. `tags` is a stack, with the next on top."""
     paired: list[Tag | None] = []
     for number in numbers:
-        digits = _NOT_DIGITS.sub("", number.printed) if tags else ""
-        near = enumerate(tags[:_LOOK_AHEAD])
-        index = next((i for i, tag in near if _NOT_DIGITS.sub("", tag.printed) == digits), None)
+        digits = digits_of(number.printed) if tags else ""
+        near = reversed(range(max(len(tags) - _LOOK_AHEAD, 0), len(tags)))
+        index = next((i for i in near if digits_of(tags[i].printed) == digits), None)
         paired.append(None if index is None else tags[index])
-        del tags[: 0 if index is None else index + 1]
+        del tags[len(tags) if index is None else index :]
     return paired
 
 

@@ -7,6 +7,12 @@ from functools import lru_cache
 from tieout.report.periods import Mention, find_periods
 
 _HINT = re.compile(r"\d|year|quarter|qtr|month|week|half|ytd|ltm|ttm|period")
+_OPENING = re.compile(
+    r"\W*(?:\d|(?:for|as|at|the)\b|(?:three|six|nine|twelve|thir|twenty|fifty|first|second|fourth)"
+    r"|year|fiscal|quarter|month|half|[qh]\d|fy|ytd|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov"
+    r"|dec)",
+    re.IGNORECASE,
+)
 _FILLER = re.compile(
     r"\b(?:for|the|and|of|as|at|to|in|ended|ending|end|fiscal|each|period|periods|years?|three|six"
     r"|nine|"
@@ -64,9 +70,10 @@ def timing_of(text: str) -> Timing:
 
 
 def is_only_a_period(text: str) -> bool:
-    return timing_of(text).is_whole
+    return len(text) < 200 and _OPENING.match(text) is not None and timing_of(text).is_whole
 
 
+@lru_cache(maxsize=1 << 12)
 def completed(said: Mention, more: Mention | None) -> Mention:
     """What `said` leaves open, taken from `more`."""
     if more is None or more is said or said.offset is not None or more.offset is not None:

@@ -45,6 +45,7 @@ def scaled(number: float, scale: float) -> float:
 
 
 _SIGN = one_of(CURRENCY_SIGNS)
+_CURRENCIES = CURRENCY_SIGNS | CURRENCY_NAMES
 _MINUS = "-−–‒"
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -57,6 +58,10 @@ _CELL = re.compile(
     rf"\s*(?P<close>\)|-$)?\s*(?P<word>{one_of(SCALE_WORDS, SCALE_LETTERS, MEASURES)})?\.?"
     rf"\s*(?P<after>{one_of(CURRENCY_SIGNS, CURRENCY_NAMES)})?\s*\)?{_FOOTNOTE}{{0,4}}",
     re.IGNORECASE,
+)
+# Nine cells in ten look like this, and are read without the full grammar.
+_PLAIN = re.compile(
+    r"(?P<sign>\$)?(?P<open>\()?(?P<digits>[1-9]\d{0,2}(?:,\d{3}){0,4}(?:\.(?P<decimals>\d{1,6}))?)\)?"
 )
 _NIL = re.compile(rf"(?:{_SIGN})?\s*\(?(?:[{_MINUS}—―]+|nil|-0-)\)?\s*%?", re.IGNORECASE)
 _CURRENCY = re.compile(_SIGN, re.IGNORECASE)
@@ -74,6 +79,9 @@ def parse_number(text: str, decimal_comma: bool = False) -> Number | None:
     `decimal_comma` settles only what could be read both ways, such as "1.320".
     """
     text = text.strip()
+    if not decimal_comma and (plain := _PLAIN.fullmatch(text)):
+        read = float(plain["digits"].replace(",", "")), len(plain["decimals"] or "")
+        return _marked(text, read, bool(plain["open"]), None, plain["sign"], (0, len(text)))
     match = _CELL.fullmatch(text) if len(text) <= _LONGEST_CELL else None
     read = match and _read_digits(match["digits"], decimal_comma)
     if not match or not read:
@@ -83,6 +91,10 @@ def parse_number(text: str, decimal_comma: bool = False) -> Number | None:
     sign = _CURRENCY.search(before) if before else None
     currency = sign[0] if sign else match["after"]
     return _marked(text, read, negative, match["word"], currency, (0, len(text)))
+
+
+def digits_of(text: str) -> str:
+    return _SEPARATORS.sub("", text)
 
 
 def is_nil(text: str) -> bool:
@@ -102,13 +114,13 @@ def shows_decimal_comma(text: str) -> bool | None:
 def _read_digits(digits: str, decimal_comma: bool) -> tuple[float, int] | None:
     if len(digits) > _MOST_DIGITS:
         return None
+    if digits.isdecimal():
+        return float(digits), 0
     mantissa, _, exponent = digits.lower().partition("e")
     for form in (_COMMA, _POINT) if decimal_comma else (_POINT, _COMMA):
         if match := form.fullmatch(mantissa):
             decimals = len(match[1] or "")
-            return float(
-                f"{_SEPARATORS.sub('', mantissa)}e{int(exponent or 0) - decimals}"
-            ), decimals
+            return float(f"{digits_of(mantissa)}e{int(exponent or 0) - decimals}"), decimals
     return None
 
 
@@ -121,7 +133,7 @@ def _marked(
     span: tuple[int, int],
 ) -> Number:
     size, decimals = read
-    code = currency and (CURRENCY_SIGNS | CURRENCY_NAMES).get(currency.lower())
+    code = currency and _CURRENCIES.get(currency.lower())
     unit: Unit | None = "money" if code else None
     scale = None
     if word:
@@ -194,6 +206,8 @@ def _quantity(text: str, digits: re.Match[str], read: tuple[float, int] | None) 
     lead = text[max(start - 12, 0) : start]
     is_year = not word and _YEAR.fullmatch(digits[0])
     if is_year and not lead.rstrip("( ").endswith(("$", "€", "£", "¥")):
+        return None
+    if not (word or after["name"]) and lead[-2:-1].islower() and _is_name(text, start, end):
         return None
     before = _BEFORE.search(lead)
     if not before:

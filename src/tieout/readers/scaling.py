@@ -1,0 +1,132 @@
+"""Which scale holds for a table, and what the "$" and "%" on its first numbers say of the rest."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tieout.readers.headers import Heads
+from tieout.readers.labels import Path
+from tieout.readers.layout import Row
+from tieout.readers.outline import Surroundings
+from tieout.readers.scales import ScaleNote, is_only_a_note, scale_note
+from tieout.readers.units import (
+    Clue,
+    Kind,
+    Measure,
+    Setting,
+    column_clue,
+    kind_of,
+    measure,
+    row_clue,
+    share_measure,
+)
+from tieout.report.numbers import Number
+
+_WHOLE_STOCK = re.compile(r"weighted|basic|diluted|common|balance", re.IGNORECASE)
+_LONGEST_TITLE = 200
+_LARGEST_PERCENTAGE = 1000
+
+
+class Scaler:
+    """Measures the numbers under one set of heads, row by row from the top."""
+
+    def __init__(
+        self,
+        heads: Heads,
+        body: Sequence[tuple[Row, Path]],
+        around: Surroundings,
+        signs_are_usual: bool,
+    ) -> None:
+        self.body = [(row, path) for row, path in body if row.kind == "data"]
+        self.columns = [column_clue(head) for head in heads.columns]
+        self.marks: dict[int, tuple[Kind | None, int]] = {}
+        numbers = [entry.number for row, _ in self.body for entry in row.entries if entry.number]
+        self.sign = next((number.currency for number in numbers if number.currency), None)
+        notes = _notes(heads, around)
+        self.stated = next((note for note in notes if note.amounts), None)
+        # Without a currency sign, a table that states no scale may well be counting things.
+        takes_carried = self.sign or around.nth or not signs_are_usual
+        note = self.stated or (around.carried_note if takes_carried else None)
+        is_money = bool(self.sign or note)
+        if notes and notes[0].amounts is None:
+            note = replace(notes[0], amounts=note.amounts if note else None)
+        decimals = _usual_decimals(numbers)
+        kind = self._kind(heads, around.title)
+        self.setting = Setting(
+            note,
+            is_money,
+            decimals if self.stated else min(decimals, 1),
+            kind,
+            self._shares(note or (around.carried_note if decimals == 1 else None), kind),
+        )
+
+    @property
+    def currency(self) -> str | None:
+        return self.sign or (self.setting.note.currency if self.setting.note else None)
+
+    def pass_heading(self, text: str) -> None:
+        """A scale on a line of its own holds for the rest of the table."""
+        if self.sign:
+            self.marks.clear()
+        note = scale_note(text)
+        if note and note.amounts and (is_only_a_note(text) or not self.setting.note):
+            shares = self._shares(note, self.setting.kind)
+            self.setting = replace(self.setting, note=note, is_money=True, shares=shares)
+            self.stated = self.stated or note
+
+    def measure(self, number: Number, row: Row, clue: Clue, column: int) -> Measure:
+        marked = self._column_mark(column, number) or _row_mark(row, number)
+        return measure(number, clue, self.columns[column], self.setting, marked)
+
+    def _column_mark(self, column: int, number: Number) -> Kind | None:
+        if number.currency:
+            self.marks[column] = "amount", number.decimals
+        elif column not in self.marks and (number.number or number.unit):
+            self.marks[column] = "percent" if number.scale == 0.01 else None, number.decimals
+        kind, decimals = self.marks.get(column, (None, 0))
+        return None if kind == "percent" and not _could_be_percent(number, decimals) else kind
+
+    def _kind(self, heads: Heads, title: str) -> Kind | None:
+        """What the stub's head or the title says that all the numbers are."""
+        possible = ("per_share",) if self.sign else ("percent", "shares", "count", "per_share")
+        texts = (*heads.columns[0][-1:], title[:_LONGEST_TITLE])
+        kinds = (kind_of(text) for text in texts if not is_only_a_note(text))
+        return next((kind for kind in kinds if kind in possible), None)
+
+    def _shares(self, note: ScaleNote | None, kind: Kind | None) -> Measure:
+        columns = {n for n, clue in enumerate(self.columns) if "shares" in (kind, clue.kind)}
+        counts = [
+            (abs(entry.number.number), path)
+            for row, path in self.body
+            if (whole_row := row_clue(path).kind == "shares") or columns
+            for column, entry in row.values.items()
+            if entry.number and not entry.number.currency and (whole_row or column in columns)
+        ]
+        largest, path = max(counts, default=(0.0, ()))
+        return share_measure(note, largest, _WHOLE_STOCK.search(" ".join(path)) is not None)
+
+
+def _notes(heads: Heads, around: Surroundings) -> list[ScaleNote]:
+    """Nearest first. A note over only some columns may be a wide head that misses the others."""
+    notes = [note for note in (*map(scale_note, reversed(heads.columns[0])), around.note) if note]
+    over_columns = (part for head in heads.columns[1:] for part in head if is_only_a_note(part))
+    return notes or [note for note in map(scale_note, over_columns) if note and note.amounts][:1]
+
+
+def _usual_decimals(numbers: Sequence[Number]) -> int:
+    counts = Counter(number.decimals for number in numbers if number.scale is None)
+    return min((places for places, n in counts.items() if 5 * n >= counts.total()), default=0)
+
+
+def _row_mark(row: Row, number: Number) -> Kind | None:
+    """Some reports print "%" only after the first number of a row."""
+    first = row.entries[0].number
+    if first and first.scale == 0.01 and first.decimals:
+        return "percent" if _could_be_percent(number, first.decimals) else None
+    return None
+
+
+def _could_be_percent(number: Number, decimals: int) -> bool:
+    size = abs(number.number)
+    return size < _LARGEST_PERCENTAGE and (number.decimals == decimals or not size)
