@@ -33,6 +33,10 @@ def test_the_content_chooses_the_format_whatever_the_name():
     assert facts(gzip.compress(PAGE.encode()), "download.xls") == facts(PAGE.encode())
 
 
+def test_a_lone_euro_sign_is_not_mistaken_for_another_encoding():
+    assert decode("Sales,€5".encode(), "a.csv") == "Sales,€5"
+
+
 def test_decoding_keeps_line_ends_so_that_offsets_hold():
     assert decode("We’re up.\r\nYes.".encode("cp1252"), "call.txt") == "We’re up.\r\nYes."
 

@@ -1,3 +1,6 @@
+import pytest
+
+from tieout.errors import InputError
 from tieout.readers import read_bytes
 
 TYPED = """\
@@ -64,3 +67,19 @@ def test_a_table_ruled_with_pipes_keeps_its_columns():
         ("Revenue", "FY2023"): 1100e6,
         ("Royalties", "FY2023"): 40e6,
     }
+
+
+def test_dates_and_amounts_parted_by_one_space_are_separate_columns():
+    found = facts(
+        "(in thousands)\n\n"
+        "                    June 30, 2024 March 31, 2024\n"
+        "Cash               $        1,250 $        1,100\n"
+        "Inventory                     410            395\n"
+    )
+    assert found["Cash", "at 31 Mar 2024"] == 1_100_000
+    assert found["Inventory", "at 30 Jun 2024"] == 410_000
+
+
+def test_a_line_of_hundreds_of_columns_is_refused():
+    with pytest.raises(InputError, match="Save the table as CSV"):
+        facts("12   " * 300)

@@ -90,3 +90,9 @@ def test_twelve_week_quarters_are_learnt_from_the_headings():
         ["12 and 36 weeks ended September 9, 2023", "Fiscal year ended December 31, 2022"]
     )
     assert calendar.quarter(2023, 3) == Period(date(2023, 6, 18), date(2023, 9, 9))
+
+
+def test_a_52_week_year_is_seen_even_when_it_happens_to_end_with_the_month():
+    texts = [*["Year ended December 31, 2023"] * 9, "Year ended January 1, 2023"]
+    calendar = infer_calendar([*texts, "Quarter ended October 1, 2023"])
+    assert calendar.year(2021).end == date(2022, 1, 2)

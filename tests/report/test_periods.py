@@ -62,6 +62,8 @@ def test_one_period_has_many_spellings(expected, spellings):
         ("LTM sales as of March 2023", ["year to 31 Mar 2023"]),
         ("Q1 2022 against a year earlier", ["Q1 FY2022", "Q1 FY2021"]),
         ("2023, the prior year and the year before that", ["FY2023", "FY2022", "FY2021"]),
+        ("receivables in 2022 (not 2023)", ["FY2022"]),
+        ("EPS, six months, prior year", ["H1 FY2023"]),
         ("sales last year (FY22)", ["FY2022"]),
     ],
 )

@@ -35,7 +35,7 @@ def fact_list(report: Report, facts: Sequence[Fact]) -> str:
         )
         for fact in facts
     ]
-    about = report.period and report.calendar.name(report.period)
+    about = report.calendar.name(report.period) if report.period else None
     title = ", ".join(filter(None, (report.company or report.name, about)))
     return "\n".join([plain(title), *_aligned(rows, right={0})])
 
@@ -126,7 +126,9 @@ def _column(fact: Fact) -> str:
 def _place(fact: Fact) -> str:
     place = fact.location
     within = "text" if place.table is None else f"table {place.table}"
-    return ", ".join(filter(None, (place.page and f"page {place.page}", place.sheet, within)))
+    return ", ".join(
+        filter(None, (f"page {place.page}" if place.page else None, place.sheet, within))
+    )
 
 
 def _shortened(text: str, width: int = _LABEL_WIDTH) -> str:

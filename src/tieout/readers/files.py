@@ -12,7 +12,8 @@ from tieout.readers.limits import MAX_FILE_BYTES, MEGABYTE
 _GZIP_MARK = b"\x1f\x8b"
 _MOST_NULS = 0.02
 """Of a text's bytes. Fixed-width exports leave a few; binary files have many."""
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
+"""Strictest first: almost any bytes are valid Windows-1252."""
 
 
 def load(path: str | PathLike[str]) -> bytes:
@@ -48,9 +49,8 @@ def decode(data: bytes, name: str) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows-1252, with its line ends as they are."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
-    ).best()
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or str(match).count("\0") > _MOST_NULS * len(data):
         raise InputError(f"{name} is not text in a known encoding. Save it as UTF-8.")
     return str(match)

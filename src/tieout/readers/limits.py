@@ -9,9 +9,11 @@ MAX_TEXT_BYTES = 20 * MEGABYTE
 MAX_WORKBOOK_BYTES = 100 * MEGABYTE
 """Of a workbook's parts, unpacked."""
 MAX_SHEET_AREA = 10_000_000
-"""Rows times columns, from A1 to the last filled cell, over all sheets."""
+"""Rows times columns, from A1 to the last filled cell, of a CSV file or all of a workbook."""
 MAX_CELLS = 500_000
 """Filled cells in a workbook or CSV file."""
+MAX_TYPED_COLUMNS = 200
+"""In one line of text that is aligned with spaces."""
 MAX_PAGES = 3_000
 MAX_NESTING = 5_000
 """Depth of HTML elements."""

@@ -7,12 +7,15 @@ in the same way as a PDF's.
 import re
 from itertools import groupby
 
+from tieout.errors import InputError
 from tieout.readers.blocks import Block, Cell, Grid, Text
+from tieout.readers.limits import MAX_TYPED_COLUMNS
 from tieout.readers.pdf.lines import page_lines
 from tieout.readers.pdf.phrases import Line, Phrase, is_figure
 from tieout.readers.pdf.reader import lay_out_lines
 from tieout.readers.sheets.cells import cell_text, indent_of, visible
 from tieout.readers.sheets.regions import sheet_blocks
+from tieout.report.periods import find_periods
 
 _WIDTH, _HEIGHT = 6.0, 10.0
 """Of a character, in points."""
@@ -21,6 +24,9 @@ _LEADER = re.compile(r"\.(?: ?\.){2,}|…{2,}|[-_=─━]{3,}")
 _RULED = re.compile(r"[-\s|+:=_─━┼├┤┌┐└┘┬┴│]+")
 _PHRASE = re.compile(r"\S+(?: \S+)*")
 _SENTENCE_GAP = re.compile(r"(?<=[a-z\d%)][.,;:?!])  (?=[A-Za-z])|(?<=[a-z]{2}) {2,3}(?=[a-z]{2})")
+_WORD = re.compile(r"(?:\$ )?\S+")
+_DATES = re.compile(r"(?:[A-Za-z]{3,9}\.? \d\d?,(?: \d{4})? ?){2,}")
+_LONGEST_CROWD = 200
 _MARKDOWN = re.compile(r"^#{1,6} |\*\*")
 _BAR = re.compile(r"[|│]")
 
@@ -77,7 +83,11 @@ def _phrases(line: str, top: float, order: int) -> list[Phrase]:
         line = blank.sub(lambda match: " " * len(match[0]), line)
     if len(_SENTENCE_GAP.findall(line)) * 2 >= len(_PHRASE.findall(line)) > 1:
         line = " " * (len(line) - len(line.lstrip())) + " ".join(line.split())
-    spans = [span for match in _PHRASE.finditer(line) for span in _split_figures(match)]
+    spans = [span for match in _PHRASE.finditer(line) for span in _split_crowded(match)]
+    if len(spans) > MAX_TYPED_COLUMNS:
+        raise InputError(
+            f"A line of text has more than {MAX_TYPED_COLUMNS} columns. Save the table as CSV."
+        )
     return [
         Phrase(
             line[start:end],
@@ -91,9 +101,17 @@ def _phrases(line: str, top: float, order: int) -> list[Phrase]:
     ]
 
 
-def _split_figures(phrase: re.Match[str]) -> list[tuple[int, int]]:
-    """In a crowded table a single space parts "$1,250 $1,100"."""
-    words = list(re.finditer(r"(?:\$ )?\S+", phrase[0]))
-    if len(words) > 1 and not is_figure(phrase[0]) and all(is_figure(word[0]) for word in words):
-        return [(phrase.start() + word.start(), phrase.start() + word.end()) for word in words]
-    return [phrase.span()]
+def _split_crowded(phrase: re.Match[str]) -> list[tuple[int, int]]:
+    """In a crowded table a single space parts "$1,250 $1,100", or "June 30, March 31,"."""
+    text = phrase[0]
+    if " " not in text or len(text) > _LONGEST_CROWD:
+        return [phrase.span()]
+    words = list(_WORD.finditer(text))
+    parts = [(0, len(text))]
+    if text.endswith("$") or not is_figure(text):
+        if all(word[0] == "$" or is_figure(word[0]) for word in words):
+            parts = [word.span() for word in words]
+        elif _DATES.fullmatch(text):
+            dates = [mention.span for mention in find_periods(text) if mention.day]
+            parts = dates if len(dates) > 1 else parts
+    return [(phrase.start() + start, phrase.start() + end) for start, end in parts]

@@ -90,7 +90,8 @@ def _with_weeks(month: int, dated: Dated) -> FiscalCalendar:
     plain = FiscalCalendar(month)
     days = [day for _, day in dated]
     off_month_end = [day for day in days if day != day_in_month(day.year, day.month)]
-    if len(off_month_end) * 4 <= len(days):
+    one_weekday = len(set(days)) > 2 and len({day.weekday() for day in days}) == 1
+    if not off_month_end or (len(off_month_end) * 4 <= len(days) and not one_weekday):
         return plain
     weekday = Counter(day.weekday() for day in off_month_end).most_common(1)[0][0]
     year_ends = {
@@ -99,11 +100,8 @@ def _with_weeks(month: int, dated: Dated) -> FiscalCalendar:
         if _year_end(mention, day) == day and _nearest_month_end(day).month == month
     }
     if year_ends and all(day.weekday() != weekday for day in year_ends):
-        return (
-            plain
-            if any(day.day >= 28 for day in year_ends)
-            else FiscalCalendar(month, max(year_ends).day)
-        )
+        latest = max(year_ends)
+        return plain if latest.day >= 28 else FiscalCalendar(month, latest.day)
     uneven = any(mention.weeks in UNEVEN_WEEKS_AS_MONTHS for mention, _ in dated)
     last = day_in_month(2001, month).day
     # The weekday nearest the month's end, then its last in the month, then rarer rules.

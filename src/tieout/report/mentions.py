@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
+from operator import attrgetter
 from typing import Literal
 
 from tieout.report.period_words import Role, Said, Word, time_words
@@ -52,8 +53,8 @@ class Mention:
 
     @property
     def said(self) -> Said:
-        values = ((name, getattr(self, name)) for name in _FIELDS)
-        return {name: value for name, value in values if value is not None and value is not False}
+        pairs = zip(_FIELDS, _VALUES(self), strict=True)
+        return {name: value for name, value in pairs if value is not None and value is not False}
 
     @property
     def has_year(self) -> bool:
@@ -78,6 +79,7 @@ class Mention:
 
 
 _FIELDS = tuple(field.name for field in fields(Mention))[1:]
+_VALUES = attrgetter(*_FIELDS)
 _YEAR_FIELDS = {"year", "fiscal", "calendar_year", "abbreviated", "closes_range", "since"}
 _LENGTH_FIELDS = {"months", "weeks", "year_to_date", "trailing"}
 _PLACES_YEAR = {"year", "day_year", "offset"}

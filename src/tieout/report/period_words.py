@@ -145,7 +145,8 @@ _RULES: tuple[tuple[Role, str, Callable[..., Said]], ...] = (
                  r"|sofr|euribor|term|treasury|high|low)", _says()),
     (Role.ALONE, rf"(?:per|each|every|{_COUNT}){_S}{_FISCAL}?(?:{_YR}|{_QTR})"
                  rf"(?!{_S}(?:{_BACK}|period\sended))", _says()),
-    (Role.ALONE, rf"act of {_YEAR}|{_YEAR}\s(?:senior\s|convertible\s)?(?:notes|act)", _says()),
+    (Role.ALONE, rf"act of {_YEAR}|{_YEAR}\s(?:senior\s|convertible\s)?"
+                 r"(?:notes|converts|bonds|debentures|act)", _says()),
     (Role.ALONE, r"as (?:of|at),? (?:and|or) for", _says()),
     (Role.ALONE, rf"yoy|y[/-]o[/-]y|y/y|yr/yr|{_YR}{_OVER}{_YR}", _says(comparison="year")),
     (Role.ALONE, rf"qoq|q[/-]o[/-]q|q/q|{_QTR}{_OVER}{_QTR}|sequential(?:ly)?(?!{_S}{_QTR})",
@@ -239,17 +240,30 @@ _RULES: tuple[tuple[Role, str, Callable[..., Said]], ...] = (
 )
 # fmt: on
 
+# Every rule opens with a digit or one of these, which lets the search pass most words at once.
+_OPENING = (
+    r"a(?:ct |go|n?[\s\-‐‑–]|fter|pr|s |t\b|ug)|b(?:ack|eginning|eyond)"
+    r"|c(?:alendar|lose|oming|omparable|orresponding|urrent|y)|dec(?:\b|\d|em)"
+    r"|e(?:ach|ight|leven|nd |ntire|very)|f(?:eb|i[frsv]|inal|inancial|orty|our|q|ull|y)"
+    r"|h(?:alf|\d)"
+    r"|j[au]|l(?:12|a[st]|east|inked|tm|y)|m(?:ar(?:\b|\d|ch)|ay|onth|ost)|n(?:ext|ine|ov)"
+    r"|o(?:ct|ne)|p(?:ast|er[\s\-‐‑–i]|receding|revious|rior|y)|q|rolling"
+    r"|s(?:ame|e[cpqv]|i[nx]|o |tart)"
+    r"|t(?:en|han|he (?:half|fi)|hi[rs]|hree|railing|tm|w)|up to|w(?:hole|ithin)|y"
+)
+_GROUP = re.compile(r"\((?!\?)")
+
 
 def _compile() -> tuple[re.Pattern[str], dict[int | None, tuple[Role, range, Callable[..., Said]]]]:
     """One pattern for all rules. An empty group closes each rule, and tells which one matched."""
     rules: dict[int | None, tuple[Role, range, Callable[..., Said]]] = {}
     first = 1
     for role, pattern, read in _RULES:
-        closing = first + re.compile(pattern).groups
+        closing = first + len(_GROUP.findall(pattern))
         rules[closing] = (role, range(first, closing), read)
         first = closing + 1
     choices = "|".join(f"(?:{pattern})()" for _, pattern, _ in _RULES)
-    return re.compile(rf"(?<![\w$€£¥#])(?<!\d[.,])(?=\w)(?:{choices})(?![^\W_])"), rules
+    return re.compile(rf"(?<![\w$€£¥#])(?=\d|{_OPENING})(?<!\d[.,])(?:{choices})(?![^\W_])"), rules
 
 
 _PATTERN, _RULE_BY_GROUP = _compile()

@@ -30,6 +30,7 @@ _AGAINST = re.compile(
     r"\b(?:vs?|versus|than|from|against|compared?|since|above|below|ahead|and|about)\b"
     r"|\b(?:on|over|to)\s$"
 )
+_RULED_OUT = re.compile(r"(?:[(,]\s?not|rather than|instead of)\s(?:(?:the|in|for)\s){0,2}$")
 _LONGEST_ASIDE = 60
 """Characters that may part two halves of one period: "Q2 revenue in 2023"."""
 
@@ -81,10 +82,10 @@ def locate_periods(
     text: str, calendar: FiscalCalendar, anchor: Period | None, *, first_question: bool = False
 ) -> list[tuple[Mention, Period]]:
     """As `periods_in`, with repeats kept and each period beside the mention that names it."""
-    mentions = [mention for mention in find_periods(text) if not mention.comparison]
+    lowered = lower(text)
+    mentions = [mention for mention in find_periods(text) if _is_meant(mention, lowered)]
     if not mentions:
         return []
-    lowered = lower(text)
     mentions = _join_parted(mentions, lowered)
     if first_question and anchor and len(mentions) == 1:
         mentions = [_as_asked(mentions[0], lowered, anchor)]
@@ -105,6 +106,12 @@ def locate_periods(
             if not mention.offset:
                 stated = period
     return located
+
+
+def _is_meant(mention: Mention, lowered: str) -> bool:
+    """Not a comparison, nor the period ruled out in "2023 (not 2024)"."""
+    start = mention.span[0]
+    return not (mention.comparison or _RULED_OUT.search(lowered, max(start - 24, 0), start))
 
 
 def _as_asked(mention: Mention, lowered: str, anchor: Period) -> Mention:
@@ -138,6 +145,8 @@ def _join_parted(mentions: list[Mention], lowered: str) -> list[Mention]:
 def _belong_together(first: Mention, second: Mention, aside: str) -> bool:
     if len(aside) > _LONGEST_ASIDE or second.since or second.closes_range:
         return False
+    if aside == ", " and first.is_length and second.said.keys() <= {"offset", "last"}:
+        return True
     if _COMPARES.search(aside) or re.search(r"[\d;?]|\.\s", aside) or aside.strip() in ",&/":
         return False
     if first.is_bare_year:
@@ -200,8 +209,9 @@ def _placed_by(mention: Mention, after: Mention) -> Mention:
     if after.month and not mention.month and (after.months or after.quarter):
         if mention.quarter and mention.quarter != 4 and after.months == 12:
             return replace(after, span=mention.span, quarter=mention.quarter)
-        place = {"month": after.month, "day": after.day, "day_year": after.day_year}
-        return Mention(mention.span, **(mention.said | place | {"year": after.year}))
+        return replace(
+            mention, month=after.month, day=after.day, day_year=after.day_year, year=after.year
+        )
     if mention.month and after.month and after.day_year:
         wraps = mention.month > after.month and (after.closes_range or mention.month == 12)
         return replace(mention, day_year=after.day_year - wraps)

@@ -5,7 +5,9 @@ import unicodedata
 from dataclasses import replace
 from datetime import date, timedelta
 
+from tieout.errors import InputError
 from tieout.readers.blocks import Cell
+from tieout.readers.limits import MAX_SHEET_AREA
 from tieout.report.numbers import parse_number
 from tieout.report.period import DAY
 
@@ -48,6 +50,15 @@ def is_amount(cell: Cell) -> bool:
 
 def has_amounts(row: Row) -> bool:
     return any(map(is_amount, row))
+
+
+def check_area(cells: int) -> None:
+    """A table is held as a full rectangle, so one stray cell far away would fill memory."""
+    if cells > MAX_SHEET_AREA:
+        raise InputError(
+            f"The tables spread over more than {MAX_SHEET_AREA:,} cells. "
+            "Delete stray cells far from them (Ctrl+End finds the last), or save a part."
+        )
 
 
 def with_serial_dates(rows: list[Row]) -> list[Row]:

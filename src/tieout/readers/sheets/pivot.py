@@ -3,6 +3,7 @@
 import re
 
 from tieout.readers.blocks import Cell, Text
+from tieout.readers.sheets.cells import check_area
 from tieout.report.numbers import is_nil, parse_number
 from tieout.report.periods import find_periods
 
@@ -92,6 +93,7 @@ def _lines(
 
 def _grid(stub: str, lines: dict[str, dict[str, str]]) -> list[list[Cell]]:
     periods = dict.fromkeys(period for line in lines.values() for period in line)
+    check_area(len(periods) * len(lines))
     place = {period: column for column, period in enumerate(periods, 1)}
     # "Year ended" over the dates says how long each period is; "Date" says nothing.
     length = f"{stub} " if re.search(r"end(?:ed|ing)", stub, re.IGNORECASE) else ""

@@ -7,17 +7,19 @@ from dataclasses import replace
 
 from tieout.readers.blocks import Block, Cell, Grid, Text
 from tieout.readers.scales import scale_note
-from tieout.readers.sheets.cells import Row, has_amounts, is_amount, with_serial_dates
+from tieout.readers.sheets.cells import Row, check_area, has_amounts, is_amount, with_serial_dates
 from tieout.readers.sheets.pivot import with_periods_across
 from tieout.readers.sheets.unsaid import with_lengths, with_percent_signs
 from tieout.report.periods import find_periods
 
 _LONGEST_TITLE = 120
+_MOST_SCALE_LINES = 2
 _FOOTNOTE = re.compile(r"\(\w\)|\[\w\]|\d\)")
 
 
 def sheet_blocks(rows: list[Row], sheet: str | None) -> list[Block]:
     """Tables may stand side by side or below one another, each with its titles and notes."""
+    check_area(len(rows) * max((row[-1].column for row in rows if row), default=0))
     blocks: list[Block] = []
     scale: list[Text] = []
     for strip in _side_by_side(_labels_first(with_serial_dates(rows))):
@@ -36,7 +38,8 @@ def sheet_blocks(rows: list[Row], sheet: str | None) -> list[Block]:
 
 
 def _scales(texts: list[Text]) -> list[Text]:
-    return [text for text in texts if scale_note(text.text) and not _FOOTNOTE.match(text.text)]
+    notes = [text for text in texts if scale_note(text.text) and not _FOOTNOTE.match(text.text)]
+    return notes[-_MOST_SCALE_LINES:]
 
 
 def _labels_first(rows: list[Row]) -> list[Row]:

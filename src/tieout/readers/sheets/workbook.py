@@ -14,8 +14,8 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from tieout.errors import InputError
 from tieout.readers.blocks import Block, Cell, Text
 from tieout.readers.files import cut_short, too_large
-from tieout.readers.limits import MAX_CELLS, MAX_SHEET_AREA, MAX_WORKBOOK_BYTES, MEGABYTE
-from tieout.readers.sheets.cells import Row, cell_text, indent_of
+from tieout.readers.limits import MAX_CELLS, MAX_WORKBOOK_BYTES, MEGABYTE
+from tieout.readers.sheets.cells import Row, cell_text, check_area, indent_of
 from tieout.readers.sheets.edgar import edgar_blocks, is_from_edgar
 from tieout.readers.sheets.formats import PLAIN, Format, cell_formats
 from tieout.readers.sheets.regions import sheet_blocks
@@ -75,13 +75,8 @@ def _sheets(data: bytes, name: str) -> dict[str, list[Row]]:
 def _check_size(sheets: list[Formats], name: str) -> None:
     if sum(map(len, sheets)) > MAX_CELLS:
         raise too_large(name, f"{MAX_CELLS:,} cells")
-    # Calamine holds a sheet as a full rectangle, so one stray cell far away would fill memory.
     areas = (math.prod(max(axis) + 1 for axis in zip(*cells, strict=True)) for cells in sheets)
-    if sum(areas) > MAX_SHEET_AREA:
-        raise InputError(
-            f"{name} spreads over more than {MAX_SHEET_AREA:,} cells. "
-            "Delete stray cells far from the tables (Ctrl+End finds the last)."
-        )
+    check_area(sum(areas))
 
 
 def _rows(sheet: CalamineSheet, formats: Formats) -> list[Row]:
