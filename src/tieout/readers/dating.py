@@ -81,12 +81,13 @@ class SectionDater:
         )
         natures = settled({index: nature_of(paths[index], self.title) for index in names})
         periods: dict[int, Periods] = {}
-        heading = None
+        heading, days = None, None
         for index in indexes:
-            span = rolled.get(index)
+            span = rolled.get(index, days)
             if index not in names:
                 timing = timing_of(rows[index].stub_text)
-                heading = timing.mention if _dates_rows(timing) else heading
+                if _dates_rows(timing):
+                    heading, days = timing.mention, date_range(rows[index].stub_text, clock)
                 periods[index] = self._dates(heading).as_worded
             elif span and (span.start is None or not is_dated):
                 periods[index] = [span] * (len(self.heads) + 1)

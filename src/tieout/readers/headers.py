@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from tieout.readers.labels import tidy
 from tieout.readers.layout import Layout, Row
 from tieout.readers.scales import scale_note
+from tieout.readers.stubs import tidy
 from tieout.readers.timing import timing_of
 
 Head = tuple[str, ...]

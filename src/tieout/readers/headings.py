@@ -3,8 +3,8 @@
 import re
 
 from tieout.readers.blocks import Text
-from tieout.readers.labels import tidy
 from tieout.readers.scales import ScaleNote
+from tieout.readers.stubs import tidy
 from tieout.readers.timing import is_only_a_period
 
 LONGEST_HEADING = 140
@@ -59,7 +59,8 @@ def opens_a_chapter(text: str) -> bool:
 
 
 def names_a_statement(text: str) -> bool:
-    return _STATEMENT.match(text) is not None or _STATEMENT_WITHIN.search(text) is not None
+    is_named = _STATEMENT.match(text) or _STATEMENT_WITHIN.search(text)
+    return bool(is_named) and not text.lower().endswith(("classification", "location", "caption"))
 
 
 def is_aside(text: str, note: ScaleNote | None) -> bool:

@@ -1,203 +1,146 @@
 """The label of each row, under the headings that it belongs to."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import takewhile
 
 from tieout.readers.layout import Row
-from tieout.readers.scales import is_only_a_note
-from tieout.report.records import PATH_SEPARATOR
+from tieout.readers.stubs import Stub, read_stubs
 
 Path = tuple[str, ...]
 
 _SAME_INDENT = 2.0
-_COLUMN_INDENT = 10.0
 _DEEPEST = 6
-_MARKS = re.compile(
-    r"(?:\s?(?:\((?:\d{1,2}|[a-h])\)|\[\w{1,2}\]|\(notes? [^()]{1,16}\)|[*†‡:]"
-    r"|\.\s?\.[. ]*),?){1,6}$",
-    re.IGNORECASE,
-)
-_TOTAL = re.compile(r"(?:sub-?)?totals?\b", re.IGNORECASE)
-_ACTIVITY = r"(?:operating|investing|financing) activities|from operations"
+_LOOK_AHEAD = 24
+_ACTIVITY = r"(?:operating|investing|financing) activities|(?:from|by|in) operations"
 _CASH_TOTAL = re.compile(rf"(?:net |total )?cash\b.{{0,60}}(?:{_ACTIVITY})", re.IGNORECASE)
 _ACTIVITIES = re.compile(
     rf"{_ACTIVITY}|^(?:operations|operating|investing|financing)$", re.IGNORECASE
 )
-# Lines of a balance sheet that are left without an amount.
-_NO_HEADING = re.compile(r"^commitments|^contingenc|\bpar value|shares authorized", re.IGNORECASE)
-_DEPENDENT = re.compile(
-    r"(?:as an? )?(?:%|percent(?:age)?) (?:of|change|growth|increase)|of which|"
-    r"(?:%|(?:y/y |yoy |year.over.year )?(?:change|growth)(?: %| rate)?|margin(?: %)?)$",
+_RESULT = re.compile(
+    r"gross (?:profit|margin)|operating (?:income|profit|loss|earnings)"
+    r"|net (?:income|loss|earnings)"
+    r"|(?:income|loss|earnings|profit)\b.{0,12} (?:before|from operations)",
     re.IGNORECASE,
 )
-_UNFINISHED = re.compile(r"(?:,|\b(?:and|of|to|for|in|on|from|by|the|or|before|with))$")
+_INPUTS = re.compile(
+    r"(?:\w+ ){0,3}(?:revenues?|sales|expenses?|costs?|\(expenses?\))", re.IGNORECASE
+)
+_DEPENDENT = re.compile(
+    r"(?:as an? )?(?:%|percent(?:age)?) (?:of|change|growth|increase)|of which"
+    r"|(?:%|(?:y/y |yoy |year.over.year )?(?:change|growth)(?: %| rate)?|margin(?: %)?)$",
+    re.IGNORECASE,
+)
 _BALANCE = re.compile(r"balance|beginning|\b(?:at|as of) \w+ \d", re.IGNORECASE)
 _WORD = re.compile(r"[a-z]{3,}")
-_FILLER = frozenset({"and", "the", "from", "total", "cash", "flow", "net"})
-
-
-@dataclass(slots=True)
-class _Line:
-    name: str
-    indent: float
-    is_heading: bool
-    is_total: bool
-    look: tuple[bool, bool, bool]
-    """Bold, capitals, closing colon."""
+_FILLER = frozenset({"and", "the", "from", "total", "subtotal", "sub", "cash", "flow", "net"})
 
 
 @dataclass(slots=True)
 class _Group:
-    head: _Line
-    first: _Line | None = None
-    size: int = 0
+    head: Stub
+    members: list[Stub] = field(default_factory=list)
 
     @property
     def is_flat(self) -> bool:
-        return self.first is None or self.first.indent < self.head.indent + _SAME_INDENT
-
-
-@lru_cache(maxsize=1 << 13)
-def tidy(text: str) -> str:
-    """Without footnote marks, leader dots, bullets and a closing colon."""
-    marks = _MARKS.search(text, max(len(text) - 200, 0))
-    return (text[: marks.start()] if marks else text).strip(" •·▪●◦")
+        """Whether its rows stand at the heading's own indent."""
+        return not self.members or self.members[0].indent < self.head.indent + _SAME_INDENT
 
 
 def label_paths(rows: list[Row], header_rows: int) -> list[Path]:
     """For each row, its parents and then its own name. Heads have an empty path."""
-    lines = _lines(rows)
-    lines[: max(header_rows - 1, 0)] = [None] * max(header_rows - 1, 0)
+    stubs = read_stubs(rows, header_rows)
     paths: list[Path] = []
     groups: list[_Group] = []
     above: Path = ()
-    for index, (row, line) in enumerate(zip(rows, lines, strict=True)):
-        if line is None or (line.is_heading and _NO_HEADING.search(line.name)):
-            if row.kind == "head" and any(group.size for group in groups):
-                groups.clear()
+    for index, (row, stub) in enumerate(zip(rows, stubs, strict=True)):
+        if row.kind == "head" and any(group.members for group in groups):
+            groups = []
+        if stub is None:
             paths.append(())
-            continue
-        ahead = (
-            [other for other in lines[index + 1 : index + 25] if other]
-            if groups or not line.is_total
-            else []
-        )
-        if _CASH_TOTAL.match(line.name) and not line.is_heading:
-            groups = _outside_activities(groups)
-        if line.is_total:
-            groups = _within_total(groups, line)
-        while groups and _ends(groups[-1], line, row.after_blank, ahead):
-            groups.pop()
-        parents = tuple(group.head.name for group in groups)
-        if groups:
-            groups[-1].first = groups[-1].first or line
-            groups[-1].size += 1
-        if above and not line.is_heading and _DEPENDENT.match(line.name):
-            paths.append((*above, line.name))
-            continue
-        paths.append(_path(parents, line))
-        above = () if line.is_heading else paths[-1]
-        if (line.is_heading or _has_parts(line, ahead)) and len(groups) < _DEEPEST:
-            groups.append(_Group(line))
-        elif line.is_total:
-            _close(groups, line, ahead)
+        elif above and not stub.is_heading and _DEPENDENT.match(stub.name):
+            paths.append((*above, stub.name))
+        else:
+            ahead = [other for other in stubs[index + 1 : index + 1 + _LOOK_AHEAD] if other]
+            groups = _still_open(groups, stub, row.after_blank, ahead)
+            paths.append(_path(groups, stub))
+            above = () if stub.is_heading else paths[-1]
+            _enter(groups, stub, ahead)
+    _name_by_totals(stubs, paths)
     return paths
 
 
-def _outside_activities(groups: list[_Group]) -> list[_Group]:
-    """A cash flow statement's total ends its section, however many groups are open within it."""
-    sections = (depth for depth, group in enumerate(groups) if _ACTIVITIES.search(group.head.name))
-    return groups[: next(sections, len(groups))]
+def _still_open(
+    groups: list[_Group], stub: Stub, after_blank: bool, ahead: list[Stub]
+) -> list[_Group]:
+    """The groups that a row belongs to."""
+    depths = range(len(groups))
+    if not stub.is_heading and _CASH_TOTAL.match(stub.name):
+        # A cash flow total ends its section, however many groups are open within it.
+        sections = [depth for depth in depths if _ACTIVITIES.search(groups[depth].head.name)]
+        groups = groups[: min(sections, default=len(groups))]
+    elif stub.is_total and (words := _words(stub.name)):
+        named = [depth for depth in depths if _words(groups[depth].head.name) == words]
+        groups = groups[: max(named, default=len(groups)) + 1]
+    while groups and _ends(groups[-1], stub, after_blank, ahead):
+        groups.pop()
+    return groups
 
 
-def _within_total(groups: list[_Group], total: _Line) -> list[_Group]:
-    """ "Total assets" stands under "Assets", and no longer under "Other assets"."""
-    words = _words(total.name)
-    named = (
-        depth for depth, group in enumerate(groups) if words and _words(group.head.name) == words
-    )
-    return groups[: max(named, default=len(groups)) + 1]
+def _enter(groups: list[_Group], stub: Stub, ahead: list[Stub]) -> None:
+    """Add a row to its group, which it may close, or open a group of its own."""
+    closes = bool(groups) and not stub.is_heading and _closes(groups[-1], stub, ahead)
+    if groups:
+        groups[-1].members.append(stub)
+    if closes:
+        groups.pop()
+    elif (stub.is_heading or _has_parts(stub, ahead)) and len(groups) < _DEEPEST:
+        groups.append(_Group(stub))
 
 
-def _lines(rows: list[Row]) -> list[_Line | None]:
-    lines: list[_Line | None] = []
-    carried = None
-    # A second stub column is a level of its own where the first is left blank beside it.
-    seconds = {row.stub[1].column for row in rows if row.kind == "data" and len(row.stub) > 1}
-    is_nested = any(
-        row.kind == "data" and row.stub and row.stub[0].column in seconds for row in rows
-    )
-    separator = PATH_SEPARATOR if is_nested else ", "
-    for row in rows:
-        if (row.kind == "head" and not _names_a_group(row)) or (
-            row.kind == "heading" and is_only_a_note(row.stub_text)
-        ):
-            lines.append(None)
-            continue
-        names = [name for cell in row.stub if (name := tidy(cell.text))]
-        if not names:
-            lines.append(_Line("", 0.0, False, True, (False,) * 3) if row.kind == "data" else None)
-            continue
-        first = row.stub[0]
-        if len(names) > 1 and (not carried or first.column <= carried.column):
-            carried = first
-        elif carried and first.column >= carried.column + carried.span:
-            names.insert(0, tidy(carried.text))
-            first = carried
-        else:
-            carried = None
-        name = separator.join(names)
-        look = first.bold, name.isupper(), row.stub[-1].text.endswith(":")
-        indent = first.indent + _COLUMN_INDENT * first.column
-        line = _Line(name, indent, row.kind != "data", bool(_TOTAL.match(name)), look)
-        previous = lines[-1] if lines else None
-        if previous and _runs_on(previous, line):
-            line.name, line.indent = f"{previous.name} {name}", previous.indent
-            line.is_total = previous.is_total
-            lines[-1] = None
-        lines.append(line)
-    return lines
-
-
-def _names_a_group(row: Row) -> bool:
-    return bool(row.stub) and row.stub[-1].text.endswith(":")
-
-
-def _runs_on(first: _Line, second: _Line) -> bool:
-    """Whether a long label was wrapped onto a second row."""
-    if not first.is_heading or first.look[2] or len(first.name) > 300:
-        return False
-    lower_case = (
-        second.name[:1].islower() and second.name[:2].islower() and not first.name.islower()
-    )
-    return lower_case or _UNFINISHED.search(first.name[-8:]) is not None
-
-
-def _ends(group: _Group, line: _Line, after_blank: bool, ahead: list[_Line]) -> bool:
-    """Whether `line` stands outside the group."""
-    head, first = group.head, group.first
-    if not line.name:
+def _ends(group: _Group, stub: Stub, after_blank: bool, ahead: list[Stub]) -> bool:
+    """Whether the row stands outside the group."""
+    head = group.head
+    if not stub.name:
         return not head.is_heading
-    if first is None:
-        return line.is_heading and line.indent < head.indent - _SAME_INDENT
-    if line.is_total and head.is_heading and _totals(line, head):
+    if not group.members:
+        return stub.is_heading and stub.indent < head.indent - _SAME_INDENT
+    if stub.is_total and head.is_heading and _totals(stub, head):
         return False
-    if line.indent > head.indent + _SAME_INDENT:
-        return False
-    if not group.is_flat or line.indent < min(head.indent, first.indent) - _SAME_INDENT:
+    if _RESULT.match(stub.name) and _INPUTS.fullmatch(head.name) and not _RESULT.match(head.name):
         return True
-    if not line.is_heading:
-        return (
-            after_blank
-            and not first.is_heading
-            and not line.is_total
-            and not _total_follows(head, ahead)
+    first = group.members[0]
+    if stub.indent > head.indent + _SAME_INDENT:
+        return False
+    if not group.is_flat or stub.indent < min(head.indent, first.indent) - _SAME_INDENT:
+        return True
+    if not stub.is_heading:
+        return after_blank and not (
+            first.is_heading or stub.is_total or _total_follows(head, ahead)
         )
     if first.is_heading:
-        return bool(ahead and ahead[0].is_heading) or line.look == head.look != first.look
-    outranks = head.look[0] > line.look[0] or head.look[1] > line.look[1]
-    return not outranks
+        return bool(ahead and ahead[0].is_heading) or stub.look == head.look != first.look
+    return head.bold <= stub.bold and head.name.isupper() <= stub.name.isupper()
+
+
+def _closes(group: _Group, stub: Stub, ahead: list[Stub]) -> bool:
+    """Whether the row is the group's total, and so its last."""
+    head = group.head
+    if stub.is_total and _words(stub.name) and _words(stub.name) == _words(head.name):
+        return not (ahead and ahead[0].is_total and _words(ahead[0].name) == _words(head.name))
+    if not stub.is_total:
+        is_sum = (
+            group.is_flat
+            and _words(head.name) & _words(stub.name)
+            and _adds_up(group.members, stub)
+        )
+        return bool(is_sum) and not _total_follows(head, ahead)
+    if _total_follows(head, ahead):
+        return False
+    # "Total revenue" does not end a segment's lines, which stand under the segment's bold name.
+    goes_on = bool(ahead) and not ahead[0].is_heading and not head.colon and head.bold > stub.bold
+    return _totals(stub, head) or (group.is_flat and not goes_on)
 
 
 @lru_cache(maxsize=1 << 13)
@@ -205,56 +148,68 @@ def _words(name: str) -> frozenset[str]:
     return frozenset(word.rstrip("s") for word in _WORD.findall(name.lower())) - _FILLER
 
 
-def _totals(line: _Line, head: _Line) -> bool:
+def _totals(stub: Stub, head: Stub) -> bool:
     """Whether a total names the heading, or names nothing else."""
-    total, heading = _words(line.name), _words(head.name)
+    total, heading = _words(stub.name), _words(head.name)
     return total <= heading or bool(heading and heading <= total)
 
 
-def _total_follows(head: _Line, ahead: list[_Line]) -> bool:
-    for line in ahead:
-        if line.is_heading and line.indent < head.indent + _SAME_INDENT:
+def _total_follows(head: Stub, ahead: list[Stub]) -> bool:
+    for stub in ahead:
+        if stub.is_heading and stub.indent < head.indent + _SAME_INDENT:
             return False
-        if line.is_total and _words(line.name) and _totals(line, head):
+        if stub.is_total and _words(stub.name) and _totals(stub, head):
             return True
     return False
 
 
-def _close(groups: list[_Group], total: _Line, ahead: list[_Line]) -> None:
-    if not groups or _total_follows(groups[-1].head, ahead):
-        return
-    group = groups[-1]
-    # "Total revenue" does not end a segment's lines, which stand under the segment's name.
-    continues = bool(ahead) and not ahead[0].is_heading and not group.head.look[2]
-    if _totals(total, group.head) or (
-        group.is_flat and not (continues and group.head.look[0] > total.look[0])
-    ):
-        groups.pop()
+def _adds_up(parts: list[Stub], total: Stub) -> bool:
+    """To within the rounding of each part."""
+    if not total.amount or not 2 <= len(parts) <= 2 * _LOOK_AHEAD:
+        return False
+    gap = total.amount.number - sum(part.amount.number for part in parts if part.amount)
+    slack = len(parts) * 0.5 / 10**total.amount.decimals
+    return abs(gap) <= slack < abs(total.amount.number) / 10
 
 
-def _has_parts(line: _Line, ahead: list[_Line]) -> bool:
+def _has_parts(stub: Stub, ahead: list[Stub]) -> bool:
     """Whether a row with numbers has its own breakdown indented below it."""
-    parts = [
-        p
-        for p in ahead[:2]
-        if p.indent > line.indent + _SAME_INDENT and not p.is_total and not p.is_heading
-    ]
-    return (
-        len(parts) == 2
-        and abs(parts[0].indent - parts[1].indent) < _SAME_INDENT
-        and bool(line.name)
-        and not (line.is_total or _BALANCE.search(line.name))
-    )
-
-
-def _path(parents: Path, line: _Line) -> Path:
-    if not line.name:
-        return (*parents, "Total")
+    if len(ahead) < 2 or ahead[0].indent <= stub.indent + _SAME_INDENT:
+        return False
+    deeper = takewhile(lambda part: part.indent > stub.indent + _SAME_INDENT, ahead)
     if (
-        parents
-        and line.is_total
-        and _words(parents[-1])
-        and _words(parents[-1]) <= _words(line.name)
+        stub.is_total
+        or _BALANCE.search(stub.name)
+        or any(p.is_total or p.is_heading for p in deeper)
     ):
-        return (*parents[:-1], line.name)
-    return (*parents, line.name)
+        return False
+    part, whole = ahead[0].amount, stub.amount
+    is_larger = part and whole and abs(part.number) > 2 * abs(whole.number)
+    return abs(ahead[0].indent - ahead[1].indent) < _SAME_INDENT and not is_larger
+
+
+def _path(groups: list[_Group], stub: Stub) -> Path:
+    parents = tuple(group.head.name for group in groups)
+    if not stub.name:
+        return (*parents, "Total")
+    heading = _words(parents[-1]) if parents else None
+    if heading and stub.is_total and heading <= _words(stub.name):
+        return (*parents[:-1], stub.name)
+    return (*parents, stub.name)
+
+
+def _name_by_totals(stubs: list[Stub | None], paths: list[Path]) -> None:
+    """Rows with no heading that add up to "Total net sales" are parts of net sales."""
+    run: dict[int, Stub] = {}
+    for index, stub in enumerate(stubs):
+        if stub is None or _DEPENDENT.match(stub.name):
+            continue
+        if not (stub.is_heading or stub.is_total) and len(paths[index]) == 1:
+            run[index] = stub
+            continue
+        words, whole = _words(stub.name), stub.name.partition(" ")[2]
+        if words and stub.is_total and whole[:1].isalpha() and _adds_up([*run.values()], stub):
+            parent = whole if stub.name.islower() else whole[0].upper() + whole[1:]
+            for row, part in run.items():
+                paths[row] = paths[row] if words <= _words(part.name) else (parent, *paths[row])
+        run = {}

@@ -17,6 +17,7 @@ _CLOSERS = re.compile(
 )
 _NO_VALUE = re.compile(r"n\.?/?[am]\.?(?:\s?%)?|\*+|#|nmf", re.IGNORECASE)
 _YEAR = re.compile(r"(?:19[5-9]|20\d)\d(?:\s?(?:\(\w\)|\*+))*")
+_ITEM = re.compile(r"(?:item|note) \d", re.IGNORECASE)
 _MARK = re.compile(r"\(\d\)")
 _RULE = re.compile(r"[-_=─━\s]{4,}")
 _RANGE = re.compile(
@@ -71,7 +72,7 @@ class Layout:
 def lay_out(grid: Grid, decimal_comma: bool) -> Layout | None:
     """None for a grid with no column of numbers, which only arranges text on the page."""
     lines = [_join(cells, decimal_comma) for cells in grid.rows]
-    stub_end = _stub_end(lines)
+    stub_end = None if _is_footer(lines, grid) else _stub_end(lines)
     if stub_end is None:
         return None
     rows = _rows(lines, stub_end, min(line[0].left for line in lines if line))
@@ -144,7 +145,7 @@ def _is_amount(entry: Entry) -> bool:
 def _stub_end(lines: list[list[Entry]]) -> int | None:
     """The grid column at which the values begin."""
     lines = [line for line in lines if any(map(_is_amount, line))]
-    if not lines:
+    if not lines or _is_contents(lines):
         return None
     margin = min(line[0].left for line in lines)
     has_stub = any(line[0].left == margin and not _is_amount(line[0]) for line in lines)
@@ -152,6 +153,18 @@ def _stub_end(lines: list[list[Entry]]) -> int | None:
         return None  # Numbered paragraphs or footnotes.
     starts = (e.left for line in lines for e in line if _is_amount(e) or e.cell.text == "—")
     return min((start for start in starts if start > margin or not has_stub), default=None)
+
+
+def _is_footer(lines: list[list[Entry]], grid: Grid) -> bool:
+    """One line on a page, whose only number could be the page's."""
+    filled = [line for line in lines if line]
+    numbers = [entry.cell.text for entry in filled[0] if entry.number] if len(filled) == 1 else []
+    return grid.page is not None and len(numbers) == 1 and numbers[0].isdigit()
+
+
+def _is_contents(lines: list[list[Entry]]) -> bool:
+    """A table of contents has items and pages."""
+    return 2 * sum(_ITEM.match(line[0].cell.text) is not None for line in lines) > len(lines)
 
 
 def _rows(lines: list[list[Entry]], stub_end: int, margin: int) -> list[Row]:

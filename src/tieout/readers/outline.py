@@ -138,4 +138,5 @@ class Outline:
     def _usual_note(self) -> ScaleNote | None:
         """The last scale stated, if most tables of amounts so far have stated the same."""
         note = self._last_stated
-        return note if note and 2 * self._scales[note.amounts] > self._scales.total() else None
+        times = self._scales[note.amounts] if note else 0
+        return note if times > 1 and 2 * times > self._scales.total() else None

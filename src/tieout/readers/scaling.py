@@ -24,6 +24,10 @@ from tieout.readers.units import (
 from tieout.report.numbers import Number
 
 _WHOLE_STOCK = re.compile(r"weighted|basic|diluted|common|balance", re.IGNORECASE)
+# The value of $100 invested, and the pay of officers, are printed in whole dollars.
+_WHOLE_DOLLARS = re.compile(
+    r"total (?:\w+ )?return|performance graph|\$100 |compensation table", re.IGNORECASE
+)
 _LONGEST_TITLE = 200
 _LARGEST_PERCENTAGE = 1000
 
@@ -47,6 +51,9 @@ class Scaler:
         self.stated = next((note for note in notes if note.amounts), None)
         # Without a currency sign, a table that states no scale may well be counting things.
         takes_carried = self.sign or around.nth or not signs_are_usual
+        takes_carried = takes_carried and not _WHOLE_DOLLARS.search(
+            f"{around.section[-60:]} {around.title}"
+        )
         note = self.stated or (around.carried_note if takes_carried else None)
         is_money = bool(self.sign or note)
         if notes and notes[0].amounts is None:

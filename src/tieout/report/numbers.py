@@ -215,6 +215,8 @@ def _quantity(text: str, digits: re.Match[str], read: tuple[float, int] | None) 
     currency = before["sign"] or after["name"]
     if not currency and (lead[-1:].isalpha() or (not word and _is_name(text, start, end))):
         return None
+    if not currency and after["letter"] and _NAMED_BEFORE.search(lead):
+        return None
     if before["point"]:
         read = float(f"{read[0]:.0f}e-{len(digits[0])}"), len(digits[0])
 
