@@ -126,6 +126,17 @@ def test_edgar_scales_amounts_and_shares_apart_on_each_sheet():
     assert facts(report)["Europe > Orders", "FY2024"] == 4e6
 
 
+def test_an_edgar_column_with_no_length_over_it_is_a_balance():
+    rows = [
+        ["Debt (Details) - USD ($) $ in Millions", "12 Months Ended"],
+        ["", "Jun. 30, 2024", "Jun. 30, 2023"],
+        ["Interest paid", 3],
+        ["Term loan", "", 12],
+    ]
+    found = facts(book(COVER, rows))
+    assert found == {("Interest paid", "FY2024"): 3e6, ("Term loan", "at 30 Jun 2023"): 12e6}
+
+
 def test_a_stray_cell_far_from_the_table_is_refused_before_it_fills_memory():
     with pytest.raises(InputError, match="stray cells"):
         book([HEADS, ["Sales", 5, 4]], edit=lambda sheet: sheet.write("XFD1048576", 1))

@@ -12,6 +12,7 @@ _CORNER = re.compile(
 )
 _SCALE = re.compile(r"(shares|(?<!/ )[^\s,]+)(?<!/ shares) in (Thousands|Millions|Billions)")
 _CURRENCY = re.compile(r"\b([A-Z]{3}) \(")
+_HEAD_UNITS = re.compile(r"(?<=\d{4}) (?:[A-Z]{3} \(|\$ /|shares\b).*")
 _STRUCTURE = re.compile(r"\[(?:Line Items|Abstract|Roll Forward|Table)\]$")
 _MEMBER = re.compile(r" \[(?:Member|Domain)\]")
 _FOOTNOTE = re.compile(r"(?:\[\d+\],?)+")
@@ -78,17 +79,21 @@ def _sheet(name: str, rows: list[Row]) -> list[Block]:
     corner, *first_heads = rows[0]
     title, *units = _CORNER.split(corner.text, maxsplit=1)
     depth = 2 if rows[1:] and rows[1][0].column > 0 else 1
-    heads = [[_head(cell) for cell in row] for row in [first_heads, *rows[1:depth]]]
+    heads = _heads(first_heads, rows[1]) if depth == 2 else _heads([], first_heads)
     amounts, shares = _scale_notes("".join(units))
-    heads[0][:0] = [Cell(shares, 0)] if shares else []
-    grid = Grid(heads + _nested(rows[depth:], title), sheet=name)
+    stub = [Cell(shares, 0)] if shares else []
+    grid = Grid([stub + heads, *_nested(rows[depth:], title)], sheet=name)
     return [Text(title, heading=True), Text(amounts), grid]
 
 
-def _head(cell: Cell) -> Cell:
-    """A head may list its units, as in "Dec. 31, 2022 USD ($) $ / shares shares"."""
-    text = re.sub(r"(?<=\d{4}) (?:[A-Z]{3} \(|\$ /|shares\b).*", "", cell.text)
-    return replace(cell, text=text)
+def _heads(lengths: Row, days: Row) -> Row:
+    """One row of heads. Beside columns that have a length, a day with none is a balance."""
+    heads = []
+    for cell in days:
+        over = (c.text for c in lengths if c.column <= cell.column < c.column + c.span)
+        length = next(over, "As of" if lengths else "")
+        heads.append(replace(cell, text=f"{length} {_HEAD_UNITS.sub('', cell.text)}".strip()))
+    return heads
 
 
 def _scale_notes(units: str) -> tuple[str, str | None]:
