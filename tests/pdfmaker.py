@@ -31,6 +31,13 @@ class Put:
         return f"BT /F{1 + self.bold} {self.size} Tf {x:.2f} {HEIGHT - self.y} Td <{codes}> Tj ET"
 
 
+class Picture:
+    """An image that fills the page, as a scan does."""
+
+    def operators(self):
+        return f"q {WIDTH} 0 0 {HEIGHT} 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 80> EI Q"
+
+
 def row(y, label, *cells, rights=(330, 400, 470, 540), indent=0):
     """A label at the left margin and cells flush with the given right edges."""
     puts = [Put(cell, x, y, "right") for cell, x in zip(cells, rights, strict=False) if cell]

@@ -3,7 +3,7 @@ import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from pdfmaker import HEIGHT, WIDTH, Put, make_pdf
+from pdfmaker import HEIGHT, WIDTH, Picture, Put, make_pdf
 
 from tieout.errors import InputError
 from tieout.readers.limits import MAX_PAGES
@@ -11,6 +11,7 @@ from tieout.readers.pdf import page_size, read_pdf, render_page
 
 PAGE = [Put("Harbor Mills sold flour.", 60, 100)]
 GARBLED = [Put("\x03\x04\x05 \x06\x07\x08 12 \x03\x04\x05\x06", 60, 100)]
+JUMBLED = [Put('!"#$% &"\'( 12 )*+,#! -.&/ 0!"#1 +&*#"2', 60, 100 + 12 * line) for line in range(5)]
 HASH = f"<{'ab' * 32}>"
 LOCK = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O {HASH} /U {HASH} >> /ID [<01> <01>]"
 
@@ -18,7 +19,9 @@ LOCK = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O {HASH} /U {HASH} >> /I
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        pytest.param(make_pdf([], []), "no text layer. Run OCR", id="scan"),
+        pytest.param(make_pdf([Picture()]), "no text layer. Run OCR", id="scan"),
+        pytest.param(make_pdf([Picture(), *PAGE]), "no text layer", id="stamped scan"),
+        pytest.param(make_pdf(JUMBLED), "garbled text layer", id="jumbled"),
         pytest.param(make_pdf(GARBLED), "garbled text layer", id="garbled"),
         pytest.param(make_pdf(PAGE, trailer=LOCK), "encrypted. Save a copy", id="encrypted"),
         pytest.param(make_pdf(PAGE, PAGE)[:-200], "cut short", id="cut short"),

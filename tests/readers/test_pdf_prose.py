@@ -121,3 +121,19 @@ def test_a_footnote_mark_in_prose_does_not_lengthen_a_number():
         Put("for the year.", 207, 100),
     ]
     assert texts(page) == ["Earnings per share were $1.25 for the year."]
+
+
+def test_a_word_broken_only_to_fit_the_line_loses_its_hyphen():
+    page = prose(
+        60, 100, "Operations grew, and the cash from those opera-", "tions paid for the mill."
+    )
+    assert texts(page) == ["Operations grew, and the cash from those operations paid for the mill."]
+
+
+def test_columns_with_a_narrow_gutter_stay_apart():
+    left, right = (
+        ["the sales of the mill rose again"] * 4,
+        ["and the costs of the mill fell back"] * 4,
+    )
+    page = [Put(line, 295, 100 + 12 * index, "right") for index, line in enumerate(left)]
+    assert texts([*page, *prose(305, 100, *right)]) == [" ".join(left + right)]

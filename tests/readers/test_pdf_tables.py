@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -220,3 +222,65 @@ def test_every_figure_lands_in_its_cell_in_whatever_order_the_page_is_drawn(body
         page += row(126 + 14 * index, f"Plant {'ABCDEF'[index]}", *cells)
     random.shuffle(page)
     assert [tuple(cells[1:]) for cells in table(page)[1:]] == body
+
+
+def test_a_label_goes_on_after_its_footnote_mark():
+    label = [
+        Put("Adjusted", 100, 126, "right"),
+        Put("(3)", 100, 122, size=6),
+        Put("income", 110, 126),
+    ]
+    assert table([*YEARS, *label, *row(126, "", "38", "35")])[1] == ["Adjusted income", "38", "35"]
+
+
+def test_figures_drawn_a_digit_at_a_time_are_whole():
+    digits = [Put(digit, 313 + 5.56 * index, 126) for index, digit in enumerate("361")]
+    page = [*digits[:1], *YEARS, digits[2], *row(126, "Proceeds", "", "98"), digits[1]]
+    assert table(page)[1] == ["Proceeds", "361", "98"]
+
+
+def test_a_long_heading_across_the_columns_does_not_end_the_table():
+    heading = "EARNINGS PER SHARE ATTRIBUTABLE TO THE OWNERS OF THE PARENT COMPANY"
+    rows = table([*SALES, *row(158, heading), *row(172, "Basic", "0.48", "0.17")])
+    assert rows[-2:] == [[heading, "", ""], ["Basic", "0.48", "0.17"]]
+
+
+def test_a_table_keeps_its_indents_when_the_margin_moves():
+    second = row(60, "Profit", "550", "450", rights=(366, 436), indent=36)
+    first, _, last = (cells[0].indent for cells in grids(SALES, second)[0].rows[1:])
+    assert last == pytest.approx(first, abs=4)
+
+
+PIECES = [
+    "Sales",
+    "of the year",
+    "Total:",
+    "2024",
+    "$",
+    "(",
+    ")",
+    "%",
+    "12",
+    "(3)",
+    "1,250",
+    "—",
+    "(in millions)",
+    "•",
+    "long-",
+]
+SCATTERED = st.builds(
+    Put,
+    st.sampled_from(PIECES),
+    st.integers(2, 18).map((30).__mul__),
+    st.integers(10, 22).map((6).__mul__),
+    size=st.sampled_from([6, 10, 10]),
+)
+
+
+@settings(max_examples=150)
+@given(st.lists(st.lists(SCATTERED, min_size=1, max_size=25), min_size=1, max_size=2))
+def test_any_scatter_of_text_gives_cells_in_order_that_do_not_overlap(pages):
+    for grid in grids(*[[Put("Harbor Mills", 60, 30), *page] for page in pages]):
+        for cells in grid.rows:
+            assert all(cell.text and cell.span > 0 for cell in cells)
+            assert all(a.column + a.span <= b.column for a, b in pairwise(cells))

@@ -2,9 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 UNKNOWN = "\ufffd"
 LINE_END_HYPHEN = "\x02"
+BREAK = "\xad"
+"""Stands for the hyphen where two lines were joined, until the whole text shows if it belongs."""
 
 _UNPLAIN = re.compile(
     r"[\x00-\x08\x0e-\x1b\xad\u200b\u2010\u2011\ue000-\uf8ff\ufb00-\ufb06\ufffd\ufffe]"
@@ -22,6 +25,24 @@ _LOST_LIGATURE = re.compile(
 )
 
 
+_BROKEN_WORD = re.compile(rf"\b(\w*){BREAK}(\w*)")
+
+
+def vocabulary_of(texts: Iterable[str]) -> set[str]:
+    return {word.strip(".,;:()") for word in set(" ".join(texts).lower().split())}
+
+
+def mend_breaks(text: str, vocabulary: set[str]) -> str:
+    """ "opera-tions" loses its hyphen if the report writes "operations"; "long-term" keeps it."""
+
+    def mend(match: re.Match[str]) -> str:
+        whole, hyphenated = match[1] + match[2], f"{match[1]}-{match[2]}"
+        is_one_word = whole.lower() in vocabulary and hyphenated.lower() not in vocabulary
+        return whole if is_one_word else hyphenated
+
+    return _BROKEN_WORD.sub(mend, text)
+
+
 def plain(text: str) -> str:
     """A character that cannot be told stays as U+FFFD, and so spoils any number that it is in."""
     if not _UNPLAIN.search(text):
@@ -37,5 +58,5 @@ def _plain_character(match: re.Match[str]) -> str:
     if "\ufb00" <= character <= "\ufb06":
         return unicodedata.normalize("NFKC", character)
     # Symbol fonts draw bullets with private codes.
-    opens_item = match.start() == 0 and (len(text) == 1 or (text[1] == " " and text[2].isalpha()))
+    opens_item = match.start() == 0 and (len(text) == 1 or (text[1] == " " and text[2:3].isalpha()))
     return "•" if opens_item else UNKNOWN

@@ -84,7 +84,7 @@ def _without_foot(lines: list[Line], running: set[str]) -> list[Line]:
 
 
 def _without_head(lines: list[Line], running: set[str], seen: set[str]) -> list[Line]:
-    kept = []
+    kept: list[Line] = []
     for index, line in enumerate(lines[:EDGE_LINES]):
         if _NAVIGATION.fullmatch(line.text) or (index == 0 and _PAGE_NUMBER.fullmatch(line.text)):
             continue

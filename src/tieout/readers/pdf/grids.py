@@ -19,11 +19,12 @@ _PADDING = re.compile(r" (?=[)%])|(?<=[$€£(]) ")
 
 def table_grid(sections: list[Section]) -> Grid:
     rows: list[list[Cell]] = []
-    for section, columns in zip(sections, _columns_of(sections), strict=True):
+    all_columns = _columns_of(sections)
+    for section, columns in zip(sections, all_columns, strict=True):
         body = body_rows(section.body, columns)
         labels_end = max((row.label.right for row in body if row.label), default=0.0)
         rows += _head_rows(section.heads, columns, min(labels_end, columns[0].left))
-        rows += _body_rows(body, columns)
+        rows += _body_rows(body, columns, shift=columns[-1].right - all_columns[0][-1].right)
     return Grid(rows, page=(sections[0].heads or sections[0].body)[0].page)
 
 
@@ -77,7 +78,7 @@ def _is_over_labels(
     return head.left < first.left and (has_rival or (len(row) > 1 and head.centre < labels_end))
 
 
-def _body_rows(body: list[Row], columns: list[Column]) -> list[list[Cell]]:
+def _body_rows(body: list[Row], columns: list[Column], shift: float) -> list[list[Cell]]:
     cells: list[list[Cell]] = []
     above: Row | None = None
     for row in body:
@@ -85,7 +86,7 @@ def _body_rows(body: list[Row], columns: list[Column]) -> list[list[Cell]]:
             cells.append([])
         placed = [(row.label, 0, 1)] if row.label else []
         placed += [(cell, nearest_column(cell, columns) + 1, 1) for cell in row.cells]
-        cells.append(_cells(placed, row.line.page))
+        cells.append(_cells(placed, row.line.page, shift))
         above = row
     return cells
 
@@ -98,7 +99,7 @@ def _bottom(row: Row) -> float:
     return row.label.bottom if row.label else row.line.bottom
 
 
-def _cells(placed: list[tuple[Phrase, int, int]], page: int) -> list[Cell]:
+def _cells(placed: list[tuple[Phrase, int, int]], page: int, shift: float = 0.0) -> list[Cell]:
     """Phrases that fall in one column make one cell."""
     by_column: dict[int, tuple[Phrase, int]] = {}
     for phrase, column, span in placed:
@@ -117,7 +118,7 @@ def _cells(placed: list[tuple[Phrase, int, int]], page: int) -> list[Cell]:
             _PADDING.sub("", phrase.text) if phrase.figure else phrase.text,
             column,
             span,
-            indent=phrase.left if column == 0 else 0.0,
+            indent=phrase.left - shift if column == 0 else 0.0,
             bold=phrase.bold,
             box=(phrase.left, phrase.top, phrase.right, phrase.bottom),
             page=page,

@@ -139,7 +139,8 @@ def _separator(first: Phrase, second: Phrase, gap: float) -> str | None:
         return ""
     if first.is_amount and gap < 2 and "%" not in first.text and _CLOSER.fullmatch(second.text):
         return " " if second.text[0].isalpha() else ""
-    if SPACE < gap < WIDEST_SPACE and _SENTENCE_GOES_ON.match(second.text):
+    drawn_next = second.order == first.last_order + 1
+    if SPACE < gap < WIDEST_SPACE and drawn_next and _SENTENCE_GOES_ON.match(second.text):
         return " "
     if gap > SPACE or gap < -OVERLAP or (first.figure and _OPENER.fullmatch(second.text)):
         return None

@@ -91,7 +91,10 @@ def _mend_sentence(before: Text, after: Text) -> None:
     *earlier, opening = _SENTENCE_BREAK.split(before.text)
     ending, *later = _SENTENCE_BREAK.split(after.text)
     sentence = join_words(opening, ending)
-    (earlier.append if _DIGIT.search(opening) else lambda text: later.insert(0, text))(sentence)
+    if _DIGIT.search(opening):
+        earlier.append(sentence)
+    else:
+        later.insert(0, sentence)
     before.text, after.text = " ".join(earlier), " ".join(later)
 
 
@@ -100,10 +103,14 @@ def _text(lines: list[Line], body_height: float) -> Text:
     for line in lines[1:]:
         parts[-1:] = join_words(parts[-1], line.text).rsplit(" ", 1)
     words = " ".join(parts)
-    stands_out = all(_is_bold(line) or line.height > LARGER_TYPE * body_height for line in lines)
+    phrases = [phrase for line in lines for phrase in line.phrases]
+    short = len(words) <= LONGEST_HEADING
+    major = all(_is_bold(line) or line.height > LARGER_TYPE * body_height for line in lines)
+    minor = short and not major and all(phrase.italic for phrase in phrases)
     return Text(
         words,
-        heading=stands_out and len(words) <= LONGEST_HEADING,
+        heading=(short and major) or minor,
         page=lines[0].page,
-        box=box_around([phrase for line in lines for phrase in line.phrases]),
+        box=box_around(phrases),
+        minor=minor,
     )

@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tieout.readers.pdf.characters import BREAK
 from tieout.report.records import Box
 
 CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹₩])"
@@ -50,6 +51,7 @@ class Phrase:
     last_order: int
     bold: bool = False
     figure: bool = False
+    italic: bool = False
 
     @property
     def centre(self) -> float:
@@ -103,7 +105,9 @@ def is_figure(text: str) -> bool:
 
 def join_words(first: str, second: str) -> str:
     """Join a line to the next. After a hyphen the word goes on."""
-    return first + second if first[-1:] == "-" and first[-2:-1].isalpha() else f"{first} {second}"
+    if first[-1:] == "-" and first[-2:-1].isalpha():
+        return first[:-1] + BREAK + second
+    return f"{first} {second}"
 
 
 def joined(first: Phrase, second: Phrase, text: str) -> Phrase:
@@ -114,6 +118,7 @@ def joined(first: Phrase, second: Phrase, text: str) -> Phrase:
         order=min(first.order, second.order),
         last_order=max(first.last_order, second.last_order),
         bold=first.bold and second.bold,
+        italic=first.italic and second.italic,
     )
 
 

@@ -172,6 +172,7 @@ def _opens_head(line: Line, below: Line) -> bool:
     first = line.phrases[0]
     return (
         len(below.phrases) > 1
+        and not first.text.endswith((":", "."))
         and any(
             phrase.order == first.last_order + 1 and wraps_to(first, phrase)
             for phrase in below.phrases
@@ -197,6 +198,8 @@ def _is_among_heads(lines: list[Line], index: int, left: float) -> bool:
 def _is_head(line: Line, left: float, columns: list[Column]) -> bool:
     last, first_column = line.phrases[-1], columns[0].left
     if last.right < first_column or last.left < left + 2 * line.height:
+        return False
+    if line.left > columns[-1].right + line.height:
         return False
     if len(line.phrases) > 1:
         return len(last.text) < LONGEST_HEAD
@@ -236,8 +239,10 @@ def _continues(last: Section, between: list[Line], section: Section) -> bool:
         return not between and widest_gap <= WIDEST_ROW_GAP and aligned and (as_many or few_heads)
     if len(between) > MOST_LABEL_LINES or any(map(_is_sentence, between)):
         return False
-    if all(_may_be_in_body(line, _first_figures(section.columns).right) for line in between):
-        return aligned or (as_many and last.body[-1].page != section.body[0].page)
+    edge = max(_first_figures(part.columns).right for part in (last, section))
+    if all(_may_be_in_body(line, edge) for line in between):
+        breaks = any(above.gap_to(below) is None for above, below in pairwise(lines))
+        return aligned or (as_many and breaks)
     # A long heading may run across the columns.
     is_banner = len(between) <= MOST_BANNER_LINES and widest_gap <= WIDEST_HEAD_GAP
-    return is_banner and aligned and as_many and len(section.columns) > 1
+    return is_banner and as_many and len(section.columns) > (1 if aligned else 3)

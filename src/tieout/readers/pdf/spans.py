@@ -65,6 +65,8 @@ def _widened(columns: list[Column], index: int, head: Phrase) -> Column:
 
 
 def _cycles(texts: list[str]) -> list[Span]:
+    if len(texts) > MOST_COLUMNS:
+        return []
     texts = [YEAR.sub("", text) if len(text) > 12 else text for text in texts]
     for length in range(len(texts) // 2, 1, -1):
         for start in range(len(texts) - 2 * length + 1):

@@ -5,6 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable
+from functools import lru_cache
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -14,6 +15,7 @@ from tieout.report.records import Box
 
 DIRECTION_SAMPLES = 15
 _HYPHEN_OR_UNKNOWN = re.compile(r"[\x02\ufffe]")
+_ITALIC_FONT = re.compile(rb"(?i)italic|oblique|-it$")
 _BOLD_FONT = re.compile(rb"(?i)bold|black|heavy|demi|-bd|cmbx")
 
 
@@ -36,9 +38,17 @@ class TextLayer:
         self.turns_to_shown: int = (shown - self._turns) % 4
         """Quarter turns clockwise, from upright text to the page as a viewer shows it."""
 
-    def is_bold(self, index: int) -> bool:
+    def style(self, first: int, last: int) -> tuple[bool, bool]:
+        """Whether a stretch of text is bold, and whether it is italic, going by its two ends."""
+        bold, italic = self._style(first)
+        if bold or italic:
+            still_bold, still_italic = self._style(last)
+            return bold and still_bold, italic and still_italic
+        return False, False
+
+    def _style(self, index: int) -> tuple[bool, bool]:
         raw.FPDFText_GetFontInfo(self._handle, index, self._font_name, len(self._font_name), None)
-        return _BOLD_FONT.search(self._font_name.value) is not None
+        return _style_of(self._font_name.value)
 
     def is_typed(self, index: int) -> bool:
         """Whether a space is in the file, rather than put in by PDFium to stand for a gap."""
@@ -88,6 +98,11 @@ class TextLayer:
             return turn_box(unturned, (x1 - x0, y1 - y0), turns)
 
         return box
+
+
+@lru_cache(maxsize=256)
+def _style_of(font_name: bytes) -> tuple[bool, bool]:
+    return bool(_BOLD_FONT.search(font_name)), bool(_ITALIC_FONT.search(font_name))
 
 
 def turn_box(box: Box, size: tuple[float, float], turns: int) -> Box:

@@ -37,24 +37,21 @@ Stretch = tuple[int, int, float, float, float, float]
 def page_phrases(layer: TextLayer) -> list[Phrase]:
     """The page's phrases, in drawing order."""
     text = _LEADER.sub(lambda leader: " " * len(leader[0]), layer.text)
-    phrases: list[Phrase] = []
     lines = list(_LINE.finditer(text))
     prose_pattern = _WORD if _hides_gutter(layer, text, lines) else _WORDS_OR_NUMBER
+    phrases: list[Phrase] = []
     for line in lines:
-        prose = _reads_as_prose(line[0])
-        stretches = _measure(layer, text, prose_pattern if prose else _WORD, *line.span())
-        for start, end, left, top, right, bottom in _join_spaced(
-            layer, text, stretches, STRETCHED_SPACE if prose else SPACE
-        ):
-            words = plain(" ".join(text[start:end].split()))
-            if words and bottom > top:
-                figure, order = is_figure(words), len(phrases)
-                bold = layer.is_bold(start) and layer.is_bold(end - 1)
-                phrases.append(
-                    Phrase(
-                        words, left, top, right, bottom, bottom - top, order, order, bold, figure
-                    )
-                )
+        pattern, space = _WORD, SPACE
+        if _reads_as_prose(line[0]):
+            pattern, space = prose_pattern, STRETCHED_SPACE
+        stretches = _measure(layer, text, pattern, *line.span())
+        for start, end, left, top, right, bottom in _join_spaced(layer, text, stretches, space):
+            words, height = plain(" ".join(text[start:end].split())).strip(), bottom - top
+            if words and height > 0:
+                phrase = Phrase(words, left, top, right, bottom, height, len(phrases), len(phrases))
+                phrase.figure = is_figure(words)
+                phrase.bold, phrase.italic = layer.style(start, end - 1)
+                phrases.append(phrase)
     return phrases
 
 

@@ -1,0 +1,71 @@
+"""Tell scans and garbled text layers from pages that can be read."""
+
+import logging
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from tieout.errors import InputError
+
+GARBLED_SHARE = 0.1
+"""Of a page's characters."""
+LONGEST_STAMP = 120
+"""A scanner or an archive may stamp this many characters on a picture of a page."""
+PICTURE_SHARE = 0.5
+"""Of a page's area."""
+REFUSED_SHARE = 0.5
+USUAL_PICTURE_SHARE = 0.1
+"""Of a file's pages: covers and photographs."""
+PAGES_NAMED = 5
+
+Fault = Literal["garbled", "scanned"]
+
+# A font with no table of its characters yields control codes, or a jumble of rare signs.
+_NOT_TEXT = re.compile(r"[\x00\x01\x03-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
+_RARE_SIGN = re.compile(r"""([!"#&*+<=>?@\\^`{}~])(?!\1)\S""")
+
+logger = logging.getLogger(__name__)
+
+
+def fault_of(page: pdfium.PdfPage, text: str) -> Fault | None:
+    odd = len(_NOT_TEXT.findall(text))
+    if len(text) > LONGEST_STAMP:
+        odd += len(_RARE_SIGN.findall(text))
+    if odd > GARBLED_SHARE * len(text):
+        return "garbled"
+    return "scanned" if len(text) <= LONGEST_STAMP and _is_picture(page) else None
+
+
+def _is_picture(page: pdfium.PdfPage) -> bool:
+    bounds = [image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
+    return bool(covered > PICTURE_SHARE * page.get_width() * page.get_height())
+
+
+def check_faults(faults: Sequence[Fault | None], has_text: bool, name: str) -> None:
+    """Refuse a file that is mostly unreadable, and warn of the pages that another one loses."""
+    garbled = [number for number, fault in enumerate(faults, 1) if fault == "garbled"]
+    scanned = [number for number, fault in enumerate(faults, 1) if fault == "scanned"]
+    if garbled and (len(garbled) >= REFUSED_SHARE * len(faults) or not has_text):
+        raise InputError(
+            f"{name} has a garbled text layer: its fonts do not say which characters they draw. "
+            "Use the HTML version, or run OCR on it first, for example with ocrmypdf --force-ocr."
+        )
+    if len(scanned) > REFUSED_SHARE * len(faults) or not has_text:
+        raise InputError(
+            f"{name} has no text layer. Run OCR on it first, for example with ocrmypdf."
+        )
+    if garbled:
+        _warn(name, "a garbled text layer", garbled)
+    if len(scanned) > USUAL_PICTURE_SHARE * len(faults):
+        _warn(name, "no text layer", scanned)
+
+
+def _warn(name: str, fault: str, pages: list[int]) -> None:
+    where = ", ".join(map(str, pages[:PAGES_NAMED]))
+    where += " and others" if len(pages) > PAGES_NAMED else ""
+    remedy = "To read it too, run OCR first, for example with ocrmypdf --force-ocr."
+    logger.warning("%s has %s on page %s, which was left out. %s", name, fault, where, remedy)
