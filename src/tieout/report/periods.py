@@ -31,6 +31,7 @@ _AGAINST = re.compile(
     r"|\b(?:on|over|to)\s$"
 )
 _RULED_OUT = re.compile(r"(?:[(,]\s?not|rather than|instead of)\s(?:(?:the|in|for)\s){0,2}$")
+_UP_TO = re.compile(r",?\s(?:(?:(?!compar|relative)[a-z]+\s){0,3}(?:to|through|thru)\s(?:the\s)?)?")
 _LONGEST_ASIDE = 60
 """Characters that may part two halves of one period: "Q2 revenue in 2023"."""
 
@@ -143,6 +144,9 @@ def _join_parted(mentions: list[Mention], lowered: str) -> list[Mention]:
 
 
 def _belong_together(first: Mention, second: Mention, aside: str) -> bool:
+    runs_up_to = first.is_length and (first.trailing or first.year_to_date)
+    if runs_up_to and (second.month or second.quarter) and _UP_TO.fullmatch(aside):
+        return True
     if len(aside) > _LONGEST_ASIDE or second.since or second.closes_range:
         return False
     if aside == ", " and first.is_length and second.said.keys() <= {"offset", "last"}:
