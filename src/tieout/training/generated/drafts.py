@@ -146,15 +146,11 @@ class Drafter:
         return Ask(operation, measure, self.span(measure), other=self.total_of(measure))
 
     def total_of(self, measure: Measure) -> Measure:
-        if len(measure.lines) != 1:
+        if len(measure.lines) != 1 or not measure.is_one_part:
             raise Unsuited
-        line = measure.lines[0]
         if measure.part:
-            # A part of a part, such as one drug in one country, has two totals.
-            if not any(measure.part in text for text in (line.leaf, line.column, line.parent)):
-                raise Unsuited
             return needed(self.book.whole.get(measure.key))
-        return needed(self.book.measure(needed(self.book.totals.get(line))))
+        return needed(self.book.measure(needed(self.book.totals.get(measure.lines[0]))))
 
     def ratio(self) -> Ask:
         if self.draw.random() < 0.55:

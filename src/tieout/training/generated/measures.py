@@ -34,6 +34,12 @@ class Measure:
     def is_balance(self) -> bool:
         return not any(span.months for span in self.spans)
 
+    @property
+    def is_one_part(self) -> bool:
+        """False for a part of a part, such as one drug in one country, which has two totals."""
+        line = self.lines[0]
+        return any(self.part in text for text in (line.leaf, line.column, line.parent))
+
 
 def call(operator: str, *operands: Expression | None) -> Expression | None:
     """The operator applied from left to right, if every operand is there."""

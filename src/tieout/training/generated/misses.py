@@ -28,7 +28,12 @@ class Peers:
     @classmethod
     def of(cls, books: Sequence[Book]) -> "Peers":
         companies = (company_name(book.report.company) for book in books if book.report.ticker)
-        parts = (part for book in books for key, part in book.parts if key == "revenue")
+        parts = (
+            measure.part
+            for book in books
+            for measure in book.parts.values()
+            if measure.key == "revenue" and measure.is_one_part
+        )
         labels = (
             lowered(line.leaf)
             for book in books

@@ -128,7 +128,7 @@ def _qualifiers(line: Line) -> Iterator[str]:
     if stands_alone or (line.is_consolidated and line.core and line.core == bag(concept)):
         yield ""
     for text in (line.parent, line.heading, "" if bag(concept) & line.core else concept):
-        is_short = len(text.split()) <= _LONGEST_QUALIFIER and "statement" not in text.lower()
+        is_short = len(text.split()) <= _LONGEST_QUALIFIER
         if (
             is_short
             and bag(text) - line.core
