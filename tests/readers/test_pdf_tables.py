@@ -1,10 +1,11 @@
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pdfmaker import HEIGHT, Put, make_pdf, prose, row
 
+from tieout.readers import read_bytes
 from tieout.readers.blocks import Grid, Text
 from tieout.readers.pdf import read_pdf
 
@@ -284,3 +285,21 @@ def test_any_scatter_of_text_gives_cells_in_order_that_do_not_overlap(pages):
         for cells in grid.rows:
             assert all(cell.text and cell.span > 0 for cell in cells)
             assert all(a.column + a.span <= b.column for a, b in pairwise(cells))
+
+
+@pytest.mark.parametrize("offset", range(-9, 30, 3))
+def test_a_figure_woven_with_a_word_is_read_whole_or_not_at_all(offset):
+    def glyphs(text, x, y):
+        lefts = accumulate(
+            ({"'": 1.9, ".": 2.8, "l": 2.2, "v": 5}.get(c, 5.56) for c in text), initial=x
+        )
+        return [Put(character, left, y) for character, left in zip(text, lefts, strict=False)]
+
+    page = [
+        *SALES,
+        *row(154, "Index"),
+        *glyphs("Level", 286 + offset, 153),
+        *glyphs("20'410.88", 286, 154),
+    ]
+    facts = read_bytes(make_pdf([*page, *row(154, "", "", "19'800.10")]), "a.pdf").facts
+    assert {abs(fact.value) for fact in facts} - {20410.88} == {1250, 1100, 700, 650, 19800.1}

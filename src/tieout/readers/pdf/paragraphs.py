@@ -57,6 +57,10 @@ def _is_bold(line: Line) -> bool:
     return all(phrase.bold for phrase in line.phrases)
 
 
+def _is_long(line: Line) -> bool:
+    return len(line.text) > 2 * SHORTEST_FULL_LINE
+
+
 def _wraps(above: Line, line: Line, right: float) -> bool:
     """Whether a line ended only because the next word did not fit."""
     text = line.text
@@ -64,7 +68,7 @@ def _wraps(above: Line, line: Line, right: float) -> bool:
         above.height, line.height
     ):
         return False
-    if text[0].islower():
+    if text[0].islower() and (_is_bold(line) or not _is_bold(above) or _is_long(above)):
         return True
     is_title = _is_bold(above) or above.text.isupper()
     shortest = SHORTEST_FULL_LINE * (3 if is_title else 1)
@@ -82,7 +86,7 @@ def _runs_on(above: Line, line: Line) -> bool:
     return (
         not (_SENTENCE_END.search(above.text) or _ITEM.match(line.text))
         and not (_is_bold(above) or _is_bold(line))
-        and (line.text[0].islower() or len(above.text) > 2 * SHORTEST_FULL_LINE)
+        and (line.text[0].islower() or _is_long(above))
     )
 
 

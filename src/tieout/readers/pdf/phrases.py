@@ -14,7 +14,7 @@ from tieout.report.records import Box
 CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹₩])"
 # Only the look of a figure, to tell columns from words. Its value is the number parser's business.
 _SIGNS = rf"[-−–+(~<>]{{0,2}} ?(?:{CURRENCY} ?)?[-−–+(]? ?"
-_UNIT = r"(?i:bps?|pts?\.?|ppts?|pp|[kmb]|[mb]n|million|billion|years?|days)"
+_UNIT = r"(?i:bps?|pts?\.?|ppts?|pp|[kmbcp¢]|[mb]n|million|billion|years?|days)"
 _AMOUNT = rf"{_SIGNS}\.?\d(?:[,.'’]?\d| \d\d\d)*[ )%xX*]{{0,4}}(?:{_UNIT} ?\)?)?"
 _FIGURE = re.compile(
     rf"{_AMOUNT}(?:(?:[-–—]|to) ?{_AMOUNT})?(?:\(\w\))?"
