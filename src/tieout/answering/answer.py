@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from tieout.answering.display import spell_value, working
 from tieout.answering.question import Question
 from tieout.program.execute import execute
 from tieout.program.formula import formula
@@ -26,6 +27,8 @@ class Answer:
     reason: str | None = None
     nearest: tuple[Fact, ...] = ()
     """For a declined question, the facts that came closest. They are not the answer."""
+    earlier: tuple[Program | None, ...] = ()
+    """The programs that answered the questions of the history, for follow-ups."""
 
     @classmethod
     def computed(
@@ -57,9 +60,23 @@ class Answer:
         """Python arithmetic over the operands' full values, which evaluates to the value."""
         return formula(self.program) if self.program else None
 
+    @property
+    def text(self) -> str:
+        """The value as an analyst would write it, such as "12.9%" or "USD 96,169 million"."""
+        if self.value is None or isinstance(self.value, str):
+            return self.value or "No answer"
+        scales = {fact.scale for fact in self.operands if fact.unit == self.unit}
+        return spell_value(self.value, self.unit, self.currency, min(scales, default=1.0))
+
+    @property
+    def working(self) -> str | None:
+        """The formula in the report's own digits, where one scale lets those stand for it."""
+        return working(self.program) if self.program else None
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "answer": self.value,
+            "text": self.text,
             "unit": self.unit,
             "currency": self.currency,
             "confidence": round(self.confidence, 3),

@@ -4,7 +4,10 @@ import sys
 
 import typer
 
+from tieout.cli import evaluate, train
+from tieout.cli.ask import ask
 from tieout.cli.facts import facts
+from tieout.cli.mine import mine
 from tieout.errors import InputError
 
 app = typer.Typer(
@@ -13,14 +16,11 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-
-
-@app.callback()
-def _root() -> None:
-    pass
-
-
+app.command()(ask)
 app.command()(facts)
+app.command()(mine)
+app.add_typer(train.app, name="train")
+app.add_typer(evaluate.app, name="eval")
 
 
 def main() -> None:

@@ -27,17 +27,17 @@ def fact_list(report: Report, facts: Sequence[Fact]) -> str:
     rows = [
         (
             fact.printed,
-            _measure(fact),
-            _shortened(fact.label),
+            measure_of(fact),
+            shortened(fact.label),
             fact.period.describe() if fact.period else "",
-            _column(fact),
-            _place(fact),
+            column_words(fact),
+            place_of(fact),
         )
         for fact in facts
     ]
     about = report.calendar.name(report.period) if report.period else None
     title = ", ".join(filter(None, (report.company or report.name, about)))
-    return "\n".join([plain(title), *_aligned(rows, right={0})])
+    return "\n".join([plain(title), *aligned(rows, right={0})])
 
 
 def table_view(report: Report, index: int, facts: Sequence[Fact]) -> str:
@@ -49,11 +49,11 @@ def table_view(report: Report, index: int, facts: Sequence[Fact]) -> str:
     for fact in facts:
         if fact.location.column and fact.location.span is None:
             periods[fact.location.column].add(fact.period.describe() if fact.period else "unknown")
-            measures.setdefault(fact.location.row, {})[_measure(fact)] = None
+            measures.setdefault(fact.location.row, {})[measure_of(fact)] = None
     rows = [
         (
-            _shortened(row[0]),
-            *map(_shortened, row[1:]),
+            shortened(row[0]),
+            *map(shortened, row[1:]),
             "; ".join(filter(None, measures.get(at, ()))),
         )
         for at, row in enumerate(table.rows)
@@ -66,7 +66,7 @@ def table_view(report: Report, index: int, facts: Sequence[Fact]) -> str:
         table.section * (table.section != table.title),
     ]
     below = [f"Scale read from: {source}" for source, _ in sources.most_common(3)]
-    grid = _aligned(rows, right=set(range(1, width)))
+    grid = aligned(rows, right=set(range(1, width)))
     return "\n".join([*map(plain, filter(None, above)), "", *grid, *map(plain, below)])
 
 
@@ -103,7 +103,7 @@ def _as_text(text: str) -> str:
     return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
 
 
-def _measure(fact: Fact) -> str:
+def measure_of(fact: Fact) -> str:
     unit = {"per_share": "per share", "money": None, "fraction": None}.get(
         fact.unit or "", fact.unit
     )
@@ -114,16 +114,16 @@ def _measure(fact: Fact) -> str:
     )
 
 
-def _column(fact: Fact) -> str:
+def column_words(fact: Fact) -> str:
     """The column's words, less those that only give the period."""
     text = fact.column
     if fact.period:
         for mention in reversed(find_periods(text)):
             text = text[: mention.span[0]] + text[mention.span[1] :]
-    return _shortened(" ".join(text.split()).strip(" ,>"), _LABEL_WIDTH // 2)
+    return shortened(" ".join(text.split()).strip(" ,>"), _LABEL_WIDTH // 2)
 
 
-def _place(fact: Fact) -> str:
+def place_of(fact: Fact) -> str:
     place = fact.location
     within = "text" if place.table is None else f"table {place.table}"
     return ", ".join(
@@ -131,14 +131,14 @@ def _place(fact: Fact) -> str:
     )
 
 
-def _shortened(text: str, width: int = _LABEL_WIDTH) -> str:
+def shortened(text: str, width: int = _LABEL_WIDTH) -> str:
     """A label's last words tell it from its neighbours, so the cut is made in the middle."""
     if len(text) <= width:
         return text
     return f"{text[: width // 3]}…{text[-(width - width // 3 - 1) :]}"
 
 
-def _aligned(rows: Sequence[Sequence[str]], right: set[int]) -> list[str]:
+def aligned(rows: Sequence[Sequence[str]], right: set[int]) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [
         "  ".join(

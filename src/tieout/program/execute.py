@@ -44,3 +44,10 @@ def _recall(results: list[Result], step: int) -> float:
     if isinstance(results[step], bool):
         raise ProgramError(f"#{step} is a yes or no, which cannot be computed with")
     return results[step]
+
+
+def same_result(first: Result | None, second: Result | None) -> bool:
+    """Equal but for the rounding of floating-point arithmetic. A yes is not the number 1."""
+    if first is None or second is None or isinstance(first, bool) or isinstance(second, bool):
+        return first is second
+    return math.isclose(first, second, rel_tol=1e-9, abs_tol=1e-12)

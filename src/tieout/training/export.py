@@ -26,7 +26,7 @@ def export_float(
             tuple(example_inputs.values()),
             path,
             input_names=list(example_inputs),
-            output_names=output_names,
+            output_names=list(output_names),
             dynamic_axes=dynamic_axes,
             opset_version=17,
             dynamo=False,

@@ -1,0 +1,140 @@
+"""Both proposers' programs as one list of possible answers, each with the evidence for it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from tieout.answering.formulas import FormulaProposer
+from tieout.answering.generator import Generator, Pool, pool
+from tieout.answering.glossary import Glossary
+from tieout.answering.index import Index
+from tieout.answering.layout import POINTER_FEATURES, Evidence
+from tieout.answering.query import Query
+from tieout.answering.question import Doubt, Proposal, Question
+from tieout.answering.trees import Trees
+from tieout.program.execute import ProgramError, execute, full_value
+from tieout.program.language import Figure, Program, Result
+from tieout.program.units import unit_of, without_rescaling
+from tieout.report.records import Report
+
+# Reports print one figure to several precisions, as in "96,169" and "$96.2 billion".
+_AGREEMENT = 0.001
+_LEAST_PROBABILITY = 0.02
+_OPERAND_FEATURES = ("score", "coverage", "name_precision", "period_asked", "in_table", "repeats")
+ABSENT = -1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    proposal: Proposal
+    result: Result
+    signals: Mapping[str, float]
+
+
+class Proposers:
+    """Keeps one report's indexes, so that only the first question pays for them."""
+
+    def __init__(
+        self, report: Report, generator: Generator, slot_scorer: Trees, glossary: Glossary
+    ) -> None:
+        self.index, self.generator, self.glossary = Index(report), generator, glossary
+        self.formulas = FormulaProposer(report, glossary, slot_scorer)
+
+    def options(
+        self, question: Question, earlier: tuple[Program | None, ...]
+    ) -> tuple[list[Option], Doubt | None]:
+        query = Query.read(question, self.index, self.glossary, earlier=earlier)
+        evidence = self.generator.retrieve(self.index, query)
+        generated = self.generator.propose(evidence)
+        planned, doubt = self.formulas.propose(question)
+        return options_of(planned, generated, evidence, self.generator.layout.feature_names), doubt
+
+
+def options_of(
+    planned: Sequence[Proposal],
+    generated: Sequence[tuple[Program | None, float]],
+    evidence: Evidence | None,
+    feature_names: Sequence[str],
+) -> list[Option]:
+    """Where both proposers reach a result, the formula stands for it: it states its definition."""
+    plain = ((program and without_rescaling(program), chance) for program, chance in generated)
+    pools = pool((each for each in plain if not each[0] or _makes_sense(each[0])), full_value)
+    results = [execute(proposal.program) for proposal in planned]
+    proposals = list(planned)
+    for each in pools:
+        is_new = not any(_agree(each.result, result) for result in results)
+        if each.program and is_new and each.probability >= _LEAST_PROBABILITY:
+            proposals.append(Proposal(each.program, 0))
+    operands = _operand_features(evidence, feature_names)
+    options = []
+    for proposal in proposals:
+        result = execute(proposal.program)
+        signals = {
+            **proposal.signals,
+            **_support(proposal, result, planned, pools),
+            **_operand_signals(proposal.program, operands),
+        }
+        options.append(Option(proposal, result, signals))
+    return options
+
+
+def _makes_sense(program: Program) -> bool:
+    try:
+        unit_of(program)
+    except ProgramError:
+        return False
+    return bool(program.facts)
+
+
+def _agree(first: Result | None, second: Result) -> bool:
+    if first is None or isinstance(first, bool) or isinstance(second, bool):
+        return first is second
+    return math.isclose(first, second, rel_tol=_AGREEMENT)
+
+
+def _support(
+    proposal: Proposal, result: Result, planned: Sequence[Proposal], pools: Sequence[Pool]
+) -> dict[str, float]:
+    sizes = {abs(fact.value) for fact in proposal.program.facts}
+
+    def shared(program: Program) -> float:
+        others = {abs(fact.value) for fact in program.facts}
+        return len(sizes & others) / len(sizes | others)
+
+    programs = [(each, each.program) for each in pools if each.program]
+    agreeing = [each.probability for each, _ in programs if _agree(each.result, result)]
+    rivals = [each.probability for each, _ in programs if not _agree(each.result, result)]
+    return {
+        "formula_score": proposal.score,
+        "formula_rival": max((each.score for each in planned if each is not proposal), default=0),
+        "generator_score": sum(agreeing),
+        "generator_rival": max(rivals, default=0),
+        "generator_declines": sum(each.probability for each in pools if each.program is None),
+        "generator_shares_operands": sum(each.probability * shared(p) for each, p in programs),
+        "formula_shares_operands": max((e.score * shared(e.program) for e in planned), default=0),
+        "steps": len(proposal.program.steps),
+        "operands": len(sizes),
+        "is_comparison": isinstance(result, bool),
+    }
+
+
+def _operand_features(
+    evidence: Evidence | None, feature_names: Sequence[str]
+) -> dict[float, list[float]]:
+    """By the size of the fact, since its copy in another table is the same operand."""
+    if evidence is None:
+        return {}
+    names = [*feature_names, *POINTER_FEATURES]
+    rows = evidence.features[:, [names.index(name) for name in _OPERAND_FEATURES]].tolist()
+    return {
+        abs(pointer.fact.value): row
+        for row, pointer in sorted(zip(rows, evidence.pointers, strict=True), key=lambda p: p[0])
+        if isinstance(pointer, Figure)
+    }
+
+
+def _operand_signals(program: Program, known: Mapping[float, list[float]]) -> dict[str, float]:
+    absent = [ABSENT] * len(_OPERAND_FEATURES)
+    rows = [known.get(abs(fact.value), absent) for fact in program.facts]
+    columns = zip(_OPERAND_FEATURES, zip(*rows, strict=True), strict=True)
+    return {f"least_retrieved_{name}": min(values) for name, values in columns}

@@ -1,0 +1,120 @@
+"""Features for how well the words around each fact match the question's."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tieout.answering.index import Index, Line
+from tieout.answering.query import Query
+from tieout.answering.words import terms
+from tieout.report.records import Fact
+
+_MEASURES = ("recall", "precision", "phrases", "current", "glossary", "order", "initials")
+_CHARACTERS_BEFORE, _CHARACTERS_AFTER = 75, 45
+_NEUTRAL = frozenset(terms("total net"))
+_DIGITS = re.compile(r"\d+")
+
+
+class _Matcher:
+    def __init__(self, index: Index, query: Query) -> None:
+        question = query.question
+        self.idf = cache(index.idf)
+        self.order = terms(question.text)
+        self.current = set(self.order)
+        spoken = terms(" ".join((*question.history, question.text)))
+        self.asked = set(filter(index.holds, spoken))
+        self.phrases = set(pairwise(spoken))
+        self.known = set(query.weights)
+        self.wordings = {frozenset(terms(wording)) - _NEUTRAL for wording in query.wordings}
+        self.mass = self.weigh(self.asked)
+        self.measure = cache(self._measure)
+
+    def weigh(self, some: Iterable[str]) -> float:
+        return sum(map(self.idf, some)) + 1e-6
+
+    def _measure(self, text: str) -> tuple[float, ...]:
+        """One value for each of `_MEASURES`."""
+        words = terms(text)
+        own = set(words)
+        initials = "".join(word[0] for word in words)
+        abbreviated = any(len(term) > 1 and initials.startswith(term) for term in self.current)
+        if own.isdisjoint(self.known):
+            return (0, 0, 0, 0, 0, 0, abbreviated)
+        mass, hit = self.weigh(own), self.weigh(own & self.asked)
+        places = [at for at, term in enumerate(self.order, 1) if term in own]
+        named = bool(own - _NEUTRAL) and own - _NEUTRAL in self.wordings
+        return (
+            hit / self.mass,
+            hit / mass,
+            min(len(self.phrases.intersection(pairwise(words))), 4) / 4,
+            self.weigh(own & self.current) / mass,
+            (self.weigh(own & self.known) / mass + named) / 2,
+            sum(places) / len(places) / len(self.order) if places else 0,
+            abbreviated,
+        )
+
+    def coverage(self, *texts: str) -> float:
+        return self.weigh(self.asked & {t for text in texts for t in terms(text)}) / self.mass
+
+
+def overlap_features(lines: Sequence[Line], index: Index, query: Query) -> dict[str, ArrayLike]:
+    matcher = _Matcher(index, query)
+    pairs = [(line, fact) for line in lines for fact in line.facts]
+    in_table = np.array([line.table is not None for line, _ in pairs])
+    in_prose = np.array([line.table is None and line.number >= 0 for line, _ in pairs])
+    fields = {
+        "line": [line.text if line.number >= 0 else "" for line, _ in pairs],
+        "name": [_before(line, fact) for line, fact in pairs],
+        "column": [_after(line, fact) for line, fact in pairs],
+        "context": [f"{line.section} {line.title}" for line, _ in pairs],
+    }
+    found: dict[str, NDArray[np.float64]] = {}
+    for field, texts in fields.items():
+        measured = np.array([matcher.measure(text) for text in texts], np.float64)
+        found |= {f"{field}_{name}": measured[:, at] for at, name in enumerate(_MEASURES)}
+    covered = cache(matcher.coverage)
+    coverage = np.array([*map(covered, fields["line"], fields["column"], fields["context"])])
+    fit = found["line_recall"] * (found["name_precision"] + found["line_precision"])
+    digits = set(_DIGITS.findall(query.question.text))
+    return {
+        **found,
+        "coverage": coverage,
+        "coverage_gap": coverage.max() - coverage,
+        "recall_gap": found["line_recall"].max() - found["line_recall"],
+        "row_rank": _rank(fit * in_table),
+        "sentence_rank": _rank(found["line_recall"] * in_prose),
+        "name_rank": _rank(found["name_recall"]),
+        "column_rank": _rank(found["column_recall"] * found["column_precision"]),
+        "best_row_recall": (found["line_recall"] * in_table).max(),
+        "best_sentence_recall": (found["line_recall"] * in_prose).max(),
+        "name_digits_asked": [_share_of(digits, text) for text in fields["name"]],
+        "column_digits_asked": [_share_of(digits, text) for text in fields["column"]],
+        "unknown_words": 1 - np.mean([index.holds(term) for term in matcher.current] or [1]),
+    }
+
+
+def _before(line: Line, fact: Fact) -> str:
+    """A row's own label, or the words that lead up to a number in prose."""
+    span = fact.location.span
+    return line.text[max(span[0] - _CHARACTERS_BEFORE, 0) : span[0]] if span else line.leaf
+
+
+def _after(line: Line, fact: Fact) -> str:
+    """A cell's column heading, or the words that follow a number in prose."""
+    span = fact.location.span
+    return line.text[span[1] : span[1] + _CHARACTERS_AFTER] if span else fact.column
+
+
+def _share_of(asked: set[str], text: str) -> float:
+    own = _DIGITS.findall(text) if asked else []
+    return sum(digits in asked for digits in own) / len(own) if own else 0
+
+
+def _rank(scores: NDArray[np.float64]) -> NDArray[np.float64]:
+    """1 for the best score, 1/2 for the next best and so on; 0 for no score."""
+    _, order = np.unique(-scores.round(6), return_inverse=True)
+    return np.asarray((scores > 1e-4) / (1 + order))

@@ -1,0 +1,136 @@
+"""The facts under consideration as columns of numbers, and how any two of them relate."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tieout.answering.index import Line
+from tieout.answering.query import YEAR
+from tieout.report.fiscal import FiscalCalendar
+from tieout.report.period import SLACK_DAYS
+from tieout.report.records import Fact
+
+Column = NDArray[np.float64]
+YEAR_DAYS, QUARTER_DAYS = 365, 91
+UNKNOWN = -1
+
+
+@dataclass(frozen=True, slots=True)
+class Traits:
+    """One entry for each fact. Texts are coded as numbers that are equal where the texts are."""
+
+    line: Column
+    place: Column
+    """The fact's position within its line."""
+    table: Column
+    column: Column
+    heading: Column
+    label: Column
+    year: Column
+    end: Column
+    months: Column
+    value: Column
+    unit: Column
+    scale: Column
+
+    @classmethod
+    def of(cls, lines: Sequence[Line], calendar: FiscalCalendar) -> "Traits":
+        codes: dict[str | None, int] = {}
+
+        def code(text: str | None) -> int:
+            return codes.setdefault(text, len(codes))
+
+        rows = [
+            (
+                line.number,
+                place,
+                UNKNOWN if line.table is None else line.table,
+                UNKNOWN if fact.location.column is None else fact.location.column,
+                code(fact.column),
+                code(line.leaf),
+                _year_of(fact, line, calendar),
+                fact.period.end.toordinal() if fact.period else UNKNOWN,
+                fact.period.months if fact.period else UNKNOWN,
+                fact.value,
+                code(fact.unit),
+                fact.scale,
+            )
+            for line in lines
+            for place, fact in enumerate(line.facts)
+        ]
+        return cls(*np.array(rows, np.float64).reshape(-1, len(fields(cls))).T)
+
+    def take(self, indices: Iterable[int]) -> "Traits":
+        chosen = list(indices)
+        return Traits(*(getattr(self, each.name)[chosen] for each in fields(self)))
+
+
+def _year_of(fact: Fact, line: Line, calendar: FiscalCalendar) -> int:
+    """The year that a question would call the fact by. For "due in 2027" it is not its period's."""
+    named = YEAR.findall(fact.column) or YEAR.findall(line.leaf) or YEAR.findall(line.text)
+    if line.table is None and not named:
+        return UNKNOWN
+    own = calendar.fiscal_year(fact.period.end) if fact.period else UNKNOWN
+    if fact.period and (not named or {str(own), str(fact.period.end.year)} & set(named)):
+        return own
+    return int(named[-1]) if named else UNKNOWN
+
+
+def near(days: Column, target: Column | float) -> NDArray[np.bool_]:
+    return np.asarray(np.abs(days - target) <= SLACK_DAYS)
+
+
+def relations(traits: Traits) -> dict[str, NDArray[np.bool_]]:
+    """How each candidate (a column of the matrices) stands to an operand already chosen (a row)."""
+
+    def gap(values: Column) -> Column:
+        return values[None, :] - values[:, None]
+
+    def both(flags: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        return flags[None, :] & flags[:, None]
+
+    lines, places = gap(traits.line), gap(traits.place)
+    years, days, months = gap(traits.year), gap(traits.end), gap(traits.months)
+    size = gap(np.log10(np.abs(traits.value) + 1e-4))
+    same_line = lines == 0
+    same_table = both(traits.table != UNKNOWN) & (gap(traits.table) == 0)
+    same_column = same_table & (gap(traits.column) == 0)
+    yeared, dated = both(traits.year != UNKNOWN), both(traits.end != UNKNOWN)
+    return {
+        "same_fact": same_line & (places == 0),
+        "same_line": same_line,
+        "later_in_line": same_line & (places > 0),
+        "next_in_line": same_line & (places == 1),
+        "previous_in_line": same_line & (places == -1),
+        "same_place": places == 0,
+        "same_table": same_table,
+        "same_column": same_column,
+        "next_row": same_column & (lines == 1),
+        "previous_row": same_column & (lines == -1),
+        "lower_row": same_column & (lines > 0),
+        "nearby_line": np.abs(lines) <= 2,
+        "same_heading": both(traits.table != UNKNOWN) & (gap(traits.heading) == 0),
+        "same_label": gap(traits.label) == 0,
+        "same_year": yeared & (years == 0),
+        "year_before": yeared & (years == -1),
+        "year_after": yeared & (years == 1),
+        "earlier_year": yeared & (years < 0),
+        "later_year": yeared & (years > 0),
+        "same_end": dated & near(days, 0),
+        "ends_year_before": dated & near(days, -YEAR_DAYS),
+        "ends_quarter_before": dated & near(days, -QUARTER_DAYS),
+        "ends_earlier": dated & (days < 0),
+        "same_length": dated & (months == 0),
+        "shorter": dated & (months < 0),
+        "larger": size > 0,
+        "equal": size == 0,
+        "very_close_in_size": np.abs(size) < 0.15,
+        "close_in_size": np.abs(size) < 0.5,
+        "far_larger": size > 2,
+        "far_smaller": size < -2,
+        "same_unit": gap(traits.unit) == 0,
+        "same_scale": gap(traits.scale) == 0,
+        "same_kind_of_line": gap(np.sign(traits.table + 0.5)) == 0,
+    }

@@ -1,0 +1,119 @@
+"""Opening a report and asking about it."""
+
+import os
+import threading
+from collections.abc import Sequence
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
+
+from tieout.answering.answer import Answer
+from tieout.answering.question import Question
+from tieout.errors import InputError
+from tieout.program.execute import ProgramError
+from tieout.program.language import Constant, Figure, Operand, Program, Row
+from tieout.program.syntax import parse
+from tieout.readers import read
+from tieout.report.numbers import parse_number
+from tieout.report.records import Fact, Report
+
+if TYPE_CHECKING:
+    from tieout.answering.model import Answerer, Model
+
+Path = str | os.PathLike[str]
+MAX_QUESTION_CHARACTERS = 1200
+
+
+def open(path: Path, *, model: Path | None = None, glossary: Path | None = None) -> "Document":
+    """Read a report: HTML, PDF, XLSX, CSV or text.
+
+    `model` is a folder that `tieout train answerer` wrote, and `glossary` a file of your own terms.
+    """
+    return Document(read(path), model=model, glossary=glossary)
+
+
+class Document:
+    """An open report. It may be shared between threads."""
+
+    def __init__(
+        self, report: Report, *, model: Path | None = None, glossary: Path | None = None
+    ) -> None:
+        self.report, self._model, self._glossary = report, model, glossary
+        self._lock = threading.Lock()
+
+    @property
+    def facts(self) -> tuple[Fact, ...]:
+        return self.report.facts
+
+    def ask(self, question: str, *, after: Answer | Sequence[str] | None = None) -> Answer:
+        """Answer a question, or decline with a reason.
+
+        For a follow-up, `after` is the last answer, or the earlier questions, oldest first.
+        """
+        from tieout.answering.model import MAX_TURNS
+
+        earlier = (
+            [after] if isinstance(after, str) else after if isinstance(after, Sequence) else []
+        )
+        texts = [_checked(text) for text in (*earlier[-MAX_TURNS:], question)]
+        last = after if isinstance(after, Answer) else None
+        with self._lock:
+            for text in texts[:-1]:
+                last = self._answerer.answer(text, last)
+            return self._answerer.answer(texts[-1], last)
+
+    def calculate(self, program: str | Program) -> Answer:
+        """Run a program over fact ids, such as `divide(subtract(t3r1c1, t3r1c2), t3r1c2)`."""
+        try:
+            parsed = parse(program, self._operand) if isinstance(program, str) else program
+            return Answer.computed(
+                Question(program if isinstance(program, str) else ""), parsed, 1.0
+            )
+        except ProgramError as error:
+            raise InputError(f"Cannot calculate this: {error}. Correct the program.") from error
+
+    def _operand(self, word: str, is_row: bool) -> Operand:
+        fact = self._by_id.get(word)
+        if fact and is_row and fact.location.table is not None:
+            return Row(fact.label, tuple(f for f in self.facts if _alike_in_row(fact, f)))
+        if fact and not is_row:
+            return Figure(fact)
+        if not is_row and (number := parse_number(word)):
+            return Constant(number.value)
+        raise ProgramError(f"{word[:40]!r} is not the id of a {'cell' if is_row else 'fact'}")
+
+    @cached_property
+    def _by_id(self) -> dict[str, Fact]:
+        return {fact.id: fact for fact in self.facts}
+
+    @cached_property
+    def _answerer(self) -> "Answerer":
+        from tieout.answering.glossary import Glossary
+        from tieout.answering.model import Answerer, Model
+
+        model = _shipped_model() if self._model is None else Model.load(self._model)
+        return Answerer(self.report, model, Glossary.load(*filter(None, [self._glossary])))
+
+
+def _alike_in_row(fact: Fact, other: Fact) -> bool:
+    """A row operator leaves out the row's other kinds of cell, such as its "% change"."""
+
+    def kind(each: Fact) -> tuple[object, ...]:
+        place = each.location
+        return place.table, place.row, place.span, each.unit, each.is_change
+
+    return kind(fact) == kind(other)
+
+
+def _checked(question: str) -> str:
+    if not question.strip():
+        raise InputError('The question is empty. Ask one, such as "Revenue growth last year?"')
+    if len(question) > MAX_QUESTION_CHARACTERS:
+        raise InputError(f"The question is over {MAX_QUESTION_CHARACTERS} characters. Shorten it.")
+    return question
+
+
+@cache
+def _shipped_model() -> "Model":
+    from tieout.answering.model import Model
+
+    return Model.load()

@@ -1,0 +1,43 @@
+"""`tieout train`: training the models."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tieout.errors import InputError
+
+app = typer.Typer(help="Train a model. Needs the extra `train`.", no_args_is_help=True)
+
+
+def log(message: str) -> None:
+    typer.echo(f"{time.strftime('%H:%M:%S')} {message}", err=True)
+
+
+@contextmanager
+def need_training_extra() -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"This needs {error.name}. In tieout's folder, run: pip install '.[train]'"
+        ) from error
+
+
+@app.command()
+def answerer(
+    recipe: Annotated[Path, typer.Argument(help="A recipe, such as configs/shipped.toml.")],
+    data: Annotated[Path, typer.Option(help="The folder of data sets; see docs/training.md.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The run's folder. Give it again to resume.")
+    ],
+    seed: Annotated[int | None, typer.Option(min=0, help="Instead of the recipe's.")] = None,
+) -> None:
+    """Train the answering model. It is written to the folder `model` of the run."""
+    with need_training_extra():
+        from tieout.training.answerer.train import train_answerer
+
+    typer.echo(train_answerer(recipe, data, output, seed, log))

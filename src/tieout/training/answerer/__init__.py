@@ -1,0 +1,1 @@
+"""Training the answering model: ranker, retriever, generator and chooser."""

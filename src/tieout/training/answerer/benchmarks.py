@@ -1,0 +1,66 @@
+"""FinQA, ConvFinQA and TAT-QA as examples."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tieout.answering.query import Convention
+from tieout.answering.question import Question
+from tieout.evaluation.files import records_of
+from tieout.evaluation.gold import find_printed, gold_program
+from tieout.evaluation.pages import load_conversations, page_report
+from tieout.program.execute import ProgramError
+from tieout.program.language import Constant, Expression
+from tieout.report.numbers import parse_number
+from tieout.report.records import Report
+from tieout.training.answerer.examples import Example, from_arithmetic
+
+_COUNTING_CONSTANTS = {"1", "2", "3", "4", "5", "100"}
+
+
+def conversation_examples(path: Path, convention: Convention) -> Iterator[Example]:
+    for conversation in load_conversations(path, convention):
+        texts = tuple(turn.question for turn in conversation.turns)
+        programs = tuple(gold_program(conversation, turn) for turn in conversation.turns)
+        for turn, program in enumerate(programs):
+            if program:
+                question = Question(texts[turn], texts[:turn])
+                yield Example(conversation.report, question, program, programs[:turn], convention)
+
+
+def tatqa_examples(path: Path) -> Iterator[Example]:
+    """Its arithmetic questions, and those whose answer is one number of the page."""
+    with records_of(path, "TAT-QA") as records:
+        for record in records:
+            paragraphs = [paragraph["text"] for paragraph in record["paragraphs"]]
+            rows = [[cell.strip() for cell in row] for row in record["table"]["table"]]
+            report = page_report(paragraphs, rows, [])
+            for labels in record["questions"]:
+                resolve = partial(_tatqa_operand, report, labels["question"])
+                try:
+                    program = from_arithmetic(_derivation(labels), resolve)
+                except ProgramError:
+                    continue
+                if program.facts:
+                    question = Question(labels["question"])
+                    yield Example(report, question, program, convention=Convention.TATQA)
+
+
+def _derivation(labels: dict[str, Any]) -> str:
+    if labels["answer_type"] == "arithmetic":
+        text = re.sub(r"[$€£,]|million|thousand|billion", "", labels["derivation"])
+        text = re.sub(r"(-?[\d.]+) ?%", r"'\1%'", text)
+        return text.replace("[", "(").replace("]", ")")
+    spans = labels["answer"] if labels["answer_type"] == "span" else None
+    number = parse_number(spans[0]) if spans else None
+    if number is None or re.fullmatch(r"(19|20)\d\d", number.printed):
+        return ""
+    return f"'{number.number}{'%' * ('%' in number.printed)}'"
+
+
+def _tatqa_operand(report: Report, question: str, word: str, beside_result: bool) -> Expression:
+    if beside_result and word in _COUNTING_CONSTANTS:
+        return Constant(float(word))
+    return find_printed(report, question, word)

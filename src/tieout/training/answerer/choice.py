@@ -1,0 +1,105 @@
+"""Training the chooser on questions that neither proposer has seen, and calibrating it on dev."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+import numpy as np
+import torch
+
+from tieout.answering.choose import Chooser, signal_matrix
+from tieout.answering.generator import Generator
+from tieout.answering.glossary import Glossary
+from tieout.answering.options import Option, Proposers
+from tieout.answering.question import Question
+from tieout.answering.trees import Trees
+from tieout.evaluation.questions import Example, Label
+from tieout.program.language import Program
+from tieout.training.boosting import fit_trees
+
+_RAISING = (
+    "formula_score",
+    "generator_score",
+    "generator_shares_operands",
+    "weakest_slot",
+    "margin",
+)
+_LOWERING = ("formula_rival", "generator_rival", "generator_declines", "rank")
+_LOWEST_THRESHOLD = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    label: Label
+    options: list[Option]
+
+
+def trials(
+    examples: Iterable[Example], generator: Generator, slot_scorer: Trees, glossary: Glossary
+) -> list[Trial]:
+    found = []
+    for report, own in groupby(examples, lambda example: example.report):
+        proposers = Proposers(report, generator, slot_scorer, glossary)
+        for example in own:
+            history = example.question.history
+            earlier: tuple[Program | None, ...] = ()
+            for turn, text in enumerate(history):
+                options = proposers.options(Question(text, history[:turn]), earlier)[0]
+                best = max(options, key=_joint_score, default=None)
+                earlier += (best.proposal.program if best else None,)
+            found.append(Trial(example.label, proposers.options(example.question, earlier)[0]))
+    return found
+
+
+def _joint_score(option: Option) -> float:
+    return option.signals["formula_score"] + option.signals["generator_score"]
+
+
+def fit_chooser(held_out: Sequence[Trial], seed: int) -> Trees:
+    options = [option for trial in held_out for option in trial.options]
+    labels = [trial.label.accepts(each.result) for trial in held_out for each in trial.options]
+    names = sorted({name for option in options for name in option.signals})
+    monotone = dict.fromkeys(_RAISING, 1) | dict.fromkeys(_LOWERING, -1)
+    matrix = signal_matrix(options, names)
+    return fit_trees(
+        names,
+        matrix,
+        labels,
+        rounds=250,
+        leaves=6,
+        learning_rate=0.03,
+        monotone=monotone,
+        seed=seed,
+    )
+
+
+def outcomes(chooser: Chooser, some: Sequence[Trial]) -> list[tuple[float, bool]]:
+    """The confidence of each question's best option and whether it is right, surest first."""
+    chosen = [(trial, *chooser.best(trial.options)) for trial in some]
+    judged = [(sure, trial.label.accepts(best.result)) for trial, best, sure in chosen if best]
+    return sorted(judged, reverse=True)
+
+
+def calibrate(trees: Trees, dev: Sequence[Trial], most_wrong: float) -> Chooser:
+    """Platt scaling, then the lowest threshold that keeps the share of wrong answers in bounds."""
+    confidences, right = torch.tensor(outcomes(Chooser(trees, 0), dev), dtype=torch.float64).T
+    line = torch.tensor([1.0, 0.0], dtype=torch.float64, requires_grad=True)
+    optimizer = torch.optim.LBFGS([line], max_iter=100, line_search_fn="strong_wolfe")
+
+    def loss() -> torch.Tensor:
+        line.grad = None
+        margins = line[0] * confidences.logit() + line[1]
+        total = torch.nn.functional.binary_cross_entropy_with_logits(
+            margins, right, reduction="sum"
+        )
+        # A weak pull towards no change keeps the fit finite on a small dev set.
+        total = total + (line[0] - 1) ** 2 + line[1] ** 2
+        torch.autograd.backward(total)
+        return total
+
+    optimizer.step(loss)  # type: ignore[no-untyped-call]
+    chooser = Chooser(trees, 0, *line.tolist())
+    surest, hits = np.array(outcomes(chooser, dev)).T
+    wrong = np.cumsum(1 - hits) / np.arange(1, len(hits) + 1)
+    lowest = surest[wrong <= most_wrong].min(initial=surest[0])
+    return replace(chooser, threshold=max(float(lowest), _LOWEST_THRESHOLD))

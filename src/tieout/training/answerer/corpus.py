@@ -1,0 +1,50 @@
+"""The data sets of a data folder, by the names that recipes use."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from tieout.answering.glossary import Glossary
+from tieout.answering.query import Convention
+from tieout.errors import InputError
+from tieout.evaluation.questions import Example as Asked
+from tieout.evaluation.questions import load_labels, with_reports
+from tieout.readers import read
+from tieout.report.records import Report
+from tieout.training.answerer.benchmarks import conversation_examples, tatqa_examples
+from tieout.training.answerer.examples import Example
+from tieout.training.answerer.labelled import labelled_examples
+from tieout.training.generated import generate
+
+
+class Corpus:
+    def __init__(self, folder: Path, more_questions: Sequence[Path] = ()) -> None:
+        self.folder, self.more_questions = folder, more_questions
+        self.glossary = Glossary.load()
+        self.report = cache(lambda file: read(folder / file))
+
+    def examples(self, name: str, split: str, per_report: int = 0, seed: int = 0) -> list[Example]:
+        if name == "generated":
+            return list(generate(self._reports(split), self.glossary, per_report, seed))
+        if name == "questions":
+            return list(labelled_examples(self.questions(split)))
+        plain = self.folder / name / f"{split}.json"
+        path = plain if plain.exists() else plain.with_suffix(".json.gz")
+        if name == "tatqa":
+            return list(tatqa_examples(path))
+        return list(conversation_examples(path, Convention[name.upper()]))
+
+    def questions(self, split: str) -> Iterator[Asked]:
+        more = self.more_questions if split == "train" else ()
+        return self.questions_in(self.folder / f"questions-{split}.jsonl", *more)
+
+    def questions_in(self, *paths: Path) -> Iterator[Asked]:
+        return with_reports(load_labels(*paths), self.report)
+
+    def _reports(self, split: str) -> list[Report]:
+        paths = sorted((self.folder / "reports" / split).glob("*.*"))
+        if not paths:
+            raise InputError(
+                f"{self.folder} has no reports/{split}. Put reports to train on there."
+            )
+        return [self.report(path.relative_to(self.folder).as_posix()) for path in paths]

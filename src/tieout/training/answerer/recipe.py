@@ -1,0 +1,71 @@
+"""A training recipe, as read from a TOML file under configs/."""
+
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tieout.answering.settings import Settings
+from tieout.errors import InputError
+
+DATA_SETS = ("finqa", "convfinqa", "tatqa", "questions", "generated")
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    """One stretch of training, which starts from the weights that the stage before it left."""
+
+    passes: dict[str, float]
+    """How often each data set is seen."""
+    start_rate: float = 1.0
+    end_rate: float = 0.0
+    """The learning rates fall linearly between these two fractions of their full values."""
+    warmup_steps: int = 150
+    generated_per_report: int = 0
+    checks: int = 4
+    """How often the stage is scored on dev."""
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    encoder: str
+    stages: tuple[Stage, ...]
+    settings: Settings = field(default_factory=Settings)
+    retriever_encoder: str | None = None
+    retriever_epochs: int = 2
+    decoder_width: int = 256
+    batch_size: int = 16
+    encoder_rate: float = 1.5e-4
+    decoder_rate: float = 1e-3
+    weight_decay: float = 0.05
+    encoder_dropout: float = 0.0
+    freeze_embeddings: bool = True
+    set_loss_weight: float = 0.5
+    operand_loss_weight: float = 0.3
+    """The weight of a side task: telling operands from other facts before decoding."""
+    noise: float = 0.05
+    """The share of words and features hidden in training. Above zero, years are shifted too."""
+    seed: int = 0
+    more_questions: tuple[Path, ...] = ()
+    """Labelled questions to train on besides the data folder's, relative to the recipe."""
+    held_out_questions: tuple[Path, ...] = ()
+    """Questions on other reports, for the chooser. Without them a model serves benchmarks only."""
+    most_wrong: float = 0.05
+    """The share of wrong answers on dev at which the threshold for declining is set."""
+
+    @classmethod
+    def load(cls, path: Path) -> "Recipe":
+        try:
+            fields = tomllib.loads(path.read_text(encoding="utf-8"))
+            stages = tuple(Stage(**stage) for stage in fields.pop("stage"))
+            for name in ("more_questions", "held_out_questions"):
+                fields[name] = tuple(path.parent / file for file in fields.get(name, ()))
+            recipe = cls(stages=stages, settings=Settings(**fields.pop("settings", {})), **fields)
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise InputError(
+                f"{path} is not a recipe ({error}). Start from one in configs/."
+            ) from error
+        if unknown := {name for stage in stages for name in stage.passes} - set(DATA_SETS):
+            raise InputError(
+                f"{path} names the data set {min(unknown)}. Use {', '.join(DATA_SETS)}."
+            )
+        return recipe
