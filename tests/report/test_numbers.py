@@ -1,10 +1,8 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from tieout.report.numbers import find_numbers, is_nil, parse_number, shows_decimal_comma
-
-seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 
 
 @pytest.mark.parametrize(
@@ -93,14 +91,12 @@ def test_speech_may_spell_its_numbers():
     assert [n.value for n in find_numbers("one of two billion dollars", spelled=True)] == [2e9]
 
 
-@seeded
 @given(st.integers(-(10**12), 10**12), st.sampled_from([",.", ".,", " ,", "'."]))
 def test_any_amount_survives_any_way_of_writing_it(cents, marks):
     digits = f"{abs(cents) / 100:,.2f}".translate(str.maketrans(",.", marks))
     assert parse_number(f"({digits})" if cents < 0 else digits).value == cents / 100
 
 
-@seeded
 @given(st.text("0123456789 ,.$()%-mxe+k'", max_size=30))
 def test_spans_are_in_order_and_hold_what_was_printed(text):
     parse_number(text)

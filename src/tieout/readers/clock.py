@@ -8,7 +8,7 @@ from functools import reduce
 from tieout.readers.timing import completed, is_only_a_period, timing_of
 from tieout.report.fiscal import FiscalCalendar
 from tieout.report.period import Period
-from tieout.report.periods import Mention, locate_periods
+from tieout.report.periods import Mention, find_periods, locate_periods
 from tieout.report.resolving import resolve
 
 _SUBSEQUENT_DAYS = 45
@@ -30,6 +30,10 @@ class Clock:
     def today(self) -> Period | None:
         return self.period and Period(None, self.period.end)
 
+    @property
+    def is_interim(self) -> bool:
+        return self.period is not None and self.period.months < 12
+
     def is_future(self, period: Period) -> bool:
         return self.period is not None and (period.end - self.period.end).days > _SUBSEQUENT_DAYS
 
@@ -40,6 +44,8 @@ class Frame:
 
     clock: Clock
     caption: Mention | None
+    dates: tuple[Mention, ...]
+    """The days that the title names: "2022" over a column may mean its December 31."""
     is_balance_sheet: bool
     is_flow_statement: bool
     looks_ahead: bool
@@ -52,7 +58,8 @@ class Frame:
         if not named:
             return self.caption
         said = reduce(completed, named, (dated or named)[0])
-        caption = self.caption
+        named_day = (day for day in self.dates if said.year and day.day_year == said.year)
+        caption = next(named_day, self.caption) if self.clock.is_interim else self.caption
         if caption and said.month and said.has_year and not self.is_flow_statement:
             # A date is a balance unless the caption gives the length of what ends on it.
             return completed(said, caption) if caption.month == said.month else said
@@ -63,8 +70,7 @@ class Frame:
         clock = self.clock
         if said is None:
             return clock.period
-        is_interim = clock.period is not None and clock.period.months < 12
-        if said.is_bare_year and is_interim and not (said.fiscal or self.looks_ahead):
+        if said.is_bare_year and clock.is_interim and not (said.fiscal or self.looks_ahead):
             said = replace(said, same=True)
         period = resolve(said, clock.calendar, clock.period)
         if period and clock.is_future(period) and not self.looks_ahead:
@@ -80,6 +86,7 @@ def frame_of(clock: Clock, title: str, caption: Sequence[str], nth: int, ahead: 
     return Frame(
         clock,
         reduce(completed, mentions) if mentions else None,
+        tuple(day for day in find_periods(title) if day.month and day.day_year),
         len(lower) < 80 and _POSITION.search(lower) is not None,
         _FLOWS.search(lower) is not None,
         ahead,
@@ -94,7 +101,7 @@ def _main_mention(text: str, clock: Clock, nth: int) -> Mention | None:
         (mention, period)
         for mention, period in locate_periods(text, clock.calendar, clock.period)
         if mention.offset is None and not clock.is_future(period)
-        if timing.is_whole or not mention.is_length
+        if timing.is_whole or not (mention.is_length or (mention.day == 1 and not mention.has_year))
     ]
     if not located:
         return timing.mention if timing.is_whole else None

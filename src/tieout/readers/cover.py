@@ -148,7 +148,7 @@ def _company(opening: list[str]) -> str | None:
     for before, line in pairwise(opening):
         if match := _REGISTRANT.search(line):
             name = line[: match.start()].strip() or before
-            if len(name) < 80 and not _NO_NAME.search(name):
+            if len(name) < 80 and name[:1].isalnum() and not _NO_NAME.search(name):
                 return name
     found = (form.search(line[:400]) for form in (_LISTED_NAME, _COMPANY) for line in opening[:40])
     return next((match[1] for match in found if match), None)

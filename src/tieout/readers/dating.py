@@ -114,7 +114,7 @@ class SectionDater:
             timing.mention
             and _dates_rows(timing)
             and not timing.mention.is_length
-            and not (timing.mention.is_bare_year and heading and heading.has_year)
+            and not (timing.mention.is_bare_year and _is_a_date(heading or self.stub))
         ):
             heading, path = completed(timing.mention, heading), path[:-1]
         found = self._dates(heading)
@@ -134,7 +134,7 @@ class SectionDater:
         if self.is_schedule:
             worded = list(_at_ends(worded))
         quarterly = _are_quarters_apart(worded)
-        columns = []
+        columns: list[tuple[Period | None, ...]] = []
         for head, mention, period in zip(self.heads, said, worded, strict=True):
             balance = period and Period(None, period.end)
             span = period and self._span(period, mention, quarterly)
@@ -166,6 +166,9 @@ class SectionDater:
         """For each column, all that is said about its period."""
         frame = self.frame
         own = [None if self.is_schedule else mention for mention in self.mentions]
+        if _is_a_date(row):
+            # Then "2012 authorization" over a column names a thing, and not a period.
+            own = [None if mention and mention.is_bare_year else mention for mention in own]
         dated = {m for m in own if m and m.has_year}
         # "Fair value at December 31" dates the columns for the levels beside it.
         common = next(iter(dated)) if len(dated) == 1 and next(iter(dated)).month else None
@@ -226,6 +229,10 @@ def _dates_rows(timing: Timing) -> bool:
     return said is not None and (
         timing.is_whole or bool(said.month and (said.months or said.at_date))
     )
+
+
+def _is_a_date(said: Mention | None) -> bool:
+    return said is not None and said.has_year and said.month is not None
 
 
 def _at_ends(periods: Periods) -> Periods:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from tieout.readers.blocks import Block, Text
-from tieout.readers.headings import LONGEST_HEADING, names_a_statement
+from tieout.readers.headings import AMOUNT, LONGEST_HEADING, names_a_statement
 from tieout.readers.scales import scale_note
 from tieout.readers.timing import is_only_a_period
 
@@ -35,7 +35,7 @@ def without_page_furniture(blocks: Sequence[Block]) -> list[Block]:
             continue
         elif scale_note(text):
             changed[id(block)] = replace(block, running=True)
-        elif shape in seen or shape != text:
+        elif (shape in seen or shape != text) and not AMOUNT.search(text):
             changed[id(block)] = None
         seen.add(shape)
     return [kept for block in blocks if (kept := changed.get(id(block), block))]

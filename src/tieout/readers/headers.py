@@ -6,7 +6,7 @@ from itertools import groupby
 from tieout.readers.layout import Layout, Row
 from tieout.readers.scales import scale_note
 from tieout.readers.stubs import tidy
-from tieout.readers.timing import timing_of
+from tieout.readers.timing import is_only_a_period, timing_of
 
 Head = tuple[str, ...]
 
@@ -65,6 +65,8 @@ def _spread(tier: dict[int, str], texts: list[str], below: dict[int, str]) -> di
     repeats = len(texts) > 1 and len({tuple(below[c] for c in group) for group in groups}) == 1
     if repeats and not rest:
         return {c: text for text, group in zip(texts, groups, strict=True) for c in group}
+    if len(texts) == 1 and all(is_only_a_period(text) for text in below.values()):
+        return dict.fromkeys(columns, texts[0]) if not timing_of(texts[0]).has_year else tier
     if not all(timing_of(text).says_anything or scale_note(text) for text in texts):
         return tier
     spread, current = dict(tier), texts[0]

@@ -30,13 +30,13 @@ _INTRODUCES = re.compile(
     re.IGNORECASE,
 )
 _FOOTNOTE = re.compile(r"[*†‡_]|[(\[](?:\d{1,2}|[a-zA-Z])[)\]]")
-_AMOUNT = re.compile(r"%|[$€£]\s?\d")
+AMOUNT = re.compile(r"%|[$€£]\s?\d")
 _SMALL_WORD = re.compile(r"an?|and|as|at|by|for|from|in|of|on|or|per|the|to|vs\.|with")
 
 
 def is_heading(block: Text) -> bool:
     text = block.text
-    if len(text) > LONGEST_HEADING or not text[:1].isalnum() or _AMOUNT.search(text):
+    if len(text) > LONGEST_HEADING or not text[:1].isalnum() or AMOUNT.search(text):
         return False
     words = text.split()
     if block.heading:
@@ -71,7 +71,7 @@ def is_aside(text: str, note: ScaleNote | None) -> bool:
     lower = rest.lower()
     if lower.strip("()") in ("", "unaudited", "audited") or is_only_a_period(rest):
         return True
-    if len(rest) >= 70 or rest == lower or _AMOUNT.search(rest):
+    if len(rest) >= 70 or rest == lower or AMOUNT.search(rest):
         return False
     is_bracketed = rest[0] == "(" and rest[-1] == ")"
     return is_bracketed or lower.startswith("see ") or _COMPANY.search(lower[-24:]) is not None

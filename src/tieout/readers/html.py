@@ -26,13 +26,18 @@ _STRESSED = _tags("i em u")
 _UNSEEN = _tags("script style title head noscript template svg select del s strike")
 _PLAIN, _STRESS, _STRONG = range(3)
 _NO_STYLE = Style()
+_FOOTNOTE = "* "
 _SPACE_WIDTH = 2.5
 _FOOTNOTE_MARK = re.compile(
     r"(?:[\s,]*(?:\(\w{1,3}\)|\[\w{1,2}\]|\d{1,2}\b|[a-z]\b|[*†‡])){1,6}\s*"
 )
 _INVISIBLE = re.compile("[\u200b-\u200d\u2060\ufeff\xad]")
 _PAGE_COMMENT = re.compile(r"<!--\s*page\s?break", re.IGNORECASE)
-_CONTAINER = re.compile(r"<(/?)(?:div|table|ul|ol|dl|blockquote|center|section)\b", re.IGNORECASE)
+# Any tag but those that are never closed, or need not be.
+_CONTAINER = re.compile(
+    r"<(/?)(?!(?:t[dhr]|p|[bh]r|li|d[dt]|img|col|meta|link|input|option|page|wbr|[sc])[\s/>])[a-z]",
+    re.IGNORECASE,
+)
 
 
 def read_html(text: str) -> list[Block]:
@@ -100,7 +105,10 @@ class _Page:
             elif name == "ix:nonfraction":
                 self._tagged_number(node)
                 started = True
-            elif style := _visible_style(node, name):
+            elif (style := _visible_style(node, name)) and _is_mark(node, name, style):
+                # A mark that opens a paragraph makes it a footnote. Any other is only in the way.
+                parts.append("" if started or in_cell else _FOOTNOTE)
+            elif style:
                 is_block = name == "table" or (name in _BLOCKS and not style.inline)
                 if is_block:
                     self._edge(in_cell, style.breaks_before or name == "page")
@@ -197,22 +205,28 @@ class _Page:
                 indent = style.indent + self._walk(node, weight, in_cell=True)
                 indent += _SPACE_WIDTH * _leading_spaces(self.parts)
                 text, weight, tags = self._take()
-                if text:
-                    cells.append(Cell(text, column, span, indent, weight == _STRONG, tags))
+                if text or (not column and _one_line(node.text())):
+                    cells.append(
+                        Cell(
+                            text or _FOOTNOTE.strip(), column, span, indent, weight == _STRONG, tags
+                        )
+                    )
             column += span
         return cells if column or covered else None
 
 
 def _visible_style(node: LexborNode, name: str | None) -> Style | None:
-    """The element's style, or None if it is hidden or only a footnote mark."""
+    """The element's style, or None if it is hidden."""
     attributes = node.attributes
     css = attributes.get("style")
     style = read_style(css) if css else _NO_STYLE
     if style.hidden or name in _UNSEEN or "hidden" in attributes:
         return None
-    if (style.raised or name == "sup") and _FOOTNOTE_MARK.fullmatch(node.text()):
-        return None
     return style
+
+
+def _is_mark(node: LexborNode, name: str | None, style: Style) -> bool:
+    return (style.raised or name == "sup") and _FOOTNOTE_MARK.fullmatch(node.text()) is not None
 
 
 def _weight(name: str | None, style: Style, inherited: int) -> int:
@@ -224,9 +238,8 @@ def _weight(name: str | None, style: Style, inherited: int) -> int:
 
 
 def _is_frame(table: LexborNode) -> bool:
-    return table.css_first("td table td + td") is not None and any(
-        inner.mem_id != table.mem_id for inner in table.css("table")
-    )
+    inner = next(filter(None, (part.css_first("table") for part in table.iter())), None)
+    return inner is not None and table.css_first("td table td + td") is not None
 
 
 def _span(text: str | None) -> int:

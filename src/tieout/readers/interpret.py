@@ -44,7 +44,11 @@ def interpret(blocks: Sequence[Block], name: str) -> Report:
 def _paragraph(cells: list[Cell], page: int | None) -> Text:
     """A row of a grid that only arranges text, such as a list of bullets."""
     marker = cells[0].text
-    if len(cells) > 1 and len(marker) <= _LONGEST_BULLET and not any(map(str.isalnum, marker)):
+    if (
+        len(cells) > 1
+        and len(marker) <= _LONGEST_BULLET
+        and not any(c.isalnum() or c == "*" for c in marker)
+    ):
         cells = cells[1:]
     text = " ".join(cell.text for cell in cells)
     tags = tuple(tag for cell in cells for tag in cell.tags)
@@ -62,19 +66,25 @@ class _ReportReader:
         self.last: PlacedGrid | None = None
 
     def read_text(self, block: Text) -> None:
+        footnote_scale = self.outline.footnote_scale(block.text)
         if self.outline.read(block) and not block.tags:
             return
         sentences = list(stated_sentences(block.text, self.cover.decimal_comma))
         if not sentences:
             return
         section = self.outline.section
-        note = self.outline.standing_note if self.cover.prose_is_scaled else None
+        note = footnote_scale or (
+            self.outline.standing_note if self.cover.prose_is_scaled else None
+        )
         basis = basis_of(section.rpartition(PATH_SEPARATOR)[2])
         passage = Passage(block.tags, basis, note, page=block.page, box=block.box)
         reader = PassageReader(passage, self.cover)
         for sentence in sentences:
-            self.parts.append(reader.facts(sentence, len(self.sentences)))
-            self.sentences.append(Sentence(sentence.text, section))
+            facts = reader.facts(sentence, len(self.sentences))
+            # A bare number that no word names is a page, an exhibit or a list's marker.
+            if named := [fact for fact in facts if fact.label or fact.unit or fact.scale != 1]:
+                self.parts.append(named)
+                self.sentences.append(Sentence(sentence.text, section))
 
     def read_grid(self, grid: Grid, layout: Layout) -> None:
         self._read_title_rows(layout)

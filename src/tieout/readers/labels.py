@@ -168,7 +168,7 @@ def _adds_up(parts: list[Stub], total: Stub) -> bool:
     if not total.amount or not 2 <= len(parts) <= 2 * _LOOK_AHEAD:
         return False
     gap = total.amount.number - sum(part.amount.number for part in parts if part.amount)
-    slack = len(parts) * 0.5 / 10**total.amount.decimals
+    slack = len(parts) * 0.5 / 10.0**total.amount.decimals
     return abs(gap) <= slack < abs(total.amount.number) / 10
 
 

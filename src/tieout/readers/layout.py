@@ -5,7 +5,9 @@ from bisect import bisect_left
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from tieout.errors import InputError
 from tieout.readers.blocks import Cell, Grid
+from tieout.readers.limits import MAX_SHEET_AREA
 from tieout.report.number_words import CURRENCY_SIGNS
 from tieout.report.numbers import Number, find_numbers, is_nil, parse_number
 
@@ -77,6 +79,8 @@ def lay_out(grid: Grid, decimal_comma: bool) -> Layout | None:
         return None
     rows = _rows(lines, stub_end, min(line[0].left for line in lines if line))
     points = _column_points(rows)
+    if len(rows) * len(points) > MAX_SHEET_AREA:
+        raise InputError(f"A table has more than {MAX_SHEET_AREA:,} places for cells. Split it up.")
     for row in rows:
         if row.kind == "data":
             row.values = {bisect_left(points, e.cell.column) + 1: e for e in row.entries}

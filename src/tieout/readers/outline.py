@@ -63,7 +63,7 @@ class Outline:
         note = scale_note(text)
         if note and (block.running or self._is_standing(text, note)):
             self.standing_note = note
-        if self._last and not self._lines and headings.is_footnote(text):
+        if self._is_footnote(text):
             return False
         self._lines = [*self._lines[1 - _CAPTION_LINES :], text]
         if headings.is_aside(text, note):
@@ -71,11 +71,27 @@ class Outline:
         if not headings.is_heading(block):
             self._paragraphs = [*self._paragraphs[1 - _INTRODUCING_LINES :], text]
             return False
-        if self._paragraphs or self._has_new_heading:
+        name = headings.heading_name(text, note)
+        # "ASSETS" between a balance sheet's caption and its table leaves the caption standing.
+        is_major = headings.names_a_statement(name) or headings.opens_a_chapter(name)
+        is_within_caption = self._has_new_heading and not self._paragraphs
+        if (
+            is_within_caption
+            and headings.names_a_statement(self.chapter)
+            and not self.heading
+            and not is_major
+        ):
+            return True
+        if self._paragraphs or (is_within_caption and is_major):
             self._lines = [text]
         self._paragraphs, self._has_new_heading = [], True
-        self._enter(headings.heading_name(text, note), block.minor)
+        self._enter(name, block.minor)
         return True
+
+    def footnote_scale(self, text: str) -> ScaleNote | None:
+        """A footnote that states no scale of its own is in that of its table."""
+        is_scaled = self._last and self._is_footnote(text) and "illion" not in text
+        return self._last.note if self._last and is_scaled and "thousand" not in text else None
 
     def enter_table(self) -> Surroundings:
         """A table with no words above it continues the one before."""
@@ -95,6 +111,9 @@ class Outline:
             self._last, self._last_stated = replace(self._last, note=stated), stated
         if stated or has_currency:
             self._scales[stated.amounts if stated else None] += 1
+
+    def _is_footnote(self, text: str) -> bool:
+        return self._last is not None and not self._lines and headings.is_footnote(text)
 
     def _enter(self, name: str, is_minor: bool) -> None:
         is_notes_title = name.lower().startswith("notes to")

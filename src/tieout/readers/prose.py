@@ -17,9 +17,11 @@ from tieout.report.records import Basis, Box, Fact, Location
 from tieout.report.sentences import split_sentences
 
 _LONGEST_SENTENCE = 2_000
+_LARGEST = 1e12
 _DIGIT = re.compile(r"[0-9]")
 _EXPECTS = re.compile(
-    r"expect(?:s|ing|ed to| )|anticipat|outlook|forecasts? |(?<!accounting )(?<!new )guidance"
+    r"expect(?:s|ing| )|(?:is|are|now) expected|anticipat|outlook|forecasts? "
+    r"|(?<!accounting )(?<!new )guidance"
 )
 _STOCK = re.compile(r"shares|class|authori|issued|outstanding", re.IGNORECASE)
 
@@ -124,7 +126,16 @@ class PassageReader:
         note = self.passage.note
         if number.scale or note is None:
             return number.scale or 1.0, number.scale_word
-        if reading.unit == "money" and note.amounts and number.decimals < 2:
+        # "$250,000" under a note that says millions is not a quarter of a trillion.
+        is_whole_dollars = (note.amounts == 1e6 and number.number % 5000 == 0) or abs(
+            number.number
+        ) * (note.amounts or 1) > _LARGEST
+        if (
+            reading.unit == "money"
+            and note.amounts
+            and number.decimals < 2
+            and not is_whole_dollars
+        ):
             return note.amounts, note.source
         if (
             self.passage.periods

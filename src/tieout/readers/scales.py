@@ -34,7 +34,9 @@ _SHARES = re.compile(
 _MONEY = re.compile(rf"{_CURRENCY}|amounts|currenc")
 _EXCEPT = re.compile(r"\bexcept|\bexcluding|\bother than")
 _UNSCALED = re.compile(r"\bin (?:whole|actual) (?:dollars|numbers|amounts)|\(in (?:dollars|ones)\)")
-_BARE = re.compile(rf"\(|(?:(?:amounts|{_CURRENCY})\s?)?(?:in |(?:mill|bill|thous))")
+_BARE = re.compile(
+    rf"\(|(?:(?:amounts|{_CURRENCY})\s?)?(?:in |mill|bill|thous|['’]?000|(?:m|mn|bn|k)$)"
+)
 _COUNTED = re.compile(r"share|unit|u\.?s|canadian|constant|ton|barrel|pound|cubic|metric|square")
 
 

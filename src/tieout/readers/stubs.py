@@ -46,6 +46,7 @@ class Stub:
 @lru_cache(maxsize=1 << 13)
 def tidy(text: str) -> str:
     """Without footnote marks, leader dots, bullets and a closing colon."""
+    text = text.strip()
     marks = None if text[-1:].isalnum() else _MARKS.search(text, max(len(text) - 200, 0))
     return (text[: marks.start()] if marks else text).strip(" •·▪●◦")
 
@@ -95,7 +96,7 @@ def _stub(row: Row, cells: list[Cell], separator: str, column: int) -> Stub:
         cells[0].indent + _COLUMN_INDENT * cells[0].column,
         row.kind != "data",
         cells[0].bold,
-        cells[-1].text.endswith(":"),
+        cells[-1].text.rstrip().endswith(":"),
         amount,
     )
 

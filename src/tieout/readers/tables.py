@@ -190,7 +190,7 @@ def _is_a_year(entry: Entry, column: _Column, label: str, periods: Periods) -> b
     """The "2027" under "Maturity" is not an amount, but under "Year ended 2024" it is."""
     if not entry.is_year or entry.cell.tags:
         return False
-    has_dated_columns = any(period != periods[0] for period in periods)
+    has_dated_columns = len(set(periods[:4])) > 1
     names_years = _NAMES_YEARS.search(column.text) and not any(map(str.isdigit, column.text))
     return bool(names_years or (_NAMES_YEARS.search(label[-20:]) and not has_dated_columns))
 

@@ -13,7 +13,7 @@ def pair_tags(numbers: Sequence[Number], tags: list[Tag]) -> list[Tag | None]:
     """The tag of each number, by digits and order. `tags` is a stack, with the next on top."""
     paired: list[Tag | None] = []
     for number in numbers:
-        digits = digits_of(number.printed) if tags else ""
+        digits = digits_of(number.printed) if tags and number.scale != 1 else ""
         near = reversed(range(max(len(tags) - _LOOK_AHEAD, 0), len(tags)))
         index = next((i for i in near if digits_of(tags[i].printed) == digits), None)
         paired.append(None if index is None else tags[index])

@@ -53,15 +53,16 @@ _KINDS: tuple[tuple[Kind, str], ...] = (
     ),
     (
         "shares",
-        r"^(?:number of )?(?:shares|options|units|rsus|psus|warrants)$"
+        r"^(?:number of )?(?:number|sars|shares|options|units|rsus|psus|warrants)$"
         r"|\bnumber of (?:\w+ ){0,3}(?:shares|options|units|rsus|warrants|awards)"
         r"|\bshares? (?:outstanding|count)|outstanding shares"
         r"|weighted.average (?:\S+ ){0,5}shares|\b(?:basic|diluted) (?:\w+ ){0,2}shares"
-        r"|\(in shares\)|\(shares\)",
+        r"|^(?:weighted |common |total )*shares(?:$|\W+(?:basic|diluted))|\(in shares\)|\(shares\)",
     ),
     (
         "count",
-        r"\bnumber of\b|^no\. of|headcount|^(?:total |active )*(?:clients|employees|stores"
+        r"\bnumber of\b|^no\. of|headcount|^quantity$"
+        r"|^(?:total |active )*(?:clients|employees|stores"
         r"|branches)$|\b(?:store|employee) count|full.time equivalent",
     ),
     ("things", r"\b(?:employees|stores|restaurants|branches|locations|offices)$"),
@@ -72,7 +73,8 @@ _KINDS: tuple[tuple[Kind, str], ...] = (
 _PATTERNS = tuple((kind, re.compile(pattern)) for kind, pattern in _KINDS)
 _ANY_KIND = re.compile(
     r"[$%]|amount|value|cost|dollar|aggregate|bps|points|per|share|unit|denominator|eps|price"
-    r"|grant|days|dso|years|months|li[fv]e|term|options|[rp]sus|warrants|dilut|number|no\.|count"
+    r"|grant|days|dso|years|months|li[fv]e|term|options|[rp]sus|warrants|dilut|number|sars"
+    r"|quantity|no\.|count"
     r"|clients|employees|stores|restaurants|branches|locations|offices|equivalent|ratio|turnover"
     r"|times|rate|margin|yield|growth|volatility|return"
 )

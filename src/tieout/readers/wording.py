@@ -15,7 +15,7 @@ from tieout.report.records import Unit
 Located = tuple[Mention, Period]
 
 _REACH = 200
-_LISTED = re.compile(r"(?: (?!to |from |of )[a-z]+)?,?(?: and| or)? ")
+_LISTED = re.compile(r"(?: (?!to |from |of |or )[a-z]+)?,?(?: and)? ")
 _MOVED = re.compile(
     r"\b(?:(?:increas|decreas|declin|ris|improv|reduc|chang)(?:e|es|ed|ing)|expanded|contracted"
     r"|grew|growth|grown?|rose|fell|up|down|reduction|improvement)"
@@ -29,6 +29,8 @@ _AGAINST = re.compile(
     r"\b(?:from|compared (?:to|with)|versus|vs\.?|than|over|against|since)"
     r"(?: (?:the|a|an|in|approximately|about|same|corresponding|comparable|prior))* $"
 )
+_COST_OF = re.compile(r",? (?:for|total(?:l?ing)?)(?: approximately| about)? ")
+_TIME = re.compile(r"[ -](?:month|week|hour)")
 _NEW_CLAUSE = re.compile(r"[;,]|\band\b")
 _PER_SHARE = re.compile(r",? (?:per|a) (?:[\w-]+ ){0,3}(?:share|unit|ads)\b| par value")
 _OF_SHARE = re.compile(
@@ -54,23 +56,29 @@ def read_numbers(
     located = locate_periods(text, clock.calendar, clock.period)
     lowered, plain = lower(text), blanked(text, {mention.span for mention, _ in located})
     usable = [pair for pair in located if _dates_numbers(pair, clock, looks_ahead)]
+    usable = [_like_for_like(pair, usable[0][1], clock) for pair in usable]
     runs = _runs(lowered, numbers)
     limits = [*(run[0].span[0] for run in runs[1:]), len(text)]
     readings: list[Reading] = []
-    subject, previous_end, is_change = "", 0, False
+    subject, previous_end, is_change, comparative = "", 0, False, False
     for run, limit in zip(runs, limits, strict=True):
         start, end = run[0].span[0], run[-1].span[1]
-        first = max(previous_end, start - _REACH)
-        comparative = bool(readings) and _is_against(lowered, start)
+        first = max(previous_end, text.rfind(" ", 0, max(start - _REACH, 0)) + 1)
+        restates = bool(readings) and _RESTATED.fullmatch(lowered, first, start) is not None
+        comparative = comparative if restates else bool(readings) and _is_against(lowered, start)
+        if readings and _COST_OF.fullmatch(lowered, first, start):
+            subject = readings[-1].label
         # "Sales rose $5 million, or 3%, to $170 million" has one subject.
         subject = subject if comparative else subject_of(plain[first:start]) or subject
         noun, previous_end = noun_after(plain, end, limit)
-        names_itself = bool(readings and noun) and lowered.startswith((" of ", " in "), end)
-        is_restated = is_change and _RESTATED.fullmatch(lowered, first, start) is not None
-        is_change = is_restated or _is_a_move(lowered, start, end)
+        names_itself = bool(readings and noun) and (
+            lowered.startswith((" of ", " in "), end)
+            or not (run[0].unit or restates or comparative)
+        )
+        is_change = (is_change and restates) or _is_a_move(lowered, start, end)
         periods = _periods(lowered, run, limit, usable, comparative)
         subjects = ["" if names_itself else subject] * len(run)
-        if len(run) > 1 and periods[0] == periods[1]:
+        if len(run) > 1 and periods[0] == periods[1] and "respectively" in lowered:
             subjects = shared_out(subjects[0], len(run))
         for number, period, words in zip(run, periods, subjects, strict=True):
             label = f"{words} {noun}".strip()
@@ -85,6 +93,15 @@ def _dates_numbers(located: Located, clock: Clock, looks_ahead: bool) -> bool:
     if looks_ahead:
         return True
     return not clock.is_future(period) and not (mention.months == 12 and mention.is_length)
+
+
+def _like_for_like(located: Located, first: Period, clock: Clock) -> Located:
+    """In "the first quarter of 2024, against $5 million in 2023", 2023 is its first quarter."""
+    mention, period = located
+    if not mention.is_bare_year or mention.fiscal or not 0 < first.months < 12:
+        return located
+    years = clock.calendar.fiscal_year(period.end) - clock.calendar.fiscal_year(first.end)
+    return (mention, clock.calendar.shifted(first, -12)) if years == -1 else located
 
 
 def _is_a_move(text: str, start: int, end: int) -> bool:
@@ -115,7 +132,7 @@ def _unit(number: Number, text: str, end: int, label: str) -> Unit | None:
     if number.unit == "money" and not number.scale:
         is_price = _PER_SHARE.match(text, end) or (number.decimals > 1 and _OF_SHARE.search(label))
         return "per_share" if is_price else "money"
-    if number.unit or number.scale == 1:
+    if number.unit or number.scale == 1 or _TIME.match(text, end):
         return number.unit
     is_whole = number.value.is_integer() and text[end : end + 2].strip().isalpha()
     return "count" if is_whole or _SHARES.match(text, end) else None

@@ -80,8 +80,8 @@ def parse_number(text: str, decimal_comma: bool = False) -> Number | None:
     """
     text = text.strip()
     if not decimal_comma and (plain := _PLAIN.fullmatch(text)):
-        read = float(plain["digits"].replace(",", "")), len(plain["decimals"] or "")
-        return _marked(text, read, bool(plain["open"]), None, plain["sign"], (0, len(text)))
+        size = float(plain["digits"].replace(",", "")), len(plain["decimals"] or "")
+        return _marked(text, size, bool(plain["open"]), None, plain["sign"], (0, len(text)))
     match = _CELL.fullmatch(text) if len(text) <= _LONGEST_CELL else None
     read = match and _read_digits(match["digits"], decimal_comma)
     if not match or not read:
@@ -167,8 +167,9 @@ _NAMED_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _NAMED_AFTER = re.compile(
-    rf"[a-z]|[/:]\d|-[a-z]\b|-\d+-\d|\([a-z]\)|\s?\(k\)|\s(?!may\b(?!\s\d)){_MONTH}\b|\s[ap]\.?m\b"
-    r"|[\s-](?:months?|weeks?)\s(?:end|period)",
+    rf"[a-z]|[/:]\d|-[a-z]\b|-\d+-\d|-\d{4}\b|\) ?\d{3}[ .-]\d{4}|- (?:or|and) \d|\([a-z]\)"
+    rf"|\s?\(k\)|\s(?!may\b(?!\s\d)){_MONTH}\b|\s[ap]\.?m\b"
+    r"|[\s-](?:months?|weeks?)\s(?:end|period|fiscal)",
     re.IGNORECASE,
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")

@@ -1,0 +1,110 @@
+from readers.grids import ANNUAL, QUARTERLY, each, periods, report_of
+
+
+def test_the_quarter_is_told_from_the_year_to_date_in_any_order():
+    text = """
+| Nine months | < | Three months | <
+| 2024 | 2023 | 2024 | 2023
+Diluted EPS | 3.00 | 2.70 | 1.10 | 0.95
+"""
+    found = periods(QUARTERLY + text)
+    assert (found["1.10"], found["2.70"]) == ("3 months to 30 Sep 2024", "9 months to 30 Sep 2023")
+
+
+def test_the_latest_year_need_not_come_first():
+    report = report_of("| 2024 | 2025\nRevenue | 11 | 20")
+    assert [fact.value for fact in report.facts if fact.period == report.period] == [20]
+
+
+def test_a_full_year_stays_a_full_year():
+    assert periods(ANNUAL + "| Year ended Dec 31\nCapex | (400)") == {
+        "(400)": "year to 31 Dec 2024"
+    }
+
+
+def test_a_year_that_ends_in_february_is_named_as_the_company_names_it():
+    report = report_of(
+        "Fiscal 2024 ended February 2, 2025.\n| Feb 2, 2025 | Jan 28, 2024\nInventory | 23 | 21"
+    )
+    year = report.calendar.year(2024)
+    assert [fact.value for fact in report.facts if fact.period.ends_with(year)] == [23]
+
+
+def test_the_stub_or_the_caption_completes_the_years_of_the_columns():
+    in_stub = "Three months ended March 31, | 2024 | 2023\nSales | 5 | 4"
+    in_caption = "For the three months ended March 31\n| 2024 | 2023\nSales | 5 | 4"
+    assert periods(in_stub)["4"] == periods(in_caption)["4"] == "3 months to 31 Mar 2023"
+
+
+def test_in_a_quarterly_report_a_bare_year_may_be_a_day_that_the_title_names():
+    text = """
+Loans as of September 30, 2024 and December 31, 2023 were as follows:
+| 2024 | 2023
+Loans | 5 | 4
+"""
+    assert periods(QUARTERLY + text) == {"5": "at 30 Sep 2024", "4": "at 31 Dec 2023"}
+
+
+def test_a_date_is_a_span_in_a_statement_of_operations():
+    text = "# Statements of Operations\n| December 31, 2024\nSales | 5"
+    assert periods(ANNUAL + text)["5"] == "year to 31 Dec 2024"
+
+
+def test_total_assets_is_a_balance_even_under_year_ended():
+    found = periods(ANNUAL + "| Year ended December 31, 2023\nSales | 5\nTotal assets | 9")
+    assert found == {"5": "year to 31 Dec 2023", "9": "at 31 Dec 2023"}
+
+
+def test_a_heading_row_dates_the_rows_under_it():
+    text = "| First Quarter | Second Quarter\n2024 | |\nSales | 5 | 6\n2023 | |\nSales | 3 | 4"
+    assert periods(ANNUAL + text)["4"] == "3 months to 30 Jun 2023"
+
+
+def test_the_rows_between_two_balances_are_the_span_between_them():
+    text = (
+        "| Goodwill\nBalance at January 1, 2024 | 70\nAcquired | 5\nBalance at June 30, 2024 | 75"
+    )
+    assert [*periods(text).values()] == [
+        "at 31 Dec 2023",
+        "6 months to 30 Jun 2024",
+        "at 30 Jun 2024",
+    ]
+
+
+def test_an_opening_balance_belongs_to_the_day_before_its_column_begins():
+    text = "| December 31, 2024\nBeginning balance | 70\nAdditions | 5\nEnding balance | 75"
+    assert [*periods(ANNUAL + text).values()] == [
+        "at 31 Dec 2023",
+        "year to 31 Dec 2024",
+        "at 31 Dec 2024",
+    ]
+
+
+def test_a_maturity_schedule_is_a_balance_at_the_reports_date():
+    down = report_of(ANNUAL + "| Amount\n2025 | 10\n2026 | 20\nThereafter | 30").facts
+    across = report_of(ANNUAL + "| 2025 | 2026 | Thereafter\nLeases | 10 | 20 | 30").facts
+    assert {fact.period.describe() for fact in (*down, *across)} == {"at 31 Dec 2024"}
+    assert [fact.label for fact in down] == ["2025", "2026", "Thereafter"]
+
+
+def test_a_year_in_the_name_of_a_thing_is_no_period():
+    text = "| 2024\n2019 restructuring charges | 5"
+    assert periods(ANNUAL + text)["5"] == "year to 31 Dec 2024"
+
+
+def test_a_change_column_carries_the_later_period():
+    text = ANNUAL + "| 2024 | Change | 2023 | Change | 2022\nSales | 121 | 10% | 110 | 11% | 99"
+    assert (periods(text)["10%"], periods(text)["11%"]) == (
+        "year to 31 Dec 2024",
+        "year to 31 Dec 2023",
+    )
+    assert [key for key, changed in each(text, "is_change").items() if changed] == ["10%", "11%"]
+
+
+def test_guidance_keeps_its_future_period():
+    text = ANNUAL + "# Outlook\n| Full year 2025\nSales | 500"
+    assert periods(text)["500"] == "year to 31 Dec 2025"
+
+
+def test_a_table_that_names_no_period_in_a_report_without_one_has_none():
+    assert periods("| Amount\nSales | 5") == {"5": None}
