@@ -72,7 +72,8 @@ class Candidates:
 
 def describe(index: Index, query: Query) -> Candidates | None:
     """The question's own numbers and the report's shortlisted facts, if there are any."""
-    if not (shortlist := index.shortlist(query.weights)):
+    cited = (fact for program in query.earlier if program for fact in program.facts)
+    if not (shortlist := index.shortlist(query.weights, cited)):
         return None
     lines = [query.given, *shortlist] if query.given else shortlist
     facts = [fact for line in lines for fact in line.facts]

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from heapq import nlargest
 
@@ -10,7 +10,7 @@ from tieout.answering.words import terms
 from tieout.report.records import PATH_SEPARATOR, Fact, Report
 
 _SHORTLIST_ROWS = 40
-_SHORTLIST_NAMED = 24
+_SHORTLIST_NAMED = 36
 _SHORTLIST_SENTENCES = 16
 _CONTEXT_WEIGHT = 0.5
 _GENERIC = frozenset(terms("total net consolidated loss"))
@@ -41,6 +41,7 @@ class Index:
         self.report = report
         self.lines = _lines_of(report)
         self.repeats = Counter(abs(fact.value) for fact in report.facts)
+        self._numbers = {fact.id: line.number for line in self.lines for fact in line.facts}
         self._own: dict[str, list[int]] = defaultdict(list)
         self._around: dict[str, list[int]] = defaultdict(list)
         for line in self.lines:
@@ -58,8 +59,8 @@ class Index:
     def idf(self, term: str) -> float:
         return math.log((len(self.lines) + 1) / (len(self._own.get(term, ())) + 0.5))
 
-    def shortlist(self, weights: Mapping[str, float]) -> list[Line]:
-        """The lines worth ranking for these weighted terms, in reading order."""
+    def shortlist(self, weights: Mapping[str, float], cited: Iterable[Fact] = ()) -> list[Line]:
+        """The lines worth ranking for these weighted terms, and those of the cited facts."""
         if len(self.lines) <= _SHORTLIST_ROWS + _SHORTLIST_NAMED + _SHORTLIST_SENTENCES:
             return self.lines
         hits: dict[int, float] = defaultdict(float)
@@ -82,6 +83,7 @@ class Index:
             if asked == len(leaf):
                 named[leaf].append(number)
         chosen = {
+            *(self._numbers[fact.id] for fact in cited if fact.id in self._numbers),
             *nlargest(_SHORTLIST_ROWS, rows, key=rows.__getitem__),
             *nlargest(_SHORTLIST_SENTENCES, sentences, key=sentences.__getitem__),
         }

@@ -25,7 +25,7 @@ Resolver = Callable[[str, bool], Operand]
 """Turns an argument's text into an operand. The flag says that a row is expected."""
 
 _OPENING = re.compile(rf"\s*({'|'.join(OPERATORS)})\s*\(")
-_ROW_NAME = re.compile(r"(.*?)(?:,\s*none\s*)?\)(?=\s*(?:[,)]|$))", re.S)
+_ROW_NAME = re.compile(r"([^(),]*)\)|(.*?),\s*none\s*\)", re.S)
 _ARGUMENT = re.compile(r"[^,()]*")
 _MEMORY = re.compile(r"#([0-9]{1,3})")
 _CONSTANT = re.compile(r"const_(m?)([0-9]+(?:\.[0-9]+)?)")
@@ -101,7 +101,7 @@ class _Parser:
         if operator.over_row:
             if not (row := self.take(_ROW_NAME)):
                 raise ProgramError(f"{name} lacks its closing bracket")
-            return (self.resolve(row[1].strip(), True),)
+            return (self.resolve((row[1] or row[2] or "").strip(), True),)
         operands = [self.operand()]
         while self.accept(","):
             operands.append(self.operand())

@@ -1,0 +1,31 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+REPORT := examples/larkspur-10k.html
+
+.PHONY: demo test lint
+
+demo: $(VENV)/installed
+	$(BIN)/tieout ask $(REPORT) "Services revenue growth in FY24?"
+	$(BIN)/tieout ask $(REPORT) "and for products?" --after "Services revenue growth in FY24?"
+	$(BIN)/tieout ask $(REPORT) "Free cash flow margin"
+	$(BIN)/tieout ask $(REPORT) "What was revenue in Brazil?"
+
+test: $(VENV)/installed-dev
+	$(BIN)/pytest -q
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(VENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install -q -e .
+	touch $@
+
+$(VENV)/installed-dev: $(VENV)/installed
+	$(BIN)/pip install -q torch==2.13.0
+	$(BIN)/pip install -q -e '.[train,web,mcp,ray,dev]'
+	touch $@

@@ -1,0 +1,165 @@
+import json
+import string
+from dataclasses import replace
+from pathlib import Path
+
+import pages
+import pytest
+import torch
+from transformers import BertConfig, BertModel, BertTokenizer
+
+import tieout
+from tieout.answering.generator import Generator
+from tieout.answering.glossary import Glossary
+from tieout.answering.query import Convention
+from tieout.errors import InputError
+from tieout.evaluation.metrics import judge, summarise
+from tieout.evaluation.pages import load_conversations
+from tieout.evaluation.predict import predict
+from tieout.modelfolder import ModelFolder
+from tieout.program.syntax import sequential
+from tieout.training.answerer.corpus import Corpus
+from tieout.training.answerer.loop import Loop
+from tieout.training.answerer.recipe import Recipe, Stage
+from tieout.training.answerer.stages import Run
+from tieout.training.answerer.train import train_answerer
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="module")
+def encoder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("encoder")
+    words = " ".join([*pages.ITEMS, "what was the change in from to and average 2010 2011"]).split()
+    letters = string.ascii_lowercase + string.digits
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words, *letters, *"#%;?$="]
+    vocabulary = {
+        t: n for n, t in enumerate(dict.fromkeys([*tokens, *(f"##{c}" for c in letters)]))
+    }
+    BertTokenizer(vocab=vocabulary).save_pretrained(folder)
+    torch.manual_seed(0)
+    shape = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+    BertModel(
+        BertConfig(vocab_size=len(vocabulary), intermediate_size=16, **shape)
+    ).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    for name in ("finqa", "convfinqa", "tatqa"):
+        records = getattr(pages, name)(48)
+        pages.write(folder / name / "train.json", records[:40])
+        pages.write(folder / name / "dev.json", records[40:])
+    (folder / "reports/train").mkdir(parents=True)
+    report = "reports/train/larkspur.html"
+    (folder / report).write_bytes((ROOT / "examples/larkspur-10k.html").read_bytes())
+    asked = [("total revenue", "412,600"), ("services revenue", "94,200"), ("Brazil revenue", None)]
+    lines = [
+        {"id": f"{form}{name}", "file": report, "question": form.format(name), "answer": None}
+        | (_lookup(name, printed) if printed else {})
+        for name, printed in asked
+        for form in ("{}", "What was {} in 2024?", "FY24 {}")
+    ]
+    for split in ("train", "dev", "held"):
+        (folder / f"questions-{split}.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    return folder
+
+
+def _lookup(name, printed):
+    digits = printed.replace(",", "")
+    evidence = [{"row": name, "column": "2024", "printed": printed}]
+    return {"answer": int(digits) * 1000, "formula": f"{digits}*1e3", "evidence": evidence}
+
+
+def scored(folder, data, name):
+    generator, glossary = Generator.load(ModelFolder(folder, "answerer")), Glossary.load()
+    conversations = load_conversations(data / name / "dev.json", Convention[name.upper()])
+    return summarise(
+        [judge(p) for each in conversations for p in predict(each, generator, glossary)]
+    )
+
+
+def test_a_recipe_trains_a_model_that_answers_benchmarks_and_reports(encoder, data, tmp_path):
+    recipe = tmp_path / "recipe.toml"
+    recipe.write_text(f"""
+        encoder = "{encoder}"
+        decoder_width = 32
+        decoder_rate = 1e-2
+        held_out_questions = ["{data}/questions-held.jsonl"]
+        [[stage]]
+        passes = {{ finqa = 10, convfinqa = 4, tatqa = 1, questions = 1, generated = 1 }}
+        generated_per_report = 10
+        warmup_steps = 5
+        checks = 1
+    """)
+    said = []
+    folder = train_answerer(recipe, data, tmp_path / "run", None, said.append)
+    assert scored(folder, data, "finqa")["execution"] >= 75
+    assert scored(folder, data, "convfinqa")["recall"] >= 90
+    in_torch, in_int8 = (line.split(": ")[1] for line in said if line.startswith("dev ("))
+    assert in_torch.split(",")[0] == in_int8.split(",")[0]
+    answer = tieout.open(ROOT / "examples/larkspur-10k.html", model=folder).ask("total revenue")
+    assert answer.value in (412_600_000, None)
+    with pytest.raises(InputError, match="another recipe"):
+        train_answerer(recipe, data, tmp_path / "run", 1, said.append)
+
+
+def test_the_papers_configuration_is_a_recipe_of_the_same_model(encoder, data, tmp_path):
+    paper = Recipe.load(ROOT / "configs/paper-small.toml")
+    stage = Stage({"finqa": 1}, checks=1)
+    recipe = replace(
+        paper, encoder=encoder, retriever_encoder=encoder, decoder_width=16, stages=(stage,)
+    )
+    run = Run(recipe, Corpus(data), tmp_path, print)
+    run.train_generator()
+    assert not (run.model_folder / "ranker.onnx").exists()
+    summary = scored(run.model_folder, data, "finqa")
+    assert summary["questions"] == 8
+    assert list(summary["by_candidates"]) == ["0-10"]
+    with pytest.raises(InputError, match="benchmarks only"):
+        tieout.open(ROOT / "examples/larkspur-10k.html", model=run.model_folder).ask("revenue")
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "configs").glob("*.toml")), ids=lambda path: path.name
+)
+def test_every_recipe_loads_and_its_files_exist(path):
+    recipe = Recipe.load(path)
+    assert recipe.stages
+    assert all(file.exists() for file in (*recipe.more_questions, *recipe.held_out_questions))
+
+
+def test_tatqa_derivations_become_programs(data):
+    example = Corpus(data).examples("tatqa", "train")[0]
+    new, old = (cell[2:] for cell in pages.page(0)["table"][1][1:])
+    assert sequential(example.program) == f"add({new}, {old}), divide(#0, const_2)"
+
+
+def _fit(folder, scores, stop_at=None):
+    folder.mkdir(exist_ok=True)
+    torch.manual_seed(0)
+    network = torch.nn.Sequential(torch.nn.Dropout(0.5), torch.nn.Linear(4, 1))
+
+    def loss(batch):
+        if batch == stop_at:
+            raise KeyboardInterrupt
+        return (network(torch.full((8, 4), float(batch))) - 1).square().mean()
+
+    optimizer = torch.optim.AdamW(network.parameters(), 0.1)
+    stage = Stage({}, warmup_steps=1, checks=3)
+    Loop(network, optimizer, stage, folder, 0, print).run(range(9), loss, iter(scores).__next__)
+    return network[1].weight.tolist()
+
+
+def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path):
+    with pytest.raises(KeyboardInterrupt):
+        _fit(tmp_path / "broken", [1], stop_at=4)
+    assert _fit(tmp_path / "broken", [2, 3]) == _fit(tmp_path / "whole", [1, 2, 3])
+
+
+def test_the_checkpoint_that_scored_best_on_dev_is_kept(tmp_path):
+    early = _fit(tmp_path / "a", [3, 2, 1])
+    assert early == _fit(tmp_path / "b", [5, 0, 4])
+    assert early != _fit(tmp_path / "c", [1, 2, 3])
