@@ -6,6 +6,7 @@ import typer
 
 from tieout.cli import evaluate, train
 from tieout.cli.ask import ask
+from tieout.cli.batch import batch
 from tieout.cli.facts import facts
 from tieout.cli.mine import mine
 from tieout.errors import InputError
@@ -19,6 +20,7 @@ app = typer.Typer(
 app.command()(ask)
 app.command()(facts)
 app.command()(mine)
+app.command()(batch)
 app.add_typer(train.app, name="train")
 app.add_typer(evaluate.app, name="eval")
 

@@ -1,26 +1,15 @@
-"""Facts laid out for a terminal or a spreadsheet. A report's words always stay plain text."""
+"""Facts laid out for a terminal or a spreadsheet."""
 
-import csv
-import io
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
 
-from tieout.report.periods import find_periods
+from tieout.export.delimited import csv_bytes
+from tieout.export.wording import column_words, measure_of, place_of, plain, shortened
 from tieout.report.records import Fact, Report
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-_SCALE_NAMES = {1e3: "thousands", 1e5: "lakhs", 1e6: "millions", 1e7: "crores", 1e9: "billions"}
-_LABEL_WIDTH = 64
 _CSV_HEADS = (
     "id label column printed value unit currency start end basis page sheet table row scale_source"
 )
-
-
-def plain(text: str) -> str:
-    """Without the characters that a terminal would obey."""
-    return _CONTROL.sub(" ", text)
 
 
 def fact_list(report: Report, facts: Sequence[Fact]) -> str:
@@ -71,71 +60,27 @@ def table_view(report: Report, index: int, facts: Sequence[Fact]) -> str:
 
 
 def as_csv(facts: Iterable[Fact]) -> bytes:
-    """With the byte-order mark that tells a spreadsheet the text is UTF-8."""
-    out = io.StringIO()
-    writer = csv.writer(out)
-    writer.writerow(_CSV_HEADS.split())
-    for fact in facts:
-        period, place = fact.period, fact.location
-        writer.writerow(
-            (
-                fact.id,
-                *map(_as_text, (fact.label, fact.column, fact.printed)),
-                f"{Decimal(repr(fact.value)).normalize():f}",
-                fact.unit,
-                fact.currency,
-                period and period.start,
-                period and period.end,
-                fact.basis,
-                place.page,
-                _as_text(place.sheet or ""),
-                place.table,
-                place.row,
-                _as_text(fact.scale_source or ""),
-            )
+    rows = (
+        (
+            fact.id,
+            fact.label,
+            fact.column,
+            fact.printed,
+            fact.value,
+            fact.unit,
+            fact.currency,
+            fact.period and fact.period.start,
+            fact.period and fact.period.end,
+            fact.basis,
+            fact.location.page,
+            fact.location.sheet,
+            fact.location.table,
+            fact.location.row,
+            fact.scale_source,
         )
-    return out.getvalue().encode("utf-8-sig", "replace")
-
-
-def _as_text(text: str) -> str:
-    """A spreadsheet would run a field that starts like a formula."""
-    text = plain(text).strip()
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
-
-
-def measure_of(fact: Fact) -> str:
-    unit = {"per_share": "per share", "money": None, "fraction": None}.get(
-        fact.unit or "", fact.unit
+        for fact in facts
     )
-    percent = "%" if fact.scale == 0.01 and fact.unit == "fraction" else None
-    basis = None if fact.basis == "reported" else f"({fact.basis.replace('_', ' ')})"
-    return " ".join(
-        filter(None, (fact.currency, unit, _SCALE_NAMES.get(fact.scale), percent, basis))
-    )
-
-
-def column_words(fact: Fact) -> str:
-    """The column's words, less those that only give the period."""
-    text = fact.column
-    if fact.period:
-        for mention in reversed(find_periods(text)):
-            text = text[: mention.span[0]] + text[mention.span[1] :]
-    return shortened(" ".join(text.split()).strip(" ,>"), _LABEL_WIDTH // 2)
-
-
-def place_of(fact: Fact) -> str:
-    place = fact.location
-    within = "text" if place.table is None else f"table {place.table}"
-    return ", ".join(
-        filter(None, (f"page {place.page}" if place.page else None, place.sheet, within))
-    )
-
-
-def shortened(text: str, width: int = _LABEL_WIDTH) -> str:
-    """A label's last words tell it from its neighbours, so the cut is made in the middle."""
-    if len(text) <= width:
-        return text
-    return f"{text[: width // 3]}…{text[-(width - width // 3 - 1) :]}"
+    return csv_bytes([_CSV_HEADS.split(), *rows])
 
 
 def aligned(rows: Sequence[Sequence[str]], right: set[int]) -> list[str]:

@@ -1,0 +1,1 @@
+"""Many questions of many reports, in worker processes or on Ray."""

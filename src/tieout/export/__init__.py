@@ -1,0 +1,1 @@
+"""Answers and facts in the forms that leave the program: records, CSV and workbooks."""

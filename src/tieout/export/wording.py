@@ -1,0 +1,57 @@
+"""A fact's measure and place in words. A report's own words always stay plain text."""
+
+import re
+
+from tieout.report.periods import find_periods
+from tieout.report.records import Fact, Report
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_SCALE_NAMES = {1e3: "thousands", 1e5: "lakhs", 1e6: "millions", 1e7: "crores", 1e9: "billions"}
+_LABEL_WIDTH = 64
+
+
+def plain(text: str) -> str:
+    """Without the characters that a terminal would obey, or that cannot be encoded."""
+    return _CONTROL.sub(" ", text)
+
+
+def measure_of(fact: Fact) -> str:
+    unit = {"per_share": "per share", "money": None, "fraction": None}.get(
+        fact.unit or "", fact.unit
+    )
+    percent = "%" if fact.scale == 0.01 and fact.unit == "fraction" else None
+    basis = None if fact.basis == "reported" else f"({fact.basis.replace('_', ' ')})"
+    return " ".join(
+        filter(None, (fact.currency, unit, _SCALE_NAMES.get(fact.scale), percent, basis))
+    )
+
+
+def column_words(fact: Fact) -> str:
+    """The column's words, less those that only give the period."""
+    text = fact.column
+    if fact.period:
+        for mention in reversed(find_periods(text)):
+            text = text[: mention.span[0]] + text[mention.span[1] :]
+    return shortened(" ".join(text.split()).strip(" ,>"), _LABEL_WIDTH // 2)
+
+
+def place_of(fact: Fact) -> str:
+    place = fact.location
+    within = "text" if place.table is None else f"table {place.table}"
+    return ", ".join(
+        filter(None, (f"page {place.page}" if place.page else None, place.sheet, within))
+    )
+
+
+def shortened(text: str, width: int = _LABEL_WIDTH) -> str:
+    """A label's last words tell it from its neighbours, so the cut is made in the middle."""
+    if len(text) <= width:
+        return text
+    return f"{text[: width // 3]}…{text[-(width - width // 3 - 1) :]}"
+
+
+def heading_of(fact: Fact, report: Report) -> str:
+    place = fact.location
+    if place.table is not None:
+        return report.tables[place.table].title or report.tables[place.table].section
+    return "" if place.sentence is None else report.sentences[place.sentence].section
