@@ -3,10 +3,10 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice, product
 
-from tieout.answering.glossary import keywords
+from tieout.answering.glossary import Glossary, keywords
 from tieout.answering.query import given_in
 from tieout.answering.question import Question
 from tieout.evaluation import questions
@@ -14,11 +14,14 @@ from tieout.evaluation.questions import Label
 from tieout.program.execute import ProgramError, execute
 from tieout.program.grammar import CONSTANTS, MAX_STEPS
 from tieout.program.language import Call, Constant, Expression, Figure, Program, flatten, nest
+from tieout.report.period import Period
 from tieout.report.periods import periods_in
 from tieout.report.records import Fact, Report
 from tieout.training.answerer.examples import Example, from_arithmetic
 
 _SCALES = (0.01, 100, 1e3, 1e6, 1e9, 1e12)
+_COUNTS = (0, 1, 2, 3, 4, 5, 365)
+"""In a formula, these are more often constants than figures."""
 _FACTS_TRIED = 3
 _PROGRAMS_TRIED = 64
 
@@ -43,22 +46,25 @@ def program_for(label: Label, report: Report) -> Program | None:
         parsed = nest(from_arithmetic(arithmetic, lambda text, _: Constant(float(text))))
     except ProgramError:
         return None
-    shape = _usual(parsed)
-    choices = [_operands(number, label, report) for number in _numbers(shape)]
-    for operands in islice(product(*choices), _PROGRAMS_TRIED):
-        program = flatten(_filled(shape, iter(operands)))
-        if program.facts and len(program.steps) <= MAX_STEPS and _gives_answer(program, label):
-            return program
+    # A divisor of 100 or 1,000 is nearly always a scale, but it may be a figure.
+    for shape in dict.fromkeys(_usual(parsed, divisors) for divisors in (_SCALES, ())):
+        choices = [_operands(number, label, report) for number in _numbers(shape)]
+        for operands in islice(product(*choices), _PROGRAMS_TRIED):
+            program = flatten(_filled(shape, iter(operands)))
+            if program.facts and len(program.steps) <= MAX_STEPS and _gives_answer(program, label):
+                return program
     return None
 
 
-def _usual(part: Expression) -> Expression:
+def _usual(part: Expression, divisors: tuple[float, ...]) -> Expression:
     """Without scale factors, and with growth and day counts in the one form that is learnt."""
     if not isinstance(part, Call):
         return part
-    left, right = (_usual(operand) for operand in part.operands)
+    left, right = (_usual(operand, divisors) for operand in part.operands)
     match part.operator, left, right:
-        case "multiply" | "divide", _, Constant(value) if value in _SCALES:
+        case "multiply", _, Constant(value) if value in _SCALES:
+            return left
+        case "divide", _, Constant(value) if value in divisors:
             return left
         case "subtract", Call("divide", (new, old)), Constant(1):
             return Call("divide", (Call("subtract", (new, old)), old))
@@ -87,8 +93,9 @@ def _operands(number: float, label: Label, report: Report) -> list[Expression]:
     ranked = sorted(facts, key=lambda fact: -_fit(fact, label, report))
     by_value = {fact.value: fact for fact in reversed(ranked)}
     best = [fact for fact in ranked if by_value[fact.value] is fact][:_FACTS_TRIED]
-    found: list[Expression] = [Constant(number)] if number in CONSTANTS else []
-    found += [_signed(fact, number, label) for fact in best]
+    found = [_signed(fact, number, label) for fact in best]
+    if number in CONSTANTS:
+        found.insert(0 if number in _COUNTS else len(found), Constant(number))
     if given := given_in(label.question.text):
         alike = (
             f for f in given.facts if any(math.isclose(number, n) for n in (f.number, f.value))
@@ -105,15 +112,21 @@ def _signed(fact: Fact, number: float, label: Label) -> Expression:
 
 
 def _fit(fact: Fact, label: Label, report: Report) -> float:
-    asked = " ".join((*label.question.history, label.question.text))
-    periods = periods_in(asked, report.calendar, report.period) or filter(None, [report.period])
+    words, periods = _asked(label.question, report)
+    own = set(keywords(fact.label))
     is_dated = fact.period and any(map(fact.period.ends_with, periods))
-    return _likeness(f"{fact.label} {fact.column}", asked) + 0.3 * bool(is_dated)
+    return len(own & words) / (1 + len(own)) + 0.3 * bool(is_dated)
 
 
-def _likeness(first: str, second: str) -> float:
-    one, two = set(keywords(first)), set(keywords(second))
-    return 2 * len(one & two) / max(1, len(one) + len(two))
+@lru_cache(maxsize=1)
+def _asked(question: Question, report: Report) -> tuple[set[str], list[Period]]:
+    """The words that a report may use for what the conversation is about, and its periods."""
+    text = " ".join((*question.history, question.text))
+    periods = periods_in(text, report.calendar, report.period) or filter(None, [report.period])
+    return set(keywords(" ".join((text, *_glossary().expand(text))))), list(periods)
+
+
+_glossary = cache(Glossary.load)
 
 
 @lru_cache(maxsize=1)
