@@ -30,7 +30,7 @@ _CHOICES = {
     "outflow": (True, False),
     "prefer_printed": (True, False),
 }
-_PREFIX = re.compile(r"\b(non|pre|ex)[-‐‑– ](?=[a-z])")
+_PREFIX = re.compile(r"\b(non|pre)[-‐‑– ](?=[a-z])")
 _SLASHED = re.compile(r"\b([a-z])/([a-z])\b")
 _PIECE = re.compile(r"(\d+(?:\.\d+)?)")
 
@@ -78,6 +78,9 @@ class Glossary:
     def __init__(self, entries: Mapping[str, Entry], words: Mapping[str, Sequence[str]]) -> None:
         self.entries = dict(entries)
         self.named = {keywords(name): e for e in entries.values() for name in e.names}
+        self.tagged = {
+            concept: e for e in reversed(self.entries.values()) for concept in e.concepts
+        }
         self.synonyms: dict[Keywords, tuple[str, ...]] = {}
         for word, others in words.items():
             self.synonyms[keywords(word)] = (*self.synonyms.get(keywords(word), ()), *others)

@@ -1,0 +1,111 @@
+"""Where a follow-up's new words go: beside the earlier ones, or in place of some."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tieout.answering.formulas import cues
+from tieout.answering.formulas.features import OWN, Describer
+from tieout.answering.formulas.reading import SHARE, Ask
+from tieout.answering.formulas.tidying import content, entries_in, has_arithmetic
+from tieout.answering.formulas.vocabulary import BASES
+
+Reading = tuple[float, Ask]
+
+_LOOSE_ITEM = re.compile(r"(?<!\S)(?:margins?|profits?|earnings|income|loss)(?!\S)", re.I)
+_MOST_RUNS = 4
+
+
+class Editor:
+    """Edits the first operand of an earlier question, or narrows all of them."""
+
+    def __init__(self, ask: Ask, new: str, describer: Describer) -> None:
+        self.ask, self.new, self.describer = ask, new, describer
+        self.glossary = describer.index.glossary
+        marks = (cues.DIVIDE.search(ask.subject), cues.SHARE_MARK.search(ask.subject))
+        end = min((mark.start() for mark in marks if mark), default=len(ask.subject))
+        first, self.rest = ask.subject[:end], ask.subject[end:]
+        self.tokens = first.split()
+        self.items = [token for token, _ in entries_in(first, self.glossary)]
+        self.items += _LOOSE_ITEM.findall(first)
+        self.is_compound = has_arithmetic(first)
+        named = [token for token in content(first) if token not in self.items]
+        self.qualifiers = [token for token in named if not cues.OPERATOR.fullmatch(token)]
+
+    def readings(self, *, narrows: bool) -> Iterator[Reading]:
+        new = self.new
+        names_item = bool(entries_in(new, self.glossary) or _LOOSE_ITEM.search(new))
+        if cues.MARGIN.fullmatch(new):
+            yield 1, replace(self._worded([*self.tokens, new]), motion="", measure="")
+        elif new.lower() in BASES:
+            yield 1, self._replacing([token for token in self.tokens if token.lower() in BASES])
+        elif names_item:
+            yield from [(1, self._replacing([]))] * narrows
+            yield from self._other_item()
+        else:
+            yield from [(1, replace(self.ask, scope=new))] * bool(
+                (narrows and self.rest) or self.ask.scope
+            )
+            yield from self._other_qualifier(narrows)
+
+    def _other_item(self) -> Iterator[Reading]:
+        has_own_scope = len(content(self.new)) > 1 and not cues.MARGIN.search(self.new)
+        clashing = self._clashing(self.qualifiers)
+        clashing += [
+            token
+            for token in self.qualifiers
+            if token.lower() in BASES and "revenue" in self.new.lower()
+        ]
+        if self.qualifiers and not self.is_compound and clashing != self.qualifiers:
+            yield 1, self._replacing(self.items + clashing)
+        loses_scope = self.qualifiers and self.items and not has_own_scope
+        yield (0.45 if loses_scope else 1), self._replacing(self.tokens)
+
+    def _other_qualifier(self, narrows: bool) -> Iterator[Reading]:
+        qualifiers = self.qualifiers
+        clashing = self._clashing(qualifiers)
+        runs = [
+            qualifiers[at : at + size]
+            for size in range(1, len(qualifiers) + 1)
+            for at in range(len(qualifiers) - size + 1)
+        ]
+        wider = [run for run in runs if set(run) > set(clashing)]
+        if narrows:
+            yield 1, self._replacing([])
+        for run in [clashing, *wider[:_MOST_RUNS], *wider[_MOST_RUNS:][-1:]]:
+            yield (0.5 if narrows and run else 1 if run == clashing else 0.9), self._replacing(run)
+        if self.items:
+            alone = replace(self._replacing(self.tokens), hints=" ".join(self.items))
+            yield (0.5 if qualifiers else 0.9), alone
+        if SHARE in self.rest:
+            yield 0.5, self._worded([*self.tokens, SHARE, self.new], rest="")
+
+    def _clashing(self, qualifiers: Sequence[str]) -> list[str]:
+        """The earlier words that no row of the report carries together with the new ones."""
+        needs = [need for need in self.describer.needs.of(self.new) if not need.entry]
+        if not needs:
+            return []
+        fitting = np.minimum.reduce([need.closeness for need in needs]) * ~self.describer.is_prose
+        best = fitting >= min(fitting.max(initial=0), OWN)
+        return [
+            token
+            for token in qualifiers
+            if token.lower() not in BASES
+            if any(
+                need.closeness[best].max(initial=0) < 0.5 for need in self.describer.needs.of(token)
+            )
+        ]
+
+    def _replacing(self, dropped: Sequence[str]) -> Ask:
+        kept = [token for token in self.tokens if token not in dropped]
+        if self.is_compound and not set(dropped) & set(self.items):
+            return replace(self._worded(kept), scope=self.new)
+        at = next((n for n, token in enumerate(self.tokens) if token in dropped), 0)
+        rest = [t for t in self.rest.split() if t not in dropped or t not in self.qualifiers]
+        return self._worded([*kept[:at], self.new, *kept[at:]], " ".join(rest))
+
+    def _worded(self, tokens: Sequence[str], rest: str | None = None) -> Ask:
+        subject = " ".join([*tokens, self.rest if rest is None else rest]).strip()
+        return replace(self.ask, subject=subject, literal=subject, scope="")

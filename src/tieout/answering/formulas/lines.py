@@ -1,0 +1,190 @@
+"""Facts gathered into lines: one thing that a report measures, through time."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from tieout.answering.glossary import keywords
+from tieout.report.periods import find_periods
+from tieout.report.records import PATH_SEPARATOR, Fact, Report
+
+_MAY_BE_DATED = re.compile(r"\d|quarter|year|month|week|half|ytd", re.I)
+_TOTAL = re.compile(r"\b(?:totals?|consolidated|worldwide)\b", re.I)
+_REMARK = re.compile(r"\(?\b(?:un)?audited\b\)?|\((?:\d|[a-z]|in \w+ons|in thousands)\)", re.I)
+_NO_PART = re.compile(r"\b(?:less|net|accumulated|attributable|per)\b", re.I)
+_TABLES_APART = 4
+_MOST_PARTS = 6
+_ROUNDING = 0.002
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """Its wordings are free of the dates that its facts carry as periods."""
+
+    facts: list[Fact]
+    leaf: str
+    parents: str
+    column: str
+    parts: tuple["Line", ...] = ()
+    """For a total that the report does not print, the lines that add up to it."""
+
+    @property
+    def first(self) -> Fact:
+        return self.facts[0]
+
+    @property
+    def table(self) -> int | None:
+        return self.facts[0].location.table
+
+    @property
+    def is_total(self) -> bool:
+        return _TOTAL.search(self.leaf) is not None
+
+    @property
+    def name(self) -> str:
+        return PATH_SEPARATOR.join(filter(None, (self.parents, self.leaf, self.column)))
+
+
+@lru_cache(maxsize=1 << 14)
+def undated(text: str, first_future_year: int, *, is_label: bool = False) -> str:
+    """A year to come stays: it says when something falls due, not when it was measured."""
+    if not _MAY_BE_DATED.search(text):
+        return text
+    for mention in reversed(find_periods(text)):
+        is_due = mention.is_bare_year and (mention.year or 0) >= first_future_year
+        is_dated = mention.has_year or mention.month or mention.quarter
+        if not is_due and (is_dated or not is_label):
+            text = f"{text[: mention.span[0]]} {text[mention.span[1] :]}"
+    return text.strip(" ,>") if keywords(text) else ""
+
+
+def gather(report: Report) -> list[Line]:
+    """Every fact in one line, followed by the totals that are left unprinted."""
+    lines: list[Line] = []
+    latest: dict[object, Line] = {}
+    for row in _rows(report):
+        fact = row.first
+        words = keywords(row.leaf), keywords(row.parents), keywords(row.column)
+        key = (words, fact.unit, fact.basis, fact.is_change, fact.members, fact.location.sentence)
+        earlier = latest.get(key)
+        if earlier and _continues(earlier, row, report):
+            earlier.facts += row.facts
+        else:
+            lines.append(latest.setdefault(key, row) if earlier is None else row)
+            latest[key] = row
+    return lines + list(_unprinted_totals(lines))
+
+
+def _rows(report: Report) -> Iterator[Line]:
+    """The facts of a row or sentence that differ in nothing but their period."""
+    rows: dict[object, list[Line]] = defaultdict(list)
+    future: dict[object, int] = {}
+    for fact in report.facts:
+        period, place = fact.period or report.period, fact.location
+        if period not in future:
+            future[period] = _first_future_year(report, fact)
+        *parents, leaf = _path(fact.label, future[period])
+        column = undated(_REMARK.sub("", fact.column), future[period])
+        key = (place.table, place.row, place.sentence, leaf, keywords(column))
+        alike = rows[key, fact.unit, fact.is_change, fact.basis]
+        row = next((r for r in alike if all(f.period != fact.period for f in r.facts)), None)
+        if row:
+            row.facts.append(fact)
+        else:
+            alike.append(Line([fact], leaf, PATH_SEPARATOR.join(parents), column))
+    return (row for alike in rows.values() for row in alike)
+
+
+def _first_future_year(report: Report, fact: Fact) -> int:
+    period = fact.period or report.period
+    if period is None:
+        return 0
+    year = report.calendar.fiscal_year(period.end)
+    is_mid_year = period.start is None and report.calendar.fiscal_quarter(period.end) < 4
+    return year if is_mid_year and report.period and period.ends_with(report.period) else year + 1
+
+
+@lru_cache(maxsize=1 << 13)
+def _path(label: str, first_future_year: int) -> tuple[str, ...]:
+    steps = (undated(s, first_future_year, is_label=True) for s in label.split(PATH_SEPARATOR))
+    return tuple(filter(None, steps)) or ("",)
+
+
+def _continues(line: Line, row: Line, report: Report) -> bool:
+    """Whether a row carries on a line for other periods, as in one segment table a year."""
+    last, table = line.facts[-1].location.table, row.table
+    if last is None or table is None or table - last > _TABLES_APART:
+        return False
+    if {fact.period for fact in line.facts} & {fact.period for fact in row.facts}:
+        return False
+    above, below = report.tables[last], report.tables[table]
+    titles = [set(keywords(undated(each.title, 9999))) for each in (above, below)]
+    sections = [keywords(undated(each.section, 9999)) for each in (above, below)]
+    if sections[0] != sections[1] and line.first.concept is None:
+        return False
+    same_concept = line.first.concept is not None and line.first.concept == row.first.concept
+    return same_concept or titles[0] == titles[1] or (table - last == 1 and titles[1] <= titles[0])
+
+
+def _unprinted_totals(lines: Sequence[Line]) -> Iterator[Line]:
+    groups: dict[object, list[Line]] = defaultdict(list)
+    printed: dict[int | None, set[float]] = defaultdict(set)
+    for line in lines:
+        if line.table is not None and line.first.unit == "money" and not line.first.is_change:
+            printed[line.table].add(abs(line.first.value))
+            if line.parents:
+                groups[line.table, line.parents, line.column].append(line)
+    named = {(line.table, line.leaf) for line in lines}
+    for parts in groups.values():
+        heading = parts[0].table, parts[0].parents.rpartition(PATH_SEPARATOR)[2]
+        if heading in named or any(_NO_PART.search(part.leaf) for part in parts):
+            continue
+        if not 2 <= len(parts) <= _MOST_PARTS or any(part.is_total for part in parts):
+            continue
+        values = [part.first.value for part in parts]
+        sums = (sum(values), sum(values[:-1])) if len(parts) > 2 else (sum(values),)
+        shown = printed[parts[0].table]
+        if min(values) >= 0 and not any(_close(a, b) for a in sums for b in shown):
+            parents, _, leaf = parts[0].parents.rpartition(PATH_SEPARATOR)
+            yield Line(parts[0].facts, leaf, parents, parts[0].column, tuple(parts))
+
+
+def totals_of(line: Line, table: Sequence[Line]) -> Iterator[Line]:
+    """The lines of its table that a line adds up to, down its column or along its row."""
+    period, place = line.first.period, line.first.location
+    yield from (other for other in table if line in other.parts)
+    cells = [
+        (other, fact)
+        for other in table
+        for fact in other.facts
+        if fact.period == period and fact.unit == line.first.unit and not fact.is_change
+        if not other.parts
+    ]
+    down = [cell for cell in cells if cell[1].location.column == place.column]
+    along = [cell for cell in cells if cell[1].location.row == place.row]
+    for run in (down, along, down[::-1], along[::-1]):
+        at = next((at for at, cell in enumerate(run) if cell[0] is line), None)
+        if at is not None:
+            yield from (run[end][0] for end in _sums([fact.value for _, fact in run], at))
+
+
+def _sums(values: Sequence[float], at: int) -> Iterator[int]:
+    """The places after `at` whose value adds up a run that holds it, directly or by subtotals."""
+    open_values: list[tuple[float, bool]] = []
+    for place, value in enumerate(values):
+        total, holds = 0.0, place == at
+        for count, (earlier, held) in enumerate(reversed(open_values), 1):
+            total += earlier
+            if count > 1 and value and _close(total, value):
+                if holds := holds or any(held for _, held in open_values[-count:]):
+                    yield from [place] * (place != at)
+                del open_values[-count:]
+                break
+        open_values.append((value, holds))
+
+
+def _close(first: float, second: float) -> bool:
+    return math.isclose(first, second, rel_tol=_ROUNDING)

@@ -1,0 +1,149 @@
+"""Plans for the things that have a name: a printed line, or the glossary's formula for it."""
+
+import ast
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from tieout.answering.formulas import cues
+from tieout.answering.formulas.plans import (
+    Applied,
+    Combined,
+    Length,
+    Noted,
+    Number,
+    Plan,
+    Slot,
+    either,
+)
+from tieout.answering.formulas.reading import Ask
+from tieout.answering.formulas.spelling import Speller
+from tieout.answering.formulas.tidying import content, entries_in, without
+from tieout.answering.formulas.vocabulary import BASES, WHOLE, has_any, is_silent
+from tieout.answering.glossary import Entry, Glossary, keywords
+from tieout.report.records import Unit
+
+_OPERATORS = {ast.Add: "add", ast.Sub: "subtract", ast.Mult: "multiply", ast.Div: "divide"}
+_DEEPEST = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Namer:
+    ask: Ask
+    speller: Speller
+    defined: Mapping[str, Plan] = field(default_factory=dict)
+    """The question's own definitions, by the key of the entry that each replaces."""
+
+    @property
+    def glossary(self) -> Glossary:
+        return self.speller.index.glossary
+
+    def slot(
+        self, words: str, hints: str = "", unit: Unit | None = None, *, is_whole: bool = False
+    ) -> Slot:
+        ask = self.ask
+        words = " ".join(w for w in f"{ask.scope} {words}".split() if not is_silent(w))
+        hints = " ".join(
+            w for w in content(f"{hints} {ask.hints}") if keywords(w) and w not in words.split()
+        )
+        if entries_in(words, self.glossary):
+            hints = " ".join(word for word in hints.split() if not entries_in(word, self.glossary))
+        elif not entries_in(hints, self.glossary):
+            is_profit = has_any(frozenset({"earnings", "profit", "profits", "income"}), words)
+            hints += " net_income operating_income" if is_profit else " revenue"
+        return Slot(words, hints, ask.avoid, unit, ask.statement, is_whole)
+
+    def named(
+        self, words: str, hints: str = "", unit: Unit | None = None, *, is_whole: bool = False
+    ) -> Plan:
+        found = entries_in(words, self.glossary)
+        computed = [(token, e) for token, e in found if e.formulas or e.key in self.defined]
+        printed = self.slot(words, hints, unit, is_whole=is_whole)
+        if not computed:
+            return printed
+        token, entry = max(reversed(computed), key=lambda each: each[1].is_metric)
+        scope = " ".join(word for word in words.split() if word != token)
+        if entry.unit == "fraction" and unit == "money":
+            return printed
+        return self._entry(entry, replace(printed, unit=entry.unit or unit), scope, ())
+
+    def averaged(self, words: str, hints: str = "") -> Plan:
+        """An operand such as "average equity" is the mean of the opening and closing balances."""
+        plain = without(words, cues.MEAN)
+        entries = [entry for _, entry in entries_in(plain, self.glossary)]
+        is_balance = any(e.statement == "balance" or e.is_metric for e in entries)
+        if plain == words or not is_balance:
+            return self.named(words, hints)
+        return either(
+            (1, Applied("average", self.named(plain, hints))), (0.9, self.slot(words, hints))
+        )
+
+    def _entry(self, entry: Entry, printed: Slot, scope: str, within: tuple[str, ...]) -> Plan:
+        if entry.key in self.defined:
+            return self.defined[entry.key]
+        usable = [f for f in entry.formulas if not set(re.findall(r"\w+", f)) & set(within)]
+        if len(within) >= _DEEPEST:
+            return printed
+        trees = ((ast.parse(formula, mode="eval").body, formula) for formula in usable)
+        computed = [
+            Noted(
+                self._formula(tree, scope, (*within, entry.key)),
+                "metric" if entry.is_metric else "item_formula",
+                entry.unit,
+                f"{entry.name} = {self._spelled(formula)}",
+            )
+            for tree, formula in trees
+        ]
+        options: list[tuple[float, Plan]] = [
+            (0.9 if n else 1, plan) for n, plan in enumerate(computed)
+        ]
+        is_restated = self.ask.closing_balances or self.ask.day_count or self.defined
+        is_adjusted = has_any(BASES - {"gaap", "reported"}, scope)
+        if not entry.is_metric or ((entry.prefer_printed or is_adjusted) and not is_restated):
+            return either((1, printed), *((0.9 * odds, plan) for odds, plan in options))
+        return either(*options, (0.4 if is_restated else 0.95, printed))
+
+    def _formula(self, node: ast.expr, scope: str, within: tuple[str, ...]) -> Plan:
+        match node:
+            case ast.BinOp(left=left, op=operator, right=right):
+                sides = self._formula(left, scope, within), self._formula(right, scope, within)
+                return Combined(_OPERATORS[type(operator)], *sides)
+            case ast.Call(func=ast.Name(id="average"), args=[inner]):
+                balance = self._formula(inner, scope, within)
+                if self.ask.closing_balances:
+                    return balance
+                return either(
+                    (1, Applied("average", balance)), (0.5, Noted(balance, "closing_balance"))
+                )
+            case ast.Call(func=ast.Name(id=name), args=[inner]):
+                function = "prior" if name == "prior" else "optional"
+                return Applied(function, self._formula(inner, scope, within))
+            case ast.Name(id="days"):
+                return self.days()
+            case ast.Name(id=key):
+                return self.ingredient(self.glossary.entries[key], scope, within)
+        return Number(float(ast.literal_eval(node)))
+
+    def days(self) -> Plan:
+        return Number(self.ask.day_count) if self.ask.day_count else Length("days")
+
+    def ingredient(self, entry: Entry, scope: str, within: tuple[str, ...] = ()) -> Plan:
+        # An adjusted margin is adjusted profit over plain revenue.
+        kept = [
+            word
+            for word in scope.split()
+            if word in content(word) or word.lower() in WHOLE
+            if entry.key != "revenue" or word.lower() not in BASES
+            if not cues.MEAN.fullmatch(word)
+        ]
+        own = " ".join(kept)
+        token = re.sub(r"[\s,'-]+", "_", entry.name)
+        return self._entry(entry, self.slot(f"{own} {token}", scope, entry.unit), own, within)
+
+    def _spelled(self, formula: str) -> str:
+        def name(found: re.Match[str]) -> str:
+            entry = self.glossary.entries.get(found[0])
+            return entry.name if entry else found[0]
+
+        dropped = "optional|average" if self.ask.closing_balances else "optional"
+        return re.sub(r"\w+", name, re.sub(rf"(?:{dropped})\((\w+)\)", r"\1", formula))

@@ -1,0 +1,129 @@
+"""A question's words as a report spells them: typos, initials and word families."""
+
+import re
+from collections import defaultdict
+from difflib import get_close_matches
+from functools import cached_property
+from itertools import takewhile
+
+from tieout.answering.formulas.index import Index
+from tieout.answering.formulas.vocabulary import LOOSE, SILENT
+from tieout.answering.glossary import keywords
+
+_CUE_WORDS = "growth change percent percentage increase decrease compound average margin share divided multiplied defined subtract combined excluding including"
+_WORD = re.compile(r"[A-Za-z]+")
+_TRIMMINGS = re.compile(r"\(.*|^total\s|\s(?:segment|revenues?|sales|results)\b.*", re.I)
+_SHORTEST_TYPO = 5
+_LIKENESS = 0.83
+_LIKENESS_OF_NAMES = 0.87
+
+
+class Speller:
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        glossary = index.glossary
+        known = {word for phrase in (*glossary.named, *glossary.synonyms) for word in phrase}
+        self._known = known | set(keywords(" ".join([*SILENT, *LOOSE, _CUE_WORDS])))
+
+    def corrected(self, word: str) -> str:
+        """The word itself, unless it is unknown and one slip away from a known one."""
+        stems = keywords(word)
+        if len(word) < _SHORTEST_TYPO or not word.isalpha() or len(stems) != 1:
+            return word
+        if stems[0] in self._known or stems[0] in self.index.postings or self.is_company(word):
+            return word
+        lower = word.lower()
+        if self.halves(lower) or lower in _CUE_WORDS.split():
+            return word
+        alike = [each for each in self._spellings[lower[0]] if abs(len(each) - len(word)) <= 1]
+        shuffled = [e for e in alike if sorted(e) == sorted(lower) and e[-1] == lower[-1]]
+        likeness = _LIKENESS if word.islower() else _LIKENESS_OF_NAMES
+        return next(iter(shuffled or get_close_matches(lower, alike, 1, likeness)), word)
+
+    def is_company(self, word: str) -> bool:
+        """Whether it is part of the company's name, its ticker, or a contraction such as "amex"."""
+        if set(keywords(word)) <= self.index.company:
+            return True
+        letters = "".join(_WORD.findall(word.lower()))
+        return len(letters) > 1 and self._contraction.fullmatch(letters) is not None
+
+    def spelled_out(self, word: str) -> list[str]:
+        """The report's names that have these initials."""
+        letters = re.sub(r"&|(?<=[A-Z])s$", "", word).lower()
+        is_short = len(letters) == 2 and word.islower() and "&" not in word
+        if not 2 <= len(letters) <= 6 or is_short:
+            return []
+        # The last letter may stand for a "group", "segment" or "expense" that tables leave out.
+        clipped = letters[:-1] if len(letters) > 2 and letters[-1] in "gse" else ""
+        return self._initials.get(letters) or (
+            self._initials.get(clipped, []) if word.isupper() else []
+        )
+
+    def halves(self, word: str) -> list[str]:
+        """The two words that the report writes it as: "multi-family"."""
+        cuts = (f"{word[:at]} {word[at:]}" for at in range(3, len(word) - 2))
+        return [
+            cut
+            for cut in cuts
+            if len(keywords(cut)) == 2 and self.index.label_words.issuperset(keywords(cut))
+        ]
+
+    def abbreviates(self, letters: str) -> bool:
+        """Whether the report's tables use these capitals as a word."""
+        return letters.upper() in self._capitals
+
+    def relatives(self, stem: str) -> list[str]:
+        """The report's other stems of the same family: "collab" and "collaboration"."""
+        shortest = 4 if stem in self.index.postings else 2
+        found = []
+        for other in self._stems[stem[:2]]:
+            shared = len(
+                list(takewhile(lambda pair: pair[0] == pair[1], zip(stem, other, strict=False)))
+            )
+            is_clipped = shared == len(stem) >= shortest and not stem[0].isdigit()
+            is_longer = shared == len(other) >= 4 and len(stem) - shared <= 3
+            if other != stem and (is_clipped or is_longer or shared >= 7):
+                found.append(other)
+        return sorted(found, key=lambda other: other not in self.index.label_words)[:8]
+
+    @cached_property
+    def _contraction(self) -> re.Pattern[str]:
+        words = [w for w in _WORD.findall((self.index.report.company or "").lower()) if w != "the"]
+        starts = ["|".join(word[:n] for n in (len(word), 4, 3, 2, 1)) for word in words[:4]]
+        runs = ["".join(f"(?:{start})" for start in starts[:n]) for n in range(2, len(starts) + 1)]
+        return re.compile("|".join(runs))
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        names = [name for entry in self.index.glossary.entries.values() for name in entry.names]
+        text = " ".join([_CUE_WORDS, *names, *self.index.names, "acquisition"]).lower()
+        spellings = defaultdict(list)
+        for word in sorted(set(_WORD.findall(text))):
+            spellings[word[0]].append(word)
+        return spellings
+
+    @cached_property
+    def _stems(self) -> dict[str, list[str]]:
+        stems = defaultdict(list)
+        for stem in sorted(self.index.postings):
+            stems[stem[:2]].append(stem)
+        return stems
+
+    @cached_property
+    def _initials(self) -> dict[str, list[str]]:
+        initials = defaultdict(list)
+        for name in sorted({_TRIMMINGS.sub("", name) for name in self.index.names}):
+            words = _WORD.findall(
+                name if name.isupper() else re.sub(r"(?<=[A-Z])(?=[A-Z])", " ", name)
+            )
+            meaningful = [word for word in words if len(word) == 1 or keywords(word)]
+            for letters in {
+                "".join(word[0] for word in each).lower() for each in (words, meaningful)
+            }:
+                initials[letters].append(name)
+        return initials
+
+    @cached_property
+    def _capitals(self) -> frozenset[str]:
+        mixed = (name for name in self.index.names if not name.isupper() or len(name) <= 5)
+        return frozenset(w for name in mixed for w in re.findall(r"\b[A-Z]{3,5}(?=s?\b)", name))

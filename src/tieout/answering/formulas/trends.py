@@ -1,0 +1,99 @@
+"""Arithmetic over periods, and the signs that it needs."""
+
+import re
+from collections.abc import Sequence
+
+from tieout.answering.formulas.index import Index
+from tieout.answering.formulas.lines import Line
+from tieout.answering.formulas.needs import Need
+from tieout.answering.formulas.plans import Periods, Trend
+from tieout.answering.formulas.values import added
+from tieout.program.execute import ProgramError, execute
+from tieout.program.language import Call, Constant, Expression, Figure, Row, flatten
+from tieout.program.units import unit_of
+from tieout.report.records import Unit
+
+_PAID_OUT = re.compile(
+    r"\b(?:purchases?|payments?|repayments?|repurchases?|paid|expenditures|additions|acquisitions?"
+    r"|costs?|expenses?|allowance|depreciation|amortization|distributions)\b",
+    re.I,
+)
+_EITHER_WAY = re.compile(
+    r"\b(?:income|gains?|benefit|proceeds|change|increase|decrease|accrued|prepaid)\b", re.I
+)
+
+
+def is_inverted(line: Line, needs: Sequence[Need], index: Index) -> bool:
+    """Whether a line prints an outflow or a cost with a minus sign."""
+    own = index.entries[line]
+    if own and own.key == "income_tax":
+        return _is_tax_added(line, index)
+    if any(fact.value > 0 for fact in line.facts) or line.first.is_change:
+        return False
+    asked = [need.entry for need in needs if need.entry]
+    if any(entry.outflow for entry in ([own] if own else asked)):
+        return True
+    return not own and bool(_PAID_OUT.search(line.leaf)) and not _EITHER_WAY.search(line.leaf)
+
+
+def _is_tax_added(tax: Line, index: Index) -> bool:
+    """Tax may be a charge or a benefit, so only the lines around it tell which sign is which."""
+    amounts: dict[str, float] = {}
+    for line in index.tables.get(-1 if tax.table is None else tax.table, ()):
+        entry, fact = index.entries[line], line.first
+        if entry and line.column == tax.column and fact.period == tax.first.period:
+            amounts.setdefault(entry.key, fact.value)
+    if "pretax_income" not in amounts or "net_income" not in amounts:
+        return False
+    return (amounts["net_income"] - amounts["pretax_income"]) * tax.first.value > 0
+
+
+def measurable(trend: Trend, values: Sequence[Expression], unit: Unit | None) -> Trend | None:
+    """A percentage moves by points, whichever way the question puts it."""
+    if trend != "growth":
+        return trend
+    try:
+        return "change" if (unit or unit_of(flatten(values[0]))) == "fraction" else trend
+    except ProgramError:
+        return None
+
+
+def trend_of(
+    trend: Trend, values: Sequence[Expression], periods: Periods, *, downward: bool
+) -> Expression | None:
+    new, old = values[0], values[-1]
+    match trend:
+        case "level":
+            return new
+        case "change" | "rise":
+            return Call(
+                "greater" if trend == "rise" else "subtract", (old, new) if downward else (new, old)
+            )
+        case "growth":
+            return Call("divide", (Call("subtract", (new, old)), _base(new, old)))
+        case "cagr" if periods[0] and periods[-1]:
+            years = round((periods[0].end - periods[-1].end).days / 365.25 * 4) / 4
+            power = Call("divide", (Constant(1), Constant(years)))
+            return Call("subtract", (Call("exp", (Call("divide", (new, old)), power)), Constant(1)))
+        case "sum":
+            return added(list(values))
+        case "average":
+            return Call("divide", (added(list(values)), Constant(len(values))))
+    facts = [value.fact for value in values if isinstance(value, Figure)]
+    if len(facts) < len(values):
+        return None
+    if all(isinstance(value, Figure) and value.bare for value in values):
+        largest = Call(
+            "table_min" if trend == "max" else "table_max", (Row(facts[0].label, tuple(facts)),)
+        )
+        return Call("multiply", (largest, Constant(-1)))
+    return Call(f"table_{trend}", (Row(facts[0].label, tuple(facts)),))
+
+
+def _base(new: Expression, old: Expression) -> Expression:
+    """A swing from a loss to a profit is a rise."""
+    try:
+        swings = execute(flatten(old)) < 0 < execute(flatten(new))
+    except ProgramError:
+        return old
+    return Figure(old.fact, bare=True) if swings and isinstance(old, Figure) else old

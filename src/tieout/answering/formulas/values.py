@@ -1,0 +1,109 @@
+"""What a line amounts to in a period, printed or derived from other periods."""
+
+import re
+from collections import deque
+from functools import reduce
+
+from tieout.answering.formulas.lines import Line
+from tieout.program.language import Call, Constant, Expression, Figure
+from tieout.report.fiscal import FiscalCalendar
+from tieout.report.period import Period
+from tieout.report.records import Fact, Report
+
+_NOT_ADDITIVE = re.compile(
+    r"\b(?:average|avg|per|balance|beginning|end|ending|backlog|outstanding|headcount|employees"
+    r"|assets|shares|price|subscribers|stores|daily|monthly|diluted|basic)\b",
+    re.I,
+)
+_MOST_TERMS = 4
+
+
+def value_of(
+    line: Line, period: Period | None, report: Report, *, inverted: bool = False
+) -> Expression | None:
+    """Without a period, the latest. `inverted` undoes the minus sign printed on an outflow."""
+    if line.parts:
+        found = [value_of(part, period, report) for part in line.parts]
+        parts = [part for part in found if part]
+        return added(parts) if len(parts) == len(found) else None
+    if fact := _printed(line, period, report):
+        return _figure(fact, inverted)
+    terms = _derivation(line, period, report.calendar) if period and period.start else []
+    if not terms:
+        return None
+    total = added([_figure(fact, inverted) for sign, fact in terms if sign > 0])
+    taken = [_figure(fact, inverted) for sign, fact in terms if sign < 0]
+    return reduce(lambda left, right: Call("subtract", (left, right)), taken, total)
+
+
+def is_rounding_of(coarse: Expression, fine: Expression) -> bool:
+    """Whether one printed figure is the size of another, in two digits or more."""
+    if not isinstance(coarse, Figure) or not isinstance(fine, Figure):
+        return False
+    is_telling = sum(map(str.isdigit, coarse.fact.printed.lstrip("$0."))) > 1
+    return is_telling and rounds_to(fine.fact.value, coarse.fact)
+
+
+def rounds_to(value: float, fact: Fact) -> bool:
+    decimals = re.search(r"\.(\d+)", fact.printed)
+    half = 0.5001 * fact.scale * 0.1 ** len(decimals[1] if decimals else "")
+    return abs(abs(value) - abs(fact.value)) <= half
+
+
+def added(parts: list[Expression]) -> Expression:
+    return reduce(lambda left, right: Call("add", (left, right)), parts)
+
+
+def _figure(fact: Fact, inverted: bool) -> Expression:
+    if inverted and fact.value > 0:
+        return Call("multiply", (Figure(fact), Constant(-1)))
+    return Figure(fact, bare=inverted)
+
+
+def _printed(line: Line, period: Period | None, report: Report) -> Fact | None:
+    dated = [(fact, fact.period) for fact in line.facts if fact.period]
+    if period is None:
+        return max(dated, key=lambda each: each[1].end)[0] if dated else line.first
+    for fact, own in dated:
+        if own.matches(period):
+            return fact
+    closing = Period(None, period.end)
+    for fact, own in dated:
+        if own.start is None and own.matches(closing):
+            return fact
+    # A sentence that names no period speaks of the report's own.
+    is_undated_prose = line.table is None and not dated
+    if is_undated_prose and report.period and report.period.matches(period):
+        return line.first
+    return None
+
+
+def _derivation(line: Line, period: Period, calendar: FiscalCalendar) -> list[tuple[int, Fact]]:
+    """The shortest walk from the period's start to its end, along printed periods either way."""
+    first = line.first
+    if first.unit not in ("money", "count") or first.is_change or len(line.facts) < 2:
+        return []
+    wanted = _quarters(period, calendar)
+    if wanted is None or _NOT_ADDITIVE.search(line.name):
+        return []
+    spans = [(s, f) for f in line.facts if f.period and (s := _quarters(f.period, calendar))]
+    walks: deque[tuple[int, list[tuple[int, Fact]]]] = deque([(wanted[0], [])])
+    seen = {wanted[0]}
+    while walks:
+        at, terms = walks.popleft()
+        if at == wanted[1]:
+            return terms
+        for (start, end), fact in spans:
+            to, sign = (end, 1) if start == at else (start, -1)
+            if at in (start, end) and to not in seen and len(terms) < _MOST_TERMS:
+                seen.add(to)
+                walks.append((to, [*terms, (sign, fact)]))
+    return []
+
+
+def _quarters(period: Period, calendar: FiscalCalendar) -> tuple[int, int] | None:
+    """Where a period starts and ends, counted in fiscal quarters."""
+    if not period.months or period.months % 3 or not calendar.ends_quarter(period.end):
+        return None
+    end = calendar.fiscal_year(period.end) * 4 + calendar.fiscal_quarter(period.end)
+    return end - period.months // 3, end

@@ -1,0 +1,93 @@
+"""A long question, cut down to what it asks and how it defines its terms."""
+
+import re
+from dataclasses import dataclass
+
+from tieout.answering.formulas import cues
+from tieout.answering.glossary import Glossary, keywords
+from tieout.report.sentences import split_sentences
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(re.sub(r"\n *", "", text), re.I)
+
+
+_CLAUSE = r"[^,.?;:()]*"
+_SOURCE = r"""(?:statements?|balance sheets?|p&l|tables?|notes?|disclosures?|sections?|data|columns?
+    |reconciliation|filing|release|10-?[kq]|md&a|footnotes?)"""
+_PRESENTATION = _pattern(rf"""
+    \b(?:(?:and |please )*round(?:ed|ing)?\b{_CLAUSE}
+    |(?:(?:and |to |with |give |in )+)?(?:one|two|three|\d) (?:decimals?|dp)\b(?: places?)?(?: is enough| will do)?
+    |(?:and )?keep(?:ing)? the sign|(?:an? )?\w+ should (?:be shown|come out){_CLAUSE}
+    |(?:show|report|give)\w* (?:it|a \w+|the \w+) as (?:a )?(?:positive|negative){_CLAUSE})""")
+_SOURCES = _pattern(rf"""
+    \b(?:(?:based|relying|drawing|draw|base (?:it|the \w+))(?: only| primarily)? on|according to|per(?= the)
+    |(?:both |as )?(?:taken |shown |reported |work )?(?:straight |primarily )?(?:from|in|on)|using|use|look at
+    |checking against) (?:just |only )?the (?:[\w&'-]+ ){{0,4}}?{_SOURCE}\b
+    (?: of (?:\w+ )?(?:operations|income|earnings|cash flows?|financial position))?(?: only| figure)?""")
+_PURPOSE = _pattern(rf"""
+    \b(?:so (?:that )?(?:I|we)|because|even though|since (?:I|we|my)|before I|(?:acting |answer )?as an? \w+ analyst
+    |assume (?:that )?you|you are|which (?:we|I)|with no|for this (?:purpose|exercise)(?=\W)(?!.)
+    |(?:for|in) (?:my|our|an?|the) (?:\w+ ){{0,3}}?(?:model|memo|deck|analysis|screen|comps|comp sheet|write-?up
+    |presentation|dcf|valuation|template|comparison table|peer table|meeting|committee)\b(?=\s*(?:[,:.?]|$))
+    |(?:I am|I['’]m|we are|we['’]re) \w+ing(?! (?:for|to (?:find|get|know)|what|how|if|whether)))\b{_CLAUSE}""")
+_DEFINITION = _pattern(r"""
+    [,;]? (?=where (?:\S+ ){1,5}(?:is|=|means|equals) )|,? (?:if it is |which is )?(?=defined (?:\w+ )?as )
+    |, (?=meaning )|, which for this purpose (?=is )|; """)
+_PRONOUN_HEAD = _pattern(r"""
+    ^\W*(?:please )?(?:(?:it is |the \w+ is )?(?:defined|define it|derive it|calculate it|compute it)(?: \w+)? as
+    |meaning|is|the (?:ratio|margin|figure) is|(?:test|do) that[^:]*:) """)
+_AS_OPERATORS = tuple(
+    (_pattern(pattern), replacement)
+    for pattern, replacement in (
+        (
+            r"\b(?:subtract|deduct) ([^.?;]+?) from (?!op|invest|financ|continu|the \w+ (?:\w+ )?statement)([^.?;]+)",
+            r"\2 minus \1",
+        ),
+        (r",? (?:and |then )+divide (?:it |that |the \w+ )?by\b", " /"),
+        (r"\bdivide ([^.?;]+?) by\b", r"\1 /"),
+        (r",? (?:and |then )+(?:subtract|deduct|take away|take off|net off)(?: both)?\b", " minus"),
+        (r",? (?:and |then |if we )+add(?: back)?(?: both)?\b", " plus"),
+        (r",? (?:and |then )+express (?:it|that|the \w+)(?= as an? \w+ of)", ""),
+        (
+            r"\b(?:take|start (?:from|with)|count|include) (?=[^.?;]*(?: minus | plus | less | / ))",
+            "",
+        ),
+        (r"\b(?:unadjusted|simple|simply)\b", ""),
+    )
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Trimmed:
+    core: str
+    """The sentence that asks."""
+    asides: tuple[str, ...]
+    """The other sentences and defining clauses."""
+    sources: str
+    """Where the question says to look."""
+
+
+def trim(text: str, glossary: Glossary) -> Trimmed:
+    text = cues.ABBREVIATION.sub(r"\1", text)
+    sources = " ".join(found[0] for found in _SOURCES.finditer(text))
+    for idle in (_PRESENTATION, _SOURCES, _PURPOSE, *cues.STATEMENTS.values()):
+        text = idle.sub(" ", text)
+    for pattern, replacement in _AS_OPERATORS:
+        text = pattern.sub(replacement, text)
+    sentences = [text[start:end] for start, end in split_sentences(text)]
+    parts = [part for each in sentences for part in _DEFINITION.split(each) if keywords(part)]
+    core = max(parts or [text], key=lambda part: _claim(part, glossary))
+    asides = (_PRONOUN_HEAD.sub("", part) for part in parts if part is not core)
+    return Trimmed(core, tuple(asides), sources)
+
+
+def _claim(sentence: str, glossary: Glossary) -> float:
+    """How strongly a sentence claims to be the question."""
+    names_item = any(phrase in glossary.named for phrase in glossary.phrases(keywords(sentence)))
+    asks = "?" in sentence or bool(cues.ASKS.search(sentence))
+    defines = bool(_PRONOUN_HEAD.search(sentence) or re.match(r"\W*where\b", sentence))
+    is_instruction = bool(
+        re.match(r"\W*(?:please )?(?:answer|express|state|report|present|show it)", sentence, re.I)
+    )
+    return 2 * names_item + 1.5 * asks + 0.6 * ("?" in sentence) - 3 * defines - 2 * is_instruction

@@ -1,0 +1,187 @@
+"""Training the scorer that fills the slots of formulas.
+
+Questions are labelled with answers, not with lines. A line is right for a slot when it takes part
+in a filling that reproduces the answer, or prints the same values as a line that does.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import groupby
+from random import Random
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tieout.answering.formulas.features import NEAR, Candidates, Describer
+from tieout.answering.formulas.filling import Filler, Pick
+from tieout.answering.formulas.followups import Readings, follow
+from tieout.answering.formulas.index import Index
+from tieout.answering.formulas.lines import Line
+from tieout.answering.formulas.planning import plan_for
+from tieout.answering.formulas.plans import Periods, Slot
+from tieout.answering.formulas.proposer import outcomes
+from tieout.answering.formulas.reading import read
+from tieout.answering.glossary import Glossary
+from tieout.answering.trees import Trees
+from tieout.evaluation.questions import Example, Label
+from tieout.program.execute import execute
+from tieout.program.language import flatten
+from tieout.training.boosting import fit_trees
+
+_RAISING = """cover cover_leaf cover_own cover_near cover_literal weakest_need weakest_qualifier
+    weakest_item word_pairs loose_cover hint_cover fit same_item concept_match at_home asked_unit
+    usual_unit asked_statement twin_fit twin_cover twin_concept_match twin_at_home lead digits
+    right_side"""
+_LOWERING = """missing missing_weight missing_label_words missing_absent_words missing_names avoided
+    missing_qualifiers distant_label_words unhinted_head is_zero
+    unasked_head unasked_leaf unasked_own unasked_column unasked_members contrasts_head
+    contrasts_parents contrasts_column breakdowns_own breakdowns_around basis_differs fit_behind
+    outlook_differs twin_fit_behind cover_behind hints_behind other_item wrong_tense size_behind"""
+MONOTONE = dict.fromkeys(_RAISING.split(), 1) | dict.fromkeys(_LOWERING.split(), -1)
+
+_FULL_FIT = 0.85
+_NEAR_MISSES = 0.25
+_STRANGERS = ["brazil", "japan", "texas", "online", "wholesale", "larkspur", "zenith", "aviation"]
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """The candidates of one slot, and which of them are right."""
+
+    file: str
+    names: tuple[str, ...]
+    matrix: NDArray[np.float32]
+    labels: NDArray[np.bool_]
+
+
+def train_slot_scorer(examples: Iterable[Example], glossary: Glossary) -> Trees:
+    return fit_slot_scorer(list(lessons(examples, glossary)))
+
+
+def fit_slot_scorer(taught: Sequence[Lesson]) -> Trees:
+    """For folds by report, gather the lessons once and pass those of each fold's files."""
+    matrix = np.concatenate([lesson.matrix for lesson in taught])
+    labels = np.concatenate([lesson.labels for lesson in taught])
+    return fit_trees(
+        taught[0].names, matrix, labels, rounds=220, leaves=24, min_leaf=40, monotone=MONOTONE
+    )
+
+
+def lessons(examples: Iterable[Example], glossary: Glossary) -> Iterator[Lesson]:
+    for report, own in groupby(examples, lambda example: example.report):
+        describer = Describer(Index(report, glossary))
+        for example in own:
+            yield from _Teacher(describer, example.label).lessons()
+
+
+class _Teacher:
+    def __init__(self, describer: Describer, label: Label) -> None:
+        self.describer, self.label, self.operands = describer, label, label.operands
+        self.chance = Random(label.id)
+        self.candidates = cache(describer.candidates)
+        self.filler = Filler(describer.index, self._oracle)
+
+    def lessons(self) -> Iterator[Lesson]:
+        picks = self._right_picks()
+        if not picks and self.label.answer is not None:
+            return
+        for pick in picks:
+            yield from self._lesson(pick.slot, pick.periods, pick.line)
+        if picks and self.chance.random() < _NEAR_MISSES:
+            yield from self._near_miss(self.chance.choice(picks))
+        taught = {pick.slot.words for pick in picks}
+        for slot, periods in list(self.filler.filled):
+            if slot.is_whole and slot.words not in taught:
+                taught.add(slot.words)
+                yield from self._lesson(slot, periods, None)
+
+    def _near_miss(self, pick: Pick) -> Iterator[Lesson]:
+        """The same slot narrowed by a name, so that the lines that lack the name are wrong."""
+        index = self.describer.index
+        own = sorted(
+            word for word in index.label_words if word.isalpha() and index.rarity(word) > 0.75
+        )
+        name = self.chance.choice(self.chance.choice([_STRANGERS, own or _STRANGERS]))
+        slot = replace(
+            pick.slot, words=f"{self.chance.choice([name, name.title()])} {pick.slot.words}"
+        )
+        found = self.candidates(slot)
+        if found and not found.needs[0].entry and len(found.needs) > len(pick.candidates.needs):
+            wrong = found.needs[0].closeness[found.rows] < NEAR
+            names = tuple(found.features)
+            yield Lesson(
+                self.label.file,
+                names,
+                found.matrix(names)[wrong][:20],
+                np.zeros(min(wrong.sum(), 20), np.bool_),
+            )
+
+    def _right_picks(self) -> tuple[Pick, ...]:
+        for _, ask in self._readings():
+            for outcome in outcomes(plan_for(ask, self.describer.speller), self.filler):
+                if self.label.accepts(outcome.result):
+                    return outcome.filling.picks
+            if self.label.answer is None:
+                break
+        return ()
+
+    def _readings(self) -> Readings:
+        first, *later = *self.label.question.history, self.label.question.text
+        readings: Readings = [(1, read(first, self.describer.speller))]
+        for text in later:
+            readings = follow(readings[0][1], text, self.describer) or readings
+        return readings
+
+    def _oracle(self, slot: Slot) -> list[Pick]:
+        """The lines that print an operand. Later readings are tried unless the words fit well."""
+        found = self.candidates(slot)
+        if found is None:
+            return []
+        fits = np.clip(found.features["fit"], 0.05, 1) ** 3 * _FULL_FIT
+        printing = ((at, line) for at, line in enumerate(found.lines) if self._prints_operand(line))
+        return [Pick(slot, line, float(fits[at]), found, at) for at, line in printing]
+
+    def _prints_operand(self, line: Line) -> bool:
+        facts = (fact for part in line.parts or [line] for fact in part.facts)
+        return any({abs(fact.number), abs(fact.value)} & self.operands for fact in facts)
+
+    def _lesson(self, slot: Slot, periods: Periods, right: Line | None) -> Iterator[Lesson]:
+        found = self.candidates(slot)
+        if found is None:
+            return
+        wanted = self._sizes(right, periods, found) if right else []
+        labels = {}
+        for at, line in enumerate(found.lines):
+            if not (sizes := self._sizes(line, periods, found)):
+                continue
+            labels[at] = bool(wanted) and all(
+                _close(*pair, 0.001) for pair in zip(sizes, wanted, strict=True)
+            )
+            is_rounding = (
+                self._rounds_answer(sizes[0]) if not wanted else _close(sizes[0], wanted[0], 0.02)
+            )
+            if is_rounding and not labels[at]:
+                del labels[at]
+        if labels:
+            names = tuple(found.features)
+            yield Lesson(
+                self.label.file,
+                names,
+                found.matrix(names)[list(labels)],
+                np.array(list(labels.values())),
+            )
+
+    def _sizes(self, line: Line, periods: Periods, found: Candidates) -> list[float]:
+        return [abs(execute(flatten(value))) for value in self.filler.values(line, periods, found)]
+
+    def _rounds_answer(self, size: float) -> bool:
+        answer = self.label.answer
+        return isinstance(answer, int | float) and math.isclose(
+            size, abs(answer), rel_tol=0.02, abs_tol=0.005
+        )
+
+
+def _close(first: float, second: float, tolerance: float) -> bool:
+    return math.isclose(first, second, rel_tol=tolerance)
