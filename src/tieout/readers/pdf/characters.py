@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-LONGEST_WOVEN = 40
 UNKNOWN = "\ufffd"
 LINE_END_HYPHEN = "\x02"
 BREAK = "\xad"
@@ -26,8 +25,6 @@ _LOST_LIGATURE = re.compile(
 )
 
 
-# A word printed over a figure, glyph by glyph, is woven into it: "2L0e'4v1e0l .88".
-_WOVEN = re.compile(r"(\d\W?[a-z]\W?\d\S{0,8}[a-z]\S{0,8}) (?=[.,]?\d)")
 _BROKEN_WORD = re.compile(rf"\b(\w*){BREAK}(\w*)")
 
 
@@ -48,8 +45,6 @@ def mend_breaks(text: str, vocabulary: set[str]) -> str:
 
 def plain(text: str) -> str:
     """A character that cannot be told stays as U+FFFD, and so spoils any number that it is in."""
-    if len(text) <= LONGEST_WOVEN and _WOVEN.search(text):
-        text = _WOVEN.sub(r"\1", text)
     if not _UNPLAIN.search(text):
         return text
     text = _UNPLAIN.sub(_plain_character, text)

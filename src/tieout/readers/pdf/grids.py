@@ -9,7 +9,7 @@ from tieout.readers.pdf.columns import Column, find_columns, is_row, nearest_col
 from tieout.readers.pdf.heads import join_wrapped
 from tieout.readers.pdf.labels import Row, body_rows
 from tieout.readers.pdf.phrases import Line, Phrase, join_words, joined
-from tieout.readers.pdf.regions import Section
+from tieout.readers.pdf.sections import Section
 from tieout.readers.pdf.spans import place_heads
 
 BLANK_ROW = 0.9
@@ -46,14 +46,8 @@ def _columns_of(sections: list[Section]) -> list[list[Column]]:
 
 def _head_rows(lines: list[Line], columns: list[Column], labels_end: float) -> list[list[Cell]]:
     rows = join_wrapped(lines)
-    stubs = [
-        list(
-            takewhile(
-                partial(_is_over_labels, row=row, columns=columns, labels_end=labels_end), row
-            )
-        )
-        for row in rows
-    ]
+    over_labels = partial(_is_over_labels, columns=columns, labels_end=labels_end)
+    stubs = [list(takewhile(partial(over_labels, row=row), row)) for row in rows]
     heads = [row[len(stub) :] for row, stub in zip(rows, stubs, strict=True)]
     cells = []
     for stub, row, spans in zip(stubs, heads, place_heads(heads, columns), strict=True):

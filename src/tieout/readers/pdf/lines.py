@@ -22,6 +22,8 @@ _OPENER = re.compile(rf"\(? ?{CURRENCY} ?\(?|\(")
 _CLOSER = re.compile(r"\)? ?(?:%|bps?|pts?\.?|x)? ?\)?")
 _TRAILING_CURRENCY = re.compile(r"(.*[\d)%—–-]|.*\S(?= )) ?([$£¥₹])")
 _SENTENCE_GOES_ON = re.compile(r"[a-z]\S*(?: \S+){3}")
+# A word printed over a figure, glyph by glyph, is woven into it: "2L0e'4v1e0l .88".
+_WOVEN = re.compile(r"(\S{0,12}\d\W?[a-z]\W?\d\S{0,8}[a-z]\S{0,8}) ([.,]?\d\S*)")
 _LIST_MARK = re.compile(r"[§Øo]|\(?[a-z]\)|\(\d{1,2}\)|\d{1,2}[.)]")
 
 
@@ -48,7 +50,8 @@ def _raised_marks(phrases: list[Phrase]) -> dict[Phrase, Phrase]:
     candidates = [p for p in phrases if len(p.text) <= LONGEST_MARK and _MARK.fullmatch(p.text)]
     for mark in sorted(candidates, key=lambda phrase: phrase.left):
         first = bisect_left(bottoms, mark.bottom - MARK_RISE * mark.height)
-        near = by_bottom[first : bisect_left(bottoms, mark.bottom + 2 * mark.height)]
+        near = by_bottom[first : bisect_left(bottoms, mark.bottom + 1.2 * mark.height)]
+        near = [p for p in near if MARK_SIZE * p.height > mark.height or p in marks]
         for host in sorted((p for p in near if _follows(mark, p)), key=lambda p: -p.right):
             if host in marks or (mark.text.strip("(), ") and _is_raised(mark, host)):
                 marks[mark] = marks.get(host, host)
@@ -117,6 +120,9 @@ def _join_neighbours(level: list[Phrase]) -> list[Phrase]:
         else:
             phrases[-1] = both = joined(last, phrase, last.text + separator + phrase.text)
             both.figure = is_figure(both.text)
+    for phrase in phrases:
+        if not phrase.figure and (woven := _WOVEN.fullmatch(phrase.text)):
+            phrase.text = woven[1] + woven[2]
     return phrases
 
 

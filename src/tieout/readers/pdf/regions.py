@@ -5,32 +5,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from tieout.readers.pdf.columns import Column, find_columns, is_row, line_up
-from tieout.readers.pdf.heads import LEADING, are_aligned, is_note, wraps_to
-from tieout.readers.pdf.labels import is_drawn_within
-from tieout.readers.pdf.phrases import PERIOD_WORDS, SCALE_WORDS, Line, Phrase
+from tieout.readers.pdf.columns import is_row, line_up
+from tieout.readers.pdf.heads import LEADING, are_aligned
+from tieout.readers.pdf.phrases import Line, Phrase
+from tieout.readers.pdf.sections import (
+    WIDEST_HEAD_GAP,
+    WIDEST_ROW_GAP,
+    Section,
+    first_figures,
+    section_of,
+)
 
-WIDEST_ROW_GAP = 4.0
-WIDEST_HEAD_GAP = 2.6
 MOST_LABEL_LINES = 8
 MOST_HEAD_LINES = 20
-LONGEST_HEAD = 90
-CENTRED = 1.0
 SHORTEST_SENTENCE = 45
 MOST_BANNER_LINES = 4
 
 _SENTENCE = re.compile(r"\b(?:[Tt]he following|as follows|tables? below)\b|[ -][a-z\d]{4,}\.$")
-
-
-@dataclass(slots=True)
-class Section:
-    """Rows that share their columns, with the lines of heads above them."""
-
-    heads: list[Line]
-    body: list[Line]
-    columns: list[Column]
-    moved: bool = False
-    """Facing pages have different margins, so a table's columns can move as it goes on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +37,7 @@ def split_regions(lines: list[Line]) -> list[Region]:
     done = 0
     for start, end in _bodies(lines):
         above = lines[max(done, start - MOST_HEAD_LINES) : start]
-        section = _section(above, lines[start:end])
+        section = section_of(above, lines[start:end])
         between = lines[done : end - len(section.body) - len(section.heads)]
         if regions and _continues(regions[-1].table[-1], between, section):
             section.body[:0] = between
@@ -127,107 +118,6 @@ def _end_of_body(lines: list[Line], last_row: int, limit: int) -> int:
     return end
 
 
-def _section(above: list[Line], body: list[Line]) -> Section:
-    """Climb from the first row, past any labels, to the top of the column heads."""
-    columns = find_columns([line for line in body if is_row(line)])
-    left, edge = min(line.left for line in body), _first_figures(columns).right
-    lines = above + body
-    heads: list[int] = []
-    for index in reversed(range(len(above))):
-        line, below = lines[index], lines[index + 1]
-        gap = line.gap_to(below)
-        if (gap or 0) > (WIDEST_HEAD_GAP if heads else WIDEST_ROW_GAP):
-            break
-        if not heads and line.page == body[0].page and _is_part_of(line, body[0]):
-            continue
-        if (heads and _opens_head(line, below)) or (
-            _is_head(line, left, columns) and (gap is not None or _looks_like_heads(line))
-        ):
-            heads.append(index)
-        elif line.right > edge - line.height or (heads and not _is_among_heads(lines, index, left)):
-            break
-    for position in reversed(range(len(heads))):
-        line, below = lines[heads[position] : heads[position] + 2]
-        if not _is_title(line, left, columns, alone=position == 0):
-            break
-        # A head may chance to be central too, but then it sits close on the heads below.
-        if (line.gap_to(below) or 0) > LEADING or line.left < columns[0].left - 3 * line.height:
-            del heads[position:]
-    if not heads:
-        return Section([], lines[_start_of_label(lines, len(above), edge) :], columns)
-    return Section(lines[heads[-1] : heads[0] + 1], lines[heads[0] + 1 :], columns)
-
-
-def _first_figures(columns: list[Column]) -> Column:
-    return next((column for column in columns if column.figures), columns[0])
-
-
-def _is_part_of(line: Line, row: Line) -> bool:
-    """Whether the line opens cells of the row that wrap."""
-    orders = {phrase.order for phrase in row.phrases if not phrase.figure}
-    return is_drawn_within(line, row) and all(p.last_order + 1 in orders for p in line.phrases)
-
-
-def _opens_head(line: Line, below: Line) -> bool:
-    first = line.phrases[0]
-    return (
-        len(below.phrases) > 1
-        and not first.text.endswith((":", "."))
-        and any(
-            phrase.order == first.last_order + 1 and wraps_to(first, phrase)
-            for phrase in below.phrases
-        )
-        and first.right < below.phrases[-1].left
-    )
-
-
-def _looks_like_heads(line: Line) -> bool:
-    return len(line.phrases) > 1 or bool(PERIOD_WORDS.search(line.text)) or is_note(line.phrases[0])
-
-
-def _is_among_heads(lines: list[Line], index: int, left: float) -> bool:
-    """Whether a line over the labels, such as "(in millions)", has heads right above it."""
-    if index == 0:
-        return False
-    above, line = lines[index - 1], lines[index]
-    gap = above.gap_to(line)
-    clear = above.phrases[-1].left > line.right or above.top + above.height / 2 > line.top - 1
-    return gap is not None and gap < LEADING and clear and above.right > left
-
-
-def _is_head(line: Line, left: float, columns: list[Column]) -> bool:
-    last, first_column = line.phrases[-1], columns[0].left
-    if last.right < first_column or last.left < left + 2 * line.height:
-        return False
-    if line.left > columns[-1].right + line.height:
-        return False
-    if len(line.phrases) > 1:
-        return len(last.text) < LONGEST_HEAD
-    return last.left > (left + first_column) / 2 and last.centre > first_column - 3 * line.height
-
-
-def _is_title(line: Line, left: float, columns: list[Column], alone: bool) -> bool:
-    """Whether the top line is centred on the whole table, or is a caption with its scale."""
-    first, last = line.phrases[0], line.phrases[-1]
-    if len(line.phrases) > 1:
-        return (
-            len(line.phrases) == 2 and is_note(last) and first.left < columns[0].left and not alone
-        )
-    if columns[0].left - left < 4 * line.height:
-        return False
-    centred = abs(last.centre - (left + columns[-1].right) / 2) < CENTRED * line.height
-    over_figures = last.left > columns[0].left - line.height
-    worded = PERIOD_WORDS.search(last.text) or SCALE_WORDS.search(last.text)
-    return centred and not (over_figures and (alone or bool(worded)))
-
-
-def _start_of_label(lines: list[Line], start: int, edge: float) -> int:
-    """In a table with no heads, the first row's label may begin on the lines above."""
-    while start > 0 and lines[start].text[0].islower() and lines[start - 1].right < edge:
-        start -= 1
-    return start
-
-
 def _continues(last: Section, between: list[Line], section: Section) -> bool:
     """Whether a section goes on with the table before it."""
     as_many = len(last.columns) == len(section.columns)
@@ -239,7 +129,7 @@ def _continues(last: Section, between: list[Line], section: Section) -> bool:
         return not between and widest_gap <= WIDEST_ROW_GAP and aligned and (as_many or few_heads)
     if len(between) > MOST_LABEL_LINES or any(map(_is_sentence, between)):
         return False
-    edge = max(_first_figures(part.columns).right for part in (last, section))
+    edge = max(first_figures(part.columns).right for part in (last, section))
     if all(_may_be_in_body(line, edge) for line in between):
         breaks = any(above.gap_to(below) is None for above, below in pairwise(lines))
         return aligned or (as_many and breaks)

@@ -21,7 +21,7 @@ NARROWEST_WORD = 0.17
 
 # PDFium marks a hyphen at the end of a line and leaves out the line break.
 _LINE = re.compile(rf"[^\r\n{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
-_LEADER = re.compile(r"\.(?: ?\.){2,}|…[… .]*…|_{3,}|={3,}|-{4,}")
+_LEADER = re.compile(r"[.…_=-](?:(?<=\.)(?: ?\.){2,}|(?<=…)[… .]*…|__+|==+|---+)")
 _WORD = re.compile(r"\S+")
 _WORDS_OR_NUMBER = re.compile(r"[^\d\s]+(?: [^\d\s]+)*(?!\S)|\S+")
 _LOWER_CASE_WORD = re.compile(r" [a-z]")
