@@ -79,6 +79,27 @@ Employees | 310
     ]
 
 
+def test_things_are_counted_one_by_one_beside_amounts():
+    across = "(Dollars in thousands)\n| Homes | Value\nWest | 573 | $ 296,476"
+    down = "(In millions)\nSales | $ 900\nStores in operation: |\n  Europe | 133"
+    assert (each(across, "value")["573"], each(down, "value")["133"]) == (573, 133)
+
+
+def test_a_row_named_for_things_is_money_in_a_table_of_sales():
+    text = "Sales by channel were as follows (in millions):\nOnline | $ 90\nStores | 133"
+    assert each(text, "value")["133"] == 133e6
+
+
+def test_a_table_of_nothing_but_counts_takes_its_scale():
+    (fact,) = facts_of("The number of people served was (in thousands):\nGroup | 8,035").values()
+    assert (fact.value, fact.unit) == (8_035_000, "count")
+
+
+def test_a_row_that_the_note_excepts_by_name_is_not_scaled():
+    text = "(In thousands, except operating data)\nSales | $ 90\nOperating data: |\nOrders | 21"
+    assert each(text, "value") == {"$ 90": 90_000, "21": 21}
+
+
 def test_a_scale_at_the_head_of_the_notes_carries_to_their_tables():
     text = """
 # Notes to Financial Statements

@@ -163,8 +163,8 @@ def test_the_title_is_the_statements_name_and_not_its_company_or_scale():
     assert second.title == "CONSOLIDATED BALANCE SHEETS"
 
 
-CELLS = ["", "", "Total", "Sales:", "2024", "$", ")", "%", "(5", "7.25", "—", "June 30,", "Change",
-         "Balance at January 1, 2023", "(in millions)", "Thereafter", "net of $5 and $6", "1 - 2%"]  # fmt: skip
+CELLS = ["", "", "Total", "Sales:", "2024", "$", ")", "%", "(5", "7.25", "—", "June 30,", "Change"]
+CELLS += ["Balance at January 1, 2023", "(in millions)", "Thereafter", "net of $5 and $6", "1 - 2%"]
 
 
 @settings(max_examples=300)

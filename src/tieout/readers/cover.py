@@ -131,7 +131,7 @@ def _announced_period(
     days = Counter(period.end for period in counts.elements())
     day = max(day for day, times in days.items() if 4 * times >= max(days.values()))
     lengths = {period.months for period in counts if period.end == day}
-    return calendar.ending(day, min(lengths))
+    return calendar.ending(day, 12 if lengths == {12} else 3)
 
 
 def latest_period(facts: Iterable[Fact]) -> Period | None:

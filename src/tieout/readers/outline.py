@@ -82,7 +82,7 @@ class Outline:
             and not is_major
         ):
             return True
-        if self._paragraphs or (is_within_caption and is_major):
+        if self._paragraphs:
             self._lines = [text]
         self._paragraphs, self._has_new_heading = [], True
         self._enter(name, block.minor)
@@ -110,7 +110,9 @@ class Outline:
         if self._last and stated:
             self._last, self._last_stated = replace(self._last, note=stated), stated
         if stated or has_currency:
-            self._scales[stated.amounts if stated else None] += 1
+            # A primary statement sets the tone; one small table does not.
+            is_statement = self._last and headings.names_a_statement(self._last.title)
+            self._scales[stated.amounts if stated else None] += 2 if is_statement and stated else 1
 
     def _is_footnote(self, text: str) -> bool:
         return self._last is not None and not self._lines and headings.is_footnote(text)

@@ -33,6 +33,8 @@ _SHARES = re.compile(
 )
 _MONEY = re.compile(rf"{_CURRENCY}|amounts|currenc")
 _EXCEPT = re.compile(r"\bexcept|\bexcluding|\bother than")
+_LIST = re.compile(r"\s*(?:[,;()]|\band\b|\bfor\b|\bamounts\b|^)\s*")
+_ORDINARY = re.compile(r"share|percent|ratio|noted|otherwise|unaudited|value|illion|thousand|^\w+$")
 _UNSCALED = re.compile(r"\bin (?:whole|actual) (?:dollars|numbers|amounts)|\(in (?:dollars|ones)\)")
 _BARE = re.compile(
     rf"\(|(?:(?:amounts|{_CURRENCY})\s?)?(?:in |mill|bill|thous|['’]?000|(?:m|mn|bn|k)$)"
@@ -48,6 +50,8 @@ class ScaleNote:
     shares: float | None
     currency: str | None
     source: str
+    exceptions: tuple[str, ...] = ()
+    """Rows that it leaves out by name, in lower case: "except selling days"."""
 
 
 @lru_cache(maxsize=1 << 12)
@@ -78,7 +82,9 @@ def scale_note(text: str) -> ScaleNote | None:
     if shares is None and exception and _SHARES.search(lower, exception.end(), end):
         shares = 1.0
     source = (text if len(text) == len(lower) else lower)[start:end].strip()
-    return ScaleNote(amounts, shares, _named_currency(source), source)
+    named = _LIST.split(lower[exception.end() : end]) if exception else []
+    exceptions = tuple(name for name in named if len(name) > 4 and not _ORDINARY.search(name))
+    return ScaleNote(amounts, shares, _named_currency(source), source, exceptions)
 
 
 def is_only_a_note(text: str) -> bool:

@@ -6,27 +6,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tieout.readers.headers import Heads
+from tieout.readers.kinds import Clue, Kind, column_clue, kind_of, row_clue, speaks_of_money
 from tieout.readers.labels import Path
 from tieout.readers.layout import Row
 from tieout.readers.outline import Surroundings
 from tieout.readers.scales import ScaleNote, is_only_a_note, scale_note
-from tieout.readers.units import (
-    Clue,
-    Kind,
-    Measure,
-    Setting,
-    column_clue,
-    kind_of,
-    measure,
-    row_clue,
-    share_measure,
-)
+from tieout.readers.units import Measure, Setting, measure, share_measure
 from tieout.report.numbers import Number
 
 _WHOLE_STOCK = re.compile(r"weighted|basic|diluted|common|balance", re.IGNORECASE)
 # The value of $100 invested, and the pay of officers, are printed in whole dollars.
 _WHOLE_DOLLARS = re.compile(
-    r"total (?:\w+ )?return|performance graph|\$100 |compensation table", re.IGNORECASE
+    r"total (?:\w+ )?return|performance graph|\$100 |compensation table|\(\$\)", re.IGNORECASE
 )
 _LONGEST_TITLE = 200
 _LARGEST_PERCENTAGE = 1000
@@ -45,27 +36,26 @@ class Scaler:
         self.body = [(row, path) for row, path in body if row.kind == "data"]
         self.columns = [column_clue(head) for head in heads.columns]
         self.marks: dict[int, tuple[Kind | None, int]] = {}
-        numbers = [entry.number for row, _ in self.body for entry in row.entries if entry.number]
-        self.sign = next((number.currency for number in numbers if number.currency), None)
+        numbers = [(c, e.number) for row, _ in self.body for c, e in row.values.items() if e.number]
+        self.signed = {column for column, number in numbers if number.currency}
+        self.sign = next((number.currency for _, number in numbers if number.currency), None)
         notes = _notes(heads, around)
         self.stated = next((note for note in notes if note.amounts), None)
-        # Without a currency sign, a table that states no scale may well be counting things.
-        takes_carried = self.sign or around.nth or not signs_are_usual
-        takes_carried = takes_carried and not _WHOLE_DOLLARS.search(
-            f"{around.section[-60:]} {around.title}"
-        )
-        note = self.stated or (around.carried_note if takes_carried else None)
-        is_money = bool(self.sign or note)
+        note = self.stated or self._carried(around, signs_are_usual)
+        is_money = bool(self.sign or note) or any("($)" in clue.words for clue in self.columns)
         if notes and notes[0].amounts is None:
             note = replace(notes[0], amounts=note.amounts if note else None)
-        decimals = _usual_decimals(numbers)
+        decimals = _usual_decimals([number for _, number in numbers])
         kind = self._kind(heads, around.title)
         self.setting = Setting(
             note,
             is_money,
             decimals if self.stated else min(decimals, 1),
             kind,
+            # Shares come whole, so a count with one decimal is scaled.
             self._shares(note or (around.carried_note if decimals == 1 else None), kind),
+            self._counts(notes),
+            not (self.signed and speaks_of_money(around.title)),
         )
 
     @property
@@ -86,11 +76,28 @@ class Scaler:
         marked = self._column_mark(column, number) or _row_mark(row, number)
         return measure(number, clue, self.columns[column], self.setting, marked)
 
+    def _carried(self, around: Surroundings, signs_are_usual: bool) -> ScaleNote | None:
+        words = " ".join(
+            (around.section[-60:], around.title, *(c.words for c in self.columns[1:9]))
+        )
+        # Without a currency sign, a table that states no scale may well be counting things.
+        is_money = self.sign or around.nth or not signs_are_usual
+        return around.carried_note if is_money and not _WHOLE_DOLLARS.search(words) else None
+
+    def _counts(self, notes: list[ScaleNote]) -> Measure:
+        """A scale covers counts only in a table that holds nothing else."""
+        rows = (row_clue(path) for _, path in self.body)
+        has_money = self.sign or any(speaks_of_money(clue.words) for clue in rows)
+        if not notes or not notes[0].amounts or notes[0].currency or has_money:
+            return Measure(1.0, "count")
+        return Measure(notes[0].amounts, "count", notes[0].source)
+
     def _column_mark(self, column: int, number: Number) -> Kind | None:
         if number.currency:
             self.marks[column] = "amount", number.decimals
         elif column not in self.marks and (number.number or number.unit):
-            self.marks[column] = "percent" if number.scale == 0.01 else None, number.decimals
+            is_percent = number.scale == 0.01 and (number.decimals or column not in self.signed)
+            self.marks[column] = "percent" if is_percent else None, number.decimals
         kind, decimals = self.marks.get(column, (None, 0))
         return None if kind == "percent" and not _could_be_percent(number, decimals) else kind
 

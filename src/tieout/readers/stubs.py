@@ -36,7 +36,7 @@ class Stub:
 
     @property
     def is_total(self) -> bool:
-        return not self.name or _TOTAL.match(self.name) is not None
+        return not self.is_heading and (not self.name or _TOTAL.match(self.name) is not None)
 
     @property
     def look(self) -> tuple[bool, bool, bool]:

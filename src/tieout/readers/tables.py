@@ -10,6 +10,7 @@ from tieout.readers.clock import frame_of
 from tieout.readers.cover import Cover
 from tieout.readers.dating import Periods, SectionDater
 from tieout.readers.headers import Head, Heads
+from tieout.readers.kinds import row_clue
 from tieout.readers.labels import Path, label_paths
 from tieout.readers.layout import Entry, Layout, Row
 from tieout.readers.outline import Surroundings
@@ -18,7 +19,6 @@ from tieout.readers.scales import ScaleNote, is_only_a_note
 from tieout.readers.scaling import Scaler
 from tieout.readers.tagging import tagged
 from tieout.readers.timing import is_only_a_period
-from tieout.readers.units import row_clue
 from tieout.report.numbers import Number, is_nil, scaled
 from tieout.report.records import PATH_SEPARATOR, Basis, Fact, Location, Table
 
