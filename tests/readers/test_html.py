@@ -115,7 +115,7 @@ def test_pages_are_counted_from_breaks_and_their_furniture_is_dropped():
 
 @pytest.mark.parametrize(
     ("html", "cause"),
-    [("<span>" * 6000, "nests"), ("<table><tr><td colspan=99999>1</table>", "spans")],
+    [("<span></b>" * 6000, "nests"), ("<table><tr><td colspan=99999>1</table>", "spans")],
     ids=["nesting", "span"],
 )
 def test_markup_past_a_limit_is_refused(html, cause):

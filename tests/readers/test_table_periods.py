@@ -87,6 +87,11 @@ def test_a_maturity_schedule_is_a_balance_at_the_reports_date():
     assert [fact.label for fact in down] == ["2025", "2026", "Thereafter"]
 
 
+def test_a_date_in_a_labels_aside_does_not_date_the_row():
+    text = "| Sep 30, 2024\nPlant, net of depreciation ($93 as of December 31, 2023) | 500"
+    assert periods(text) == {"$93": "at 31 Dec 2023", "500": "at 30 Sep 2024"}
+
+
 def test_a_year_in_the_name_of_a_thing_is_no_period():
     text = "| 2024\n2019 restructuring charges | 5"
     assert periods(ANNUAL + text)["5"] == "year to 31 Dec 2024"

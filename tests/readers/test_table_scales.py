@@ -100,6 +100,12 @@ def test_a_row_that_the_note_excepts_by_name_is_not_scaled():
     assert each(text, "value") == {"$ 90": 90_000, "21": 21}
 
 
+def test_both_ends_of_a_range_take_the_scale_of_their_row():
+    text = "(In billions)\nSales | $2.46 - $2.52\nEPS | $0.96 - $1.01\nCosts | $67 to $70 million"
+    assert [*each(text, "value").values()] == [2.46e9, 2.52e9, 0.96, 1.01, 67e6, 70e6]
+    assert each(text, "label")["$2.52"] == "Sales > high"
+
+
 def test_a_scale_at_the_head_of_the_notes_carries_to_their_tables():
     text = """
 # Notes to Financial Statements

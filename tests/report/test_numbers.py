@@ -22,6 +22,7 @@ from tieout.report.numbers import find_numbers, is_nil, parse_number, shows_deci
         ("30 bps", 0.003),
         ("$1.1 billion", 1.1e9),
         ("2.5x", 2.5),
+        ("12.5p", 0.125),
         ("1.320,50", 1320.5),
         ("7,04", 7.04),
         ("0,125", 0.125),

@@ -34,7 +34,7 @@ _MOVEMENT = re.compile(
 _BALANCE = re.compile(
     r"\b(?:assets?|liabilit(?:y|ies)|receivables?|payable|inventor(?:y|ies)|debt|goodwill|accrued"
     r"|prepaid|accumulated|deferred (?:revenues?|income$)|unearned|balances?|carrying|obligations?"
-    r"|equivalents|(?:holders|owners)\W{0,2} equity|total equity|property|retained|backlog"
+    r"|equivalents|(?:holders|owners)\W{0,2} equity|total equity|property|plant|retained|backlog"
     r"|outstanding"
     r"|unamortized|borrowings|notes|working capital|allowances?|reserves?|carryforwards?|fair value"
     r"|restricted cash|deposits|loans|securities|investments|maturit(?:y|ies)|employees"

@@ -65,9 +65,11 @@ def table_basis(title: str, heading: str) -> Basis:
     )
 
 
+@lru_cache(maxsize=1 << 12)
 def is_change_column(head: str) -> bool:
     return _CHANGE.search(head.lower().replace("inc.", "")) is not None
 
 
+@lru_cache(maxsize=1 << 13)
 def is_change_row(name: str) -> bool:
     return _CHANGE_ROW.fullmatch(name.lower()) is not None

@@ -31,6 +31,7 @@ Periods = Sequence[Period | None]
 _DUE = re.compile(r"thereafter|remainder of|remaining\b.{0,20}\d{4}|\d{4}.{0,3}remain|and beyond")
 _SHARE_OF = re.compile(r"%|percent|per share")
 _VINTAGE = re.compile(r"originat|program|restructuring plan|vintage|matur|due\b|expir")
+_QUANTITY = re.compile(r"[$€£]|\d,\d{3}|\d shares")
 _BOTH = re.compile(r"(?:at|as of) (?:and|or) for")
 _WIDEST_GROUP = 8
 
@@ -70,7 +71,7 @@ class SectionDater:
         self, rows: Sequence[Row], paths: Sequence[Path], indexes: range
     ) -> dict[int, Periods]:
         """For each row, by its index, the period under each column."""
-        names = {i: paths[i][-1] if paths[i] else "" for i in indexes if rows[i].kind == "data"}
+        names = {i: _own_words(paths[i]) for i in indexes if rows[i].kind == "data"}
         clock = self.frame.clock
         rolled, moving = roll_forward(names, clock), movements(names)
         is_dated = any(mention and mention.has_year for mention in self.mentions)
@@ -102,7 +103,7 @@ class SectionDater:
     def _row(
         self, path: Path, heading: Mention | None, nature: Nature | None, is_movement: bool
     ) -> Periods:
-        name, frame = path[-1] if path else "", self.frame
+        name, frame = _own_words(path), self.frame
         timing = timing_of(name)
         if (dates := date_range(name, frame.clock)) and _dates_rows(timing):
             return [dates] * (len(self.heads) + 1)
@@ -229,6 +230,13 @@ def _dates_rows(timing: Timing) -> bool:
     return said is not None and (
         timing.is_whole or bool(said.month and (said.months or said.at_date))
     )
+
+
+def _own_words(path: Path) -> str:
+    """In "Debt ($93 as of December 31, 2023)" the date is the aside's, and not the row's."""
+    name = path[-1] if path else ""
+    aside = _QUANTITY.search(name)
+    return name[: aside.start()] if aside else name
 
 
 def _is_a_date(said: Mention | None) -> bool:

@@ -1,12 +1,12 @@
-"""Page numbers and running heads, which are neither facts nor headings."""
+"""Page numbers, running heads and lists of exhibits, which hold neither facts nor headings."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, islice
 
-from tieout.readers.blocks import Block, Text
+from tieout.readers.blocks import Block, Grid, Text
 from tieout.readers.headings import AMOUNT, LONGEST_HEADING, names_a_statement
 from tieout.readers.scales import scale_note
 from tieout.readers.timing import is_only_a_period
@@ -17,6 +17,7 @@ _PAGE_MARK = re.compile(
     r"|table of contents|index|back to contents",
     re.IGNORECASE,
 )
+_EXHIBITS = re.compile(r"exhibits?(?: ?(?:no\.?|number|#))?", re.IGNORECASE)
 _DIGITS = re.compile(r"\d+")
 
 
@@ -39,6 +40,10 @@ def without_page_furniture(blocks: Sequence[Block]) -> list[Block]:
             changed[id(block)] = None
         seen.add(shape)
     return [kept for block in blocks if (kept := changed.get(id(block), block))]
+
+
+def lists_exhibits(grid: Grid) -> bool:
+    return any(_EXHIBITS.fullmatch(row[0].text) for row in islice(filter(None, grid.rows), 3))
 
 
 def _at_page_edges(blocks: Sequence[Block]) -> list[Text]:

@@ -1,6 +1,8 @@
 """HTML, with or without inline XBRL, as paragraphs and grids."""
 
 import re
+from collections import Counter
+from functools import lru_cache
 from itertools import accumulate
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -33,11 +35,9 @@ _FOOTNOTE_MARK = re.compile(
 )
 _INVISIBLE = re.compile("[\u200b-\u200d\u2060\ufeff\xad]")
 _PAGE_COMMENT = re.compile(r"<!--\s*page\s?break", re.IGNORECASE)
-# Any tag but those that are never closed, or need not be.
-_CONTAINER = re.compile(
-    r"<(/?)(?!(?:t[dhr]|p|[bh]r|li|d[dt]|img|col|meta|link|input|option|page|wbr|[sc])[\s/>])[a-z]",
-    re.IGNORECASE,
-)
+_TAG = re.compile(r"<(/?[a-zA-Z]+)")
+# Elements that hold nothing, or that the next of their kind closes.
+_SHALLOW = _tags("td th tr p br hr li dd dt img col meta link input option page wbr s c")
 
 
 def read_html(text: str) -> list[Block]:
@@ -49,12 +49,23 @@ def read_html(text: str) -> list[Block]:
 
 def _check_nesting(text: str) -> None:
     # The parser's time grows with the square of the depth, so this cannot wait for the tree.
-    depths = accumulate(-1 if closing else 1 for closing in _CONTAINER.findall(text))
-    if max(depths, default=0) > MAX_NESTING:
+    tags = _TAG.findall(text)
+    counts = Counter(tags)
+    steps = {tag: _depth_step(tag, counts) for tag in counts}
+    if max(accumulate(map(steps.__getitem__, tags)), default=0) > MAX_NESTING:
         raise InputError(
             f"The HTML nests elements more than {MAX_NESTING:,} deep. "
             "Open it in a browser and print it to PDF."
         )
+
+
+def _depth_step(tag: str, counts: Counter[str]) -> float:
+    """Closing tags undo no more than was opened under their name."""
+    name = tag.lstrip("/")
+    if name.lower() in _SHALLOW:
+        return 0.0
+    opened = sum(counts[spelling] for spelling in {name, name.lower(), name.upper()})
+    return 1.0 if tag == name else -min(opened / counts[tag], 1.0)
 
 
 class _Page:
@@ -242,6 +253,7 @@ def _is_frame(table: LexborNode) -> bool:
     return inner is not None and table.css_first("td table td + td") is not None
 
 
+@lru_cache(maxsize=256)
 def _span(text: str | None) -> int:
     digits = (text or "").strip()
     if not digits.isdecimal():

@@ -7,7 +7,7 @@ from itertools import chain
 from tieout.readers.basis import basis_of
 from tieout.readers.blocks import Block, Cell, Grid, Text
 from tieout.readers.cover import Cover, latest_period, read_cover
-from tieout.readers.furniture import without_page_furniture
+from tieout.readers.furniture import lists_exhibits, without_page_furniture
 from tieout.readers.headers import sections
 from tieout.readers.headings import names_a_statement
 from tieout.readers.layout import Layout, lay_out
@@ -27,6 +27,8 @@ def interpret(blocks: Sequence[Block], name: str) -> Report:
     for block in blocks:
         if isinstance(block, Text):
             unfolded.append(block)
+        elif lists_exhibits(block):
+            continue
         elif layout := lay_out(block, cover.decimal_comma):
             layouts[id(block)] = layout
             unfolded.append(block)

@@ -1,9 +1,8 @@
 """What the words of a row or column say that its numbers are."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tieout.readers.scales import ScaleNote, scale_note
 
@@ -32,7 +31,8 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
      r"(?<!except )(?<!and )\bper[ -](?:(?:basic|diluted|common|ordinary|weighted|average|equity"
      r"|class \w|and|preferred) ){0,4}(?:share|unit|ads|option)\b|\beps\b|average grant|price paid"
      r"|(?:exercise|share|stock|average|closing|strike) price|(?:grant.date|average) fair value"),
-    ("days", "days dso", r"\(days\)|\bin days\b|^(?:number of )?days\b(?! past)|^[a-z ]*days$|\bdso\b"),
+    ("days", "days dso",
+     r"\(days\)|\bin days\b|^(?:number of )?days\b(?! past)|^[a-z ]*days$|\bdso\b"),
     ("years", "years months lif liv term",
      r"\((?:in )?(?:years|months)\)|\bin (?:years|months)\b"
      r"|\b(?:useful li(?:fe|ves)|contractual (?:term|life)|lease term|expected (?:term|life))"),
@@ -67,8 +67,7 @@ _ASIDE = re.compile(
 _LONGEST = 300
 
 
-@dataclass(frozen=True, slots=True)
-class Clue:
+class Clue(NamedTuple):
     kind: Kind | None = None
     inherited: bool = False
     """Whether the kind comes from a heading or a loose word, and so may cover other numbers."""

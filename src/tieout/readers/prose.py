@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tieout.readers.basis import basis_of
 from tieout.readers.blocks import Tag
@@ -26,8 +26,7 @@ _EXPECTS = re.compile(
 _STOCK = re.compile(r"shares|class|authori|issued|outstanding", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+class Passage(NamedTuple):
     """What the place of some text says about its numbers."""
 
     tags: tuple[Tag, ...]
@@ -40,8 +39,7 @@ class Passage:
     box: Box | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Stated:
+class Stated(NamedTuple):
     """A sentence with its numbers, whose spans count from the sentence's start."""
 
     text: str

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from tieout.readers.blocks import Cell
 from tieout.readers.layout import Row
@@ -24,8 +24,7 @@ _UNFINISHED = re.compile(r"(?:,|\b(?:and|of|to|for|in|on|from|by|the|or|before|w
 _NO_HEADING = re.compile(r"^commitments|^contingenc|\bpar value|shares authorized", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
-class Stub:
+class Stub(NamedTuple):
     name: str
     indent: float
     is_heading: bool
@@ -111,4 +110,4 @@ def _runs_on(first: Stub, second: Stub) -> bool:
 
 
 def _joined(first: Stub, second: Stub) -> Stub:
-    return replace(second, name=f"{first.name} {second.name}", indent=first.indent)
+    return second._replace(name=f"{first.name} {second.name}", indent=first.indent)

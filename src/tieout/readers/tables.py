@@ -17,9 +17,10 @@ from tieout.readers.outline import Surroundings
 from tieout.readers.prose import Passage, PassageReader, stated_sentences
 from tieout.readers.scales import ScaleNote, is_only_a_note
 from tieout.readers.scaling import Scaler
-from tieout.readers.tagging import tagged
+from tieout.readers.tagging import pair_tags, tagged
 from tieout.readers.timing import is_only_a_period
-from tieout.report.numbers import Number, is_nil, scaled
+from tieout.report.numbers import Number, find_numbers, is_nil, scaled
+from tieout.report.period import Period
 from tieout.report.records import PATH_SEPARATOR, Basis, Fact, Location, Table
 
 _REFERENCES = re.compile(
@@ -106,35 +107,39 @@ class _RowReader:
         if row.kind == "heading":
             self.scaler.pass_heading(row.stub_text)
         yield from self._within_words(index, 0, row.stub, path, periods[1:])
-        label, clue = PATH_SEPARATOR.join(path), row_clue(path)
-        is_change = bool(path) and is_change_row(path[-1])
-        currency = self.scaler.currency or self.cover.currency
         for position, entry in row.values.items():
-            column, cell = self.columns[position], entry.cell
+            column, cell, period = self.columns[position], entry.cell, periods[position]
             number = entry.number or _nil(row, position, periods, column)
-            if number is None:
-                period = periods[position : position + 1]
-                yield from self._within_words(index, position, [cell], path, period)
-                continue
-            if column.is_reference or _is_a_year(entry, column, label, periods):
-                continue
-            size = self.scaler.measure(number, row, clue, position)
-            fact = Fact(
-                f"t{self.placed.index}r{index}c{position}",
-                cell.text,
-                scaled(number.number, size.scale),
-                size.scale,
-                size.unit,
-                (number.currency or currency) if size.unit in ("money", "per_share") else None,
-                label,
-                column.text,
-                periods[position],
-                self._location(index, position, cell, None),
-                self._basis(path, column),
-                size.source,
-                is_change or column.is_change,
-            )
-            yield tagged(fact, cell.tags[0], number) if cell.tags else fact
+            if number is None and entry.is_value:
+                yield from self._range(index, position, path, period)
+            elif number is None:
+                yield from self._within_words(index, position, [cell], path, [period])
+            elif not (column.is_reference or _is_a_year(entry, column, path, periods)):
+                fact = self._fact(index, position, number, path, period)
+                yield tagged(fact, cell.tags[0], number) if cell.tags else fact
+
+    def _fact(
+        self, index: int, position: int, number: Number, path: Path, period: Period | None
+    ) -> Fact:
+        row, column = self.placed.layout.rows[index], self.columns[position]
+        cell = row.values[position].cell
+        size = self.scaler.measure(number, row, row_clue(path), position)
+        currency = number.currency or self.scaler.currency or self.cover.currency
+        return Fact(
+            f"t{self.placed.index}r{index}c{position}",
+            cell.text,
+            scaled(number.number, size.scale),
+            size.scale,
+            size.unit,
+            currency if size.unit in ("money", "per_share") else None,
+            PATH_SEPARATOR.join(path),
+            column.text,
+            period,
+            self._location(index, position, cell, None),
+            self._basis(path, column),
+            size.source,
+            column.is_change or (bool(path) and is_change_row(path[-1])),
+        )
 
     def _within_words(
         self, row: int, column: int, cells: list[Cell], path: Path, periods: Periods
@@ -162,6 +167,23 @@ class _RowReader:
                     basis=basis,
                 )
 
+    def _range(self, index: int, column: int, path: Path, period: Period | None) -> Iterator[Fact]:
+        """The two ends of "$2.46 - $2.52", each scaled as a cell of its own would be."""
+        row = self.placed.layout.rows[index]
+        cell = row.values[column].cell
+        numbers = find_numbers(cell.text, self.cover.decimal_comma)
+        tags = pair_tags(numbers, list(reversed(cell.tags)))
+        for end, number, tag in zip(("low", "high"), numbers, tags, strict=False):
+            fact = self._fact(index, column, number, path, period)
+            fact = replace(
+                fact,
+                id=f"{fact.id}n{number.span[0]}",
+                printed=number.printed,
+                label=PATH_SEPARATOR.join((*path, end)),
+                location=self._location(index, column, cell, number.span),
+            )
+            yield tagged(fact, tag, number) if tag else fact
+
     def _basis(self, path: Path, column: _Column) -> Basis:
         return basis_of(*path[-1:], column.text, *path[-2::-1], default=self.basis)
 
@@ -186,13 +208,13 @@ def _nil(row: Row, position: int, periods: Periods, column: _Column) -> Number |
     return None
 
 
-def _is_a_year(entry: Entry, column: _Column, label: str, periods: Periods) -> bool:
+def _is_a_year(entry: Entry, column: _Column, path: Path, periods: Periods) -> bool:
     """The "2027" under "Maturity" is not an amount, but under "Year ended 2024" it is."""
     if not entry.is_year or entry.cell.tags:
         return False
     has_dated_columns = len(set(periods[:4])) > 1
     names_years = _NAMES_YEARS.search(column.text) and not any(map(str.isdigit, column.text))
-    return bool(names_years or (_NAMES_YEARS.search(label[-20:]) and not has_dated_columns))
+    return bool(names_years or (_NAMES_YEARS.search("".join(path)[-20:]) and not has_dated_columns))
 
 
 def _is_quantity(number: Number, fact: Fact, column: int) -> bool:

@@ -7,11 +7,11 @@ from functools import lru_cache
 from tieout.report.periods import Mention, find_periods
 
 _HINT = re.compile(r"\d|year|quarter|qtr|month|week|half|ytd|ltm|ttm|period")
-_OPENING = re.compile(
-    r"\W*(?:\d|(?:for|as|at|the)\b|(?:three|six|nine|twelve|thir|twenty|fifty|first|second|fourth)"
-    r"|year|fiscal|quarter|month|half|[qh]\d|fy|ytd|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov"
-    r"|dec)",
-    re.IGNORECASE,
+# A long word that no period's name holds.
+_OTHER_WORD = re.compile(
+    r"\b(?!end|period|year|fiscal|quarter|month|week|half|date|each|thr|nine|twe|thir|fi[fr]|sec"
+    r"|four"
+    r"|six|unaud|aud|re[sc]|act|cal|full|jan|feb|mar|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{4}"
 )
 _FILLER = re.compile(
     r"\b(?:for|the|and|of|as|at|to|in|ended|ending|end|fiscal|each|period|periods|years?|three|six"
@@ -70,7 +70,7 @@ def timing_of(text: str) -> Timing:
 
 
 def is_only_a_period(text: str) -> bool:
-    return len(text) < 200 and _OPENING.match(text) is not None and timing_of(text).is_whole
+    return len(text) < 200 and not _OTHER_WORD.search(text.lower()) and timing_of(text).is_whole
 
 
 @lru_cache(maxsize=1 << 12)

@@ -1,6 +1,7 @@
 """What a table's number measures, and so which scale applies to it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from tieout.readers.kinds import Clue, Kind
 from tieout.readers.scales import ScaleNote
@@ -11,8 +12,7 @@ _MOST_SHARES = 4e10
 _MOST_MONEY = 1e14
 
 
-@dataclass(frozen=True, slots=True)
-class Measure:
+class Measure(NamedTuple):
     scale: float
     unit: Unit | None
     source: str | None = None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tieout.readers.clock import Clock
 from tieout.readers.naming import blanked, noun_after, shared_out, subject_of
@@ -39,8 +39,7 @@ _OF_SHARE = re.compile(
 _SHARES = re.compile(r" (?:\w+ ){0,2}(?:shares|options|units|rsus)\b")
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(NamedTuple):
     label: str
     period: Period | None
     """None where the sentence does not say."""

@@ -20,11 +20,14 @@ MEASURES: dict[str, tuple[float, Unit | None]] = {
     **dict.fromkeys(("percentage point", "percentage points", "% points"), (0.01, "fraction")),
     **dict.fromkeys(("point", "points", "pt", "pts", "pp", "ppt", "ppts"), (0.01, "fraction")),
     **dict.fromkeys(("basis point", "basis points", "bp", "bps"), (0.0001, "fraction")),
-    **dict.fromkeys(("cent", "cents", "¢"), (0.01, "per_share")),
+    **dict.fromkeys(("cent", "cents", "¢", "pence"), (0.01, "per_share")),
     **dict.fromkeys(("x", "×", "times"), (1.0, "ratio")),
     **dict.fromkeys(("day", "days"), (1.0, "days")),
     **dict.fromkeys(("year", "years", "yrs"), (1.0, None)),
 }
+
+CELL_MEASURES = {"c": "cents", "p": "pence"}
+"""Too short to be trusted in prose."""
 
 _CODES = ("USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "CNY", "INR", "SEK", "NOK", "DKK", "HKD")
 CURRENCY_SIGNS = {

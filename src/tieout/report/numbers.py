@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from tieout.report.number_words import (
+    CELL_MEASURES,
     CURRENCY_NAMES,
     CURRENCY_SIGNS,
     MEASURES,
@@ -55,7 +56,8 @@ _FOOTNOTE = r"(?:\s?(?:\((?:\d{1,2}|[a-z]{1,2})\)|\[\w{1,2}\]|[*†‡#¹²³⁴
 _CELL = re.compile(
     rf"(?P<before>(?:(?:{_SIGN}|[{_MINUS}(+~])\s*){{0,4}})"
     r"(?P<digits>\d(?:[\d,.'’]|\s(?=\d{3}(?!\d)))*(?:e[+-]\d\d)?|\.\d+)"
-    rf"\s*(?P<close>\)|-$)?\s*(?P<word>{one_of(SCALE_WORDS, SCALE_LETTERS, MEASURES)})?\.?"
+    r"\s*(?P<close>\)|-$)?"
+    rf"\s*(?P<word>{one_of(SCALE_WORDS, SCALE_LETTERS, MEASURES, CELL_MEASURES)})?\.?"
     rf"\s*(?P<after>{one_of(CURRENCY_SIGNS, CURRENCY_NAMES)})?\s*\)?{_FOOTNOTE}{{0,4}}",
     re.IGNORECASE,
 )
@@ -137,7 +139,7 @@ def _marked(
     unit: Unit | None = "money" if code else None
     scale = None
     if word:
-        key = " ".join(word.lower().split())
+        key = CELL_MEASURES.get(word.lower(), word.lower())
         if key in MEASURES:
             scale, unit = MEASURES[key]
         else:
@@ -173,6 +175,11 @@ _NAMED_AFTER = re.compile(
     re.IGNORECASE,
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
+# Most digits in a report's prose are days and years, and these are passed over at once.
+_ENDS_A_DATE = re.compile(
+    r"(?:(?<=(?:ber|ary|rch|ril|May|une|uly|ust) )\d\d?, |(?<=[a-z,] ))(?:19"
+    r"|20)\d\d(?:[,.;:)](?!\d)|$| (?:and|w[ae]|com))"
+)
 _CODE = re.compile(r"\d-$")
 _RANGE = re.compile(rf"\s?(?:to|[{_MINUS}]|(?P<list>,|,?\s?and|or))\s?", re.IGNORECASE)
 
@@ -186,7 +193,8 @@ def find_numbers(text: str, decimal_comma: bool = False, spelled: bool = False) 
     found = [
         number
         for match in _DIGITS.finditer(text)
-        if (number := _quantity(text, match, _read_digits(match[0], decimal_comma)))
+        if not _ENDS_A_DATE.match(text, match.start())
+        and (number := _quantity(text, match, _read_digits(match[0], decimal_comma)))
     ]
     if spelled:
         for match in _SPELLED.finditer(text):
