@@ -23,6 +23,7 @@ _NO_EDGE = re.compile(
     r"included in|recognized (?:from|that)|^(?:net )?(?:change|increase|adjustment)"
 )
 _DATED_BALANCE = re.compile(r"\bbalances?\b|\b(?:at|as of)\b|outstanding|vested|exercisable")
+_DUE = re.compile(r"thereafter|remainder of|remaining\b.{0,20}\d{4}|\d{4}.{0,3}remain|and beyond")
 _TERM = re.compile(r"\b(?:due|matur\w+|expir\w+|issued|dated|on|through|to|effective|after)\b")
 _MOVEMENT = re.compile(
     r"\b(?:changes? in|increase|decrease|additions?|(?<!in )purchases|proceeds"
@@ -154,6 +155,11 @@ def movements(names: dict[int, str]) -> set[int]:
         found.update(between or ())
         between = [] if edge == "opening" or (edge == "dated" and between is None) else None
     return found
+
+
+def falls_due(words: str) -> bool:
+    """Whether a row or column is one that only a maturity schedule has."""
+    return _DUE.search(words.lower()) is not None
 
 
 def date_range(name: str, clock: Clock) -> Period | None:

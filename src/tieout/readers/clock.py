@@ -51,6 +51,11 @@ class Frame:
     looks_ahead: bool
     """Guidance: a future year is what the number is about, and not when a balance falls due."""
 
+    @property
+    def has_schedules(self) -> bool:
+        """Whether coming years can be told from those reported on."""
+        return self.clock.period is not None and not self.looks_ahead
+
     def complete(self, places: Sequence[Mention | None]) -> Mention | None:
         """One mention from all that the places, nearest first, and the caption say."""
         named = [mention for mention in places if mention]

@@ -1,15 +1,14 @@
 """HTML, with or without inline XBRL, as paragraphs and grids."""
 
 import re
-from collections import Counter
 from functools import lru_cache
-from itertools import accumulate
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from tieout.errors import InputError
 from tieout.readers.blocks import Block, Cell, Grid, Tag, Text
-from tieout.readers.limits import MAX_NESTING, MAX_SPAN
+from tieout.readers.limits import MAX_SPAN
+from tieout.readers.nesting import check_nesting
 from tieout.readers.styles import Style, read_style
 from tieout.readers.xbrl import Resources
 
@@ -35,37 +34,13 @@ _FOOTNOTE_MARK = re.compile(
 )
 _INVISIBLE = re.compile("[\u200b-\u200d\u2060\ufeff\xad]")
 _PAGE_COMMENT = re.compile(r"<!--\s*page\s?break", re.IGNORECASE)
-_TAG = re.compile(r"<(/?[a-zA-Z]+)")
-# Elements that hold nothing, or that the next of their kind closes.
-_SHALLOW = _tags("td th tr p br hr li dd dt img col meta link input option page wbr s c")
 
 
 def read_html(text: str) -> list[Block]:
     """The visible text and tables of a page, in reading order."""
-    _check_nesting(text)
+    check_nesting(text)
     body = LexborHTMLParser(text).body
     return _Page().read(body) if body else []
-
-
-def _check_nesting(text: str) -> None:
-    # The parser's time grows with the square of the depth, so this cannot wait for the tree.
-    tags = _TAG.findall(text)
-    counts = Counter(tags)
-    steps = {tag: _depth_step(tag, counts) for tag in counts}
-    if max(accumulate(map(steps.__getitem__, tags)), default=0) > MAX_NESTING:
-        raise InputError(
-            f"The HTML nests elements more than {MAX_NESTING:,} deep. "
-            "Open it in a browser and print it to PDF."
-        )
-
-
-def _depth_step(tag: str, counts: Counter[str]) -> float:
-    """Closing tags undo no more than was opened under their name."""
-    name = tag.lstrip("/")
-    if name.lower() in _SHALLOW:
-        return 0.0
-    opened = sum(counts[spelling] for spelling in {name, name.lower(), name.upper()})
-    return 1.0 if tag == name else -min(opened / counts[tag], 1.0)
 
 
 class _Page:

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from tieout.readers.basis import basis_of, is_change_column, is_change_row, table_basis
 from tieout.readers.blocks import Cell, Grid
 from tieout.readers.clock import frame_of
+from tieout.readers.column_dates import ColumnDater, Periods
 from tieout.readers.cover import Cover
-from tieout.readers.dating import Periods, SectionDater
+from tieout.readers.dating import cell_periods
 from tieout.readers.headers import Head, Heads
 from tieout.readers.kinds import row_clue
 from tieout.readers.labels import Path, label_paths
@@ -79,10 +80,10 @@ def read_table(placed: PlacedGrid, cover: Cover) -> TableFacts:
         # Later parts of a table often leave out the scale and the currency sign.
         context = replace(around, note=stated or around.note, nth=around.nth + has_currency)
         scaler = Scaler(heads, body, context, cover.signs_tables)
-        periods = SectionDater(heads, frame, around.title).periods(rows, paths, indexes)
+        periods = cell_periods(body, ColumnDater(heads, frame), around.title)
         reader = _RowReader(placed, cover, scaler, [_column(h) for h in heads.columns], basis)
-        for index in indexes:
-            facts += reader.facts(index, paths[index], periods[index])
+        for index, under_columns in zip(indexes, periods, strict=True):
+            facts += reader.facts(index, paths[index], under_columns)
         stated = scaler.stated or stated
         has_currency |= scaler.sign is not None
         is_scaled |= scaler.setting.note is not None

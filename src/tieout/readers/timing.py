@@ -41,10 +41,7 @@ class Timing:
 
     @property
     def has_length(self) -> bool:
-        said = self.mention
-        return said is not None and bool(
-            said.months or said.quarter or said.half or said.year_to_date
-        )
+        return self.mention is not None and has_length(self.mention)
 
     @property
     def is_complete(self) -> bool:
@@ -69,6 +66,14 @@ def timing_of(text: str) -> Timing:
     return Timing(whole, len(_FILLER.sub("", f"{rest} {lower[start:]}")) < 3)
 
 
+def has_length(said: Mention) -> bool:
+    return bool(said.months or said.quarter or said.half or said.year_to_date)
+
+
+def is_a_date(said: Mention | None) -> bool:
+    return said is not None and said.has_year and said.month is not None
+
+
 def is_only_a_period(text: str) -> bool:
     return len(text) < 200 and not _OTHER_WORD.search(text.lower()) and timing_of(text).is_whole
 
@@ -90,6 +95,6 @@ def completed(said: Mention, more: Mention | None) -> Mention:
         fields |= {"month": more.month} | ({"day": more.day} if more.day else {})
     if said.months == 12 and more.quarter and not is_placed:
         fields["quarter"] = more.quarter
-    if not (Timing(said).has_length or said.at_date):
+    if not (has_length(said) or said.at_date):
         fields |= {name: value for name, value in more.said.items() if name in _LENGTHS}
     return Mention(said.span, **fields)
