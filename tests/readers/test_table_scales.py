@@ -127,6 +127,12 @@ Index | $ 100 | $ 131
     assert each(text, "value")["$ 131"] == 131
 
 
+def test_the_statements_scale_carries_on_but_not_to_the_pay_of_officers():
+    text = "# Balance Sheets\n(In thousands)\nCash | $ 80\nSo it is.\n# Loans\nFarms | $ 51\n"
+    text += "# Item 11. Pay\nChair | $ 925,000"
+    assert [*each(text, "value").values()] == [80_000, 51_000, 925_000]
+
+
 def test_one_tables_scale_does_not_leak_into_the_next_section():
     assert (
         each("(In thousands)\nSales | $ 80\n# Audit Fees\nFees | $ 58,000", "value")["$ 58,000"]

@@ -23,7 +23,7 @@ _FORM_PERIOD = re.compile(
 )
 _REGISTRANT = re.compile(r"\(?exact name of (?:the )?(?:registrant|small business)", re.IGNORECASE)
 _COMPANY = re.compile(
-    r"((?:\b\d?[A-Z][\w&.'’-]*,? (?:& |of )?){1,5}"
+    r"((?:\b[\da-z]?[A-Z][\w&.'’-]*,? (?:& |of )?){1,5}"
     r"(?i:Inc\b\.?|Incorporated|Corporation|Corp\b\.?|Company|Co\.|plc|Ltd\b\.?|Limited|N\.V\."
     r"|S\.A\.|AG\b|SE\b|L\.P\.|LLC))"
 )
@@ -31,7 +31,9 @@ _LISTING = re.compile(
     r"\((?:[^()]{0,20}[ ,])?(?i:NYSE|NASDAQ|AMEX|OTC|TSX"
     r"|LSE)[^():]{0,24}[:-]\s*[\"“]?([A-Z][A-Z.]{0,5})\b"
 )
-_LISTED_NAME = re.compile(r"((?:\b[A-Z][\w&.'’-]*,? ){0,4}[A-Z][\w&.'’-]*) \((?i:NYSE|NASDAQ)")
+_LISTED_NAME = re.compile(
+    r"((?:\b[a-z]?[A-Z][\w&.'’-]*,? ){0,4}[A-Z][\w&.'’-]*) \((?i:NYSE|NASDAQ)"
+)
 _FORM = re.compile(r"\bform\s+(?:10|20|40)-", re.IGNORECASE)
 _NO_NAME = re.compile(r"commission|\d{4}", re.IGNORECASE)
 _SYMBOL = re.compile(r"[A-Z]{1,5}(?:\.[A-Z])?")
@@ -130,8 +132,9 @@ def _announced_period(
         return None
     days = Counter(period.end for period in counts.elements())
     day = max(day for day, times in days.items() if 4 * times >= max(days.values()))
-    lengths = {period.months for period in counts if period.end == day}
-    return calendar.ending(day, 12 if lengths == {12} else 3)
+    lengths = Counter(period.months for period in counts.elements() if period.end == day)
+    # An annual report mentions its last quarter too, but far less often than a release does.
+    return calendar.ending(day, 12 if 4 * lengths[12] > 3 * lengths.total() else 3)
 
 
 def latest_period(facts: Iterable[Fact]) -> Period | None:
@@ -141,7 +144,10 @@ def latest_period(facts: Iterable[Fact]) -> Period | None:
     counts = Counter(fact.period for fact in tabled if fact.period)
     often = max(counts.values(), default=0)
     usual = [period for period, times in counts.items() if 4 * times >= often]
-    return max(usual, key=lambda p: (p.end, p.start is not None, counts[p]), default=None)
+    # A quarter comes before the year to date that is printed beside it.
+    return max(
+        usual, key=lambda p: (p.end, p.months in (3, 12), p.months > 0, counts[p]), default=None
+    )
 
 
 def _company(opening: list[str]) -> str | None:

@@ -98,7 +98,7 @@ class _ReportReader:
             self.unscaled[len(self.parts)] = self.last
         self.parts.append(found.facts)
         self.tables.append(self.last.table())
-        self.outline.leave_table(found.stated, found.has_currency)
+        self.outline.leave_table(found.stated, found.has_currency and not found.is_scaled)
 
     def report(self, name: str) -> Report:
         self._scale_by_repeated_figures()

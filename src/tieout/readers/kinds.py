@@ -51,7 +51,7 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
      r"|full.time equivalent"),
     ("ratio", "ratio turn times multiple", r"\bratios?\b|\bturn(?:over|s)\b|\(times\)|multiple$"),
     ("rate", "rate margin yield growth volatility return",
-     r"\b(?:rate|margin|yield|growth|volatility|return)(?: ?\([^()]*\))?$|^return on\b"),
+     r"\b(?:rate|tax rates|margin|yield|growth|volatility|return)(?: ?\([^()]*\))?$|^return on\b"),
 )  # fmt: skip
 _PATTERNS = tuple((kind, words.split(), re.compile(pattern)) for kind, words, pattern in _KINDS)
 _COUNTED = re.compile(rf"^(?:\w+ ){{0,2}}{_THINGS}\b|\b{_THINGS}$")

@@ -105,11 +105,11 @@ class Outline:
         self._lines, self._paragraphs, self._has_new_heading = [], [], False
         return self._last
 
-    def leave_table(self, stated: ScaleNote | None, has_currency: bool) -> None:
+    def leave_table(self, stated: ScaleNote | None, has_bare_amounts: bool) -> None:
         """`stated` is the scale that the table or its caption gave."""
         if self._last and stated:
             self._last, self._last_stated = replace(self._last, note=stated), stated
-        if stated or has_currency:
+        if stated or has_bare_amounts:
             # A primary statement sets the tone; one small table does not.
             is_statement = self._last and headings.names_a_statement(self._last.title)
             self._scales[stated.amounts if stated else None] += 2 if is_statement and stated else 1

@@ -17,7 +17,9 @@ from tieout.report.numbers import Number
 _WHOLE_STOCK = re.compile(r"weighted|basic|diluted|common|balance", re.IGNORECASE)
 # The value of $100 invested, and the pay of officers, are printed in whole dollars.
 _WHOLE_DOLLARS = re.compile(
-    r"total (?:\w+ )?return|performance graph|\$100 |compensation table|\(\$\)", re.IGNORECASE
+    r"total (?:\w+ )?return|performance graph|\$100 |compensation table|^item 1[0-4]|audit fees"
+    r"|salary\b|\(\$\)",
+    re.IGNORECASE,
 )
 _LONGEST_TITLE = 200
 _LARGEST_PERCENTAGE = 1000
@@ -77,9 +79,7 @@ class Scaler:
         return measure(number, clue, self.columns[column], self.setting, marked)
 
     def _carried(self, around: Surroundings, signs_are_usual: bool) -> ScaleNote | None:
-        words = " ".join(
-            (around.section[-60:], around.title, *(c.words for c in self.columns[1:9]))
-        )
+        words = " ".join((around.section, around.title, *(c.words for c in self.columns[1:9])))
         # Without a currency sign, a table that states no scale may well be counting things.
         is_money = self.sign or around.nth or not signs_are_usual
         return around.carried_note if is_money and not _WHOLE_DOLLARS.search(words) else None
