@@ -1,173 +1,169 @@
 """The phrases that tell what kind of calculation a question asks for.
 
-All but the first few are matched on tidied text: single spaces, no hyphens, no periods of time,
+All but the first group are matched on tidied text: single spaces, no hyphens, no periods of time,
 and the glossary's phrases joined by underscores so that no cue is found inside one.
 """
 
 import re
 
 
+def pattern(text: str) -> re.Pattern[str]:
+    """A pattern that ignores case, and may run over several lines."""
+    return re.compile(re.sub(r"\n *", "", text), re.I)
+
+
 def _any(words: str) -> re.Pattern[str]:
-    """Whole words or symbols. Alternatives may run over several lines."""
-    joined = re.sub(r"\n *", "", words.strip())
-    return re.compile(rf"(?<!\S)(?:{joined})(?!\S)", re.I)
+    """Whole words or symbols."""
+    return pattern(rf"(?<!\S)(?:{words})(?!\S)")
 
 
-# Matched on the question as typed.
-CLOSING_BALANCES = re.compile(
-    r"(?:(?<=\bon )|(?<=using )|(?<=\buse )|(?<=with )|(?<=over )|(?<=\bby )|(?<=/ )|(?<=[(/])|(?<=[,:] )|(?<=\bto ))"
-    r"(?:the )?(?:(?:fiscal )?(?:year|period|quarter)[- ]end(?:ing)?|end[- ]of[- ](?:year|period|quarter)"
-    r"|ending|closing)(?= (?!of\b|\d|in\b|and\b|vs)[a-z])",
-    re.I,
-)
-DAY_COUNT = re.compile(
-    r"\b(?:an? )?(9[0-2]|18[0-4]|27[0-4]|36[0-6])[- ]days?(?: (?:year|quarter|basis))?", re.I
-)
-YEARS = re.compile(
-    r"(?<!last )(?<!past )\b(\d{1,2}|two|three|four|five|ten)[- ]?(?:years?|yrs?|y)\b(?! (?:ago|earlier|before|prior|end))",
-    re.I,
-)
+def _either(*cues: re.Pattern[str]) -> re.Pattern[str]:
+    return pattern("|".join(cue.pattern for cue in cues))
+
+
+# In the question as typed.
+CLOSING_BALANCES = pattern(r"""
+    (?:(?<=\bon )|(?<=using )|(?<=\buse )|(?<=with )|(?<=over )|(?<=\bby )|(?<=\bto )|(?<=[(/])
+    |(?<=[,:/] ))(?:the )?(?:(?:fiscal )?(?:year|period|quarter)[- ]end(?:ing)?|ending|closing
+    |end[- ]of[- ](?:year|period|quarter))(?= (?!of\b|\d|in\b|and\b|vs|fy|price)[a-z])""")
+DAY_COUNT = pattern(r"""
+    \b(?:an? )?(9[0-2]|18[0-4]|27[0-4]|36[0-6])(?:[- ]days?|d\b)
+    (?: (?:year|quarter|basis|in the \w+))?""")
+YEARS = pattern(r"""
+    (?<!last )(?<!past )\b(\d{1,2}|two|three|four|five|ten)[- ]?(?:fiscal )?(?:years?|yrs?|y)\b
+    (?! (?:ago|earlier|before|prior|end))""")
 COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "ten": 10}
 STATEMENTS = {
-    "income": re.compile(
-        r"\b(?:income statement|p&l|statements? of (?:operations|income|earnings))", re.I
-    ),
-    "balance": re.compile(r"\b(?:balance[- ]sheets?(?! size)|b/s)\b", re.I),
-    "cash_flow": re.compile(
-        r"\b(?:(?:cash[- ]?flow|cf) (?:statement|stmt)|statements? of cash flows?)", re.I
+    "income": pattern(r"\b(?:income statement|p&l|statements? of (?:operations|income|earnings))"),
+    "balance": pattern(r"\b(?:balance[- ]sheets?(?! size)|b/s|statement of financial position)\b"),
+    "cash_flow": pattern(
+        r"\b(?:(?:cash[- ]?flow|cf) (?:statement|stmt)|statements? of cash flows?)"
     ),
 }
-AGAINST = re.compile(
-    r"\b(?:vs\.?|v\.?|versus|than|from|against|since|compared? (?:to|with)|relative to|on|over|above"
-    r"|below|ahead of|behind|beat|exceed|top)\s+(?:(?:in|at|the|it was|they were|its)\s+)*$",
-    re.I,
-)
-PREPOSITION = re.compile(
-    r"(?:\b(?:in|for|at|on|over|during|from|to|through|between|and|since|across|vs\.?|v|versus"
-    r"|against|compared|with|relative)\s+(?:the\s+)?)*$",
-    re.I,
-)
-ABBREVIATION = re.compile(
-    r"\b(vs|v|incl|excl|adj|avg|inc|approx|dil|op|ex|intl|corp|co|rev|exp)\.", re.I
-)
-DUE = re.compile(
-    r"\b(?:due|matur\w*|payments?|payable|repay\w*|remainder|rest of|amortization|notes?|bonds?)\b",
-    re.I,
-)
+AGAINST = pattern(r"""
+    \b(?:vs\.?|v\.?|versus|than|from|against|since|compared? (?:to|with)|relative to|on|over|above
+    |below|ahead of|behind|beat|exceed|top|up with|match)
+    \s+(?:(?:in|at|the|it was|they were|its|where)\s+)*$""")
+PREPOSITION = pattern(r"""
+    (?:\b(?:in|for|at|on|over|during|from|to|through|between|and|since|across|vs\.?|v|versus
+    |against|compared|with|relative)\s+(?:the\s+)?){0,4}$""")
+ABBREVIATION = pattern(r"\b(vs|v|incl|excl|adj|avg|inc|approx|dil|op|ex|intl|corp|co|rev|exp)\.")
+QUARTERLY = pattern(r"\b(?:quarterly|(?:per|each) quarter)\b")
+LATEST = pattern(r"\b(?:latest|most recent|current (?:year|quarter|period))\b")
 
 # The kind of question.
-YES_OR_NO = re.compile(
-    r"(?:^(?:(?:and|so|ok|but|,) )*|[,:] (?!and))(?:is|are|was|were|did|does|has|have|had|will|do)"
-    r" (?!you\b|(?<=do )(?:it|that|this|the same|me|we know)\b|\W*$)"
-    r"|\byes (?:or |/ )?no\b|\by / n\b|\btrue (?:or|/) false\b|\b(?:whether|check if|confirm)\b",
-    re.I,
-)
+_AUXILIARY = "is|are|was|were|did|does|has|have|had|will|do"
+YES_OR_NO = pattern(rf"""
+    (?:^(?:(?:and|so|ok|but|,) )*|[,:] )(?:{_AUXILIARY}|would(?= .* have been))
+    \s(?!you\b|(?<=do )(?:it|that|this|the same|me|we know)\b|\W*$)
+    |\byes (?:or |/ )?no\b|\by / n\b|\btrue (?:or|/) false\b|\b(?:whether|check if)\b""")
+ASKS_FOR_NUMBER = _any("what|whats|how")
 ASKS = _any("""what|whats|how|which|calculate|compute|give|tell|show|find|need|want|like to know
-    |work out|derive|get me|pull|provide|state|express|please|kindly""")
-CAGR = _any("""cagr|compound(?:ed)?(?: (?:annual|annually|average|yearly|growth|rate))*
-    |annuali[sz]ed (?:growth|rate)(?: rate)?|geometric\\w*""")
+    |work out|derive|determine|estimate|get me|pull|provide|state|express|please|kindly""")
+DUE = _any(r"due|matur\w*|payments?|repay\w*|remainder|rest of|amortization|notes?|bonds?")
+CAGR = _any(r"""cagr|compound(?:ed)?(?: (?:annual|annually|average|yearly|growth|rate))*
+    |annuali[sz]ed (?:growth|rate)(?: rate)?|geometric\w*""")
 MEAN = _any("average[ds]?|avg|mean")
-QUARTERLY = _any("quarterly|(?:per|each|a) quarter")
-CUMULATIVE = _any(
-    "cumulative(?:ly)?|sum(?:med)?|add(?:ed|ing)? up|add|combined?|together|aggregate"
-)
+CUMULATIVE = _any("""cumulative(?:ly)?|sum(?:med|ming)?|add(?:ed|ing)? (?:up|together)|add(?! back)
+    |combined?|together|aggregate""")
 HIGHEST = _any("highest|peak|max|maximum|best")
 LOWEST = _any("lowest|trough|min|minimum|worst")
 ANNUALISED = _any("annuali[sz]ed?|run rate")
+MIDPOINT = _any("mid ?point")
 POINTS = _any("(?:(?:percentage|percent|pct|%|basis) )?(?:points?|pts?)|pps?|ppts?|bps?")
-PERCENT = _any(
-    "%|percent(?:age)?|per cent|pct|how (?:fast|quickly|rapidly)|(?:at )?what (?:rate|pace)"
-)
-MONEY = _any("\\$|€|£|dollars?|usd|euros?|absolute|what amount|how many|cents")
+PERCENT = _any("""%|percent(?:age)?|per cent|pct|how (?:fast|quickly|rapidly)
+    |(?:at )?what (?:rate|pace)""")
+MONEY = _any(r"\$|€|£|dollars?(?! roll| retention)|usd|euros?|absolute|what amount|how many|cents")
 MULTIPLE = _any("how many times|(?:as an? )?multiple|in times|x")
-GROWTH = _any("growth(?: rate)?|grow|grows|grew|grown|growing|faster|slower")
-CHANGE = _any("""(?:net |rate of )?(?:change[ds]?|chg|increase[ds]?|decrease[ds]?)|rise|rose|risen|fall(?! due)
-    |fell|fallen|drop(?:ped)?|decline[ds]?|(?<!make )(?<!made )(?<!makes )(?<!ate )(?<!eat )(?<!tied )(?<!add )(?<!paid )
-    (?<!adding )(?<!pull )(?<!look )(?<!took )(?<!take )(?<!eaten )(?<!set )(?<!end )up|(?<!break )down
-    |move[ds]?|movement|swing|swung|delta|difference|diff|differ|variance|added|gained|build|improve[ds]?
-    |improvement|worsen(?:ed)?|deteriorate[ds]?|expand(?:ed)?|expansion|contracted|contraction|compress(?:ed|ion)?
-    |shrink|shrank|shrunk|jump(?:ed)?|climb(?:ed)?|slip(?:ped)?|widen(?:ed)?|narrow(?:ed)?|uplift|shift(?:ed)?
-    |reduction|reduced?|drawdown|incremental|extra|net adds""")
-_UP = "more|higher|bigger|larger|greater|better|faster|stronger|longer"
-_DOWN = "less|lower|smaller|fewer|worse|slower|weaker|shorter"
-COMPARATIVE = _any(f"{_UP}|{_DOWN}")
-DOWNWARD = _any(f"""{_DOWN}|below|under|behind|trail(?:ed)?|lag(?:ged)?|short|down|fall|fell|fallen|drop(?:ped)?
-    |decline[ds]?|decrease[ds]?|shrink|shrank|shrunk|contract(?:ed)?|narrow(?:ed)?|worsen(?:ed)?|negative
-    |deteriorate[ds]?|compress(?:ed)?|slip(?:ped)?|cut|reduced?|unprofitable|lose|loss making|at a loss""")
+GROWTH = _any("growth(?: rate)?|grow|grows|grew|grown|growing|faster|slower|outgr[eo]w")
+RESTATED_GROWTH = _any("""organic(?:ally)?|operational(?:ly)?|(?:constant|local)_currency|cc|currency
+    |fx|pricing""")
+"""Growth that only the company can compute."""
+_UP_OR_DOWN = """(?<!make )(?<!made )(?<!makes )(?<!ate )(?<!eat )(?<!eaten )(?<!tied )(?<!add )
+    (?<!added )(?<!adding )(?<!paid )(?<!pull )(?<!look )(?<!took )(?<!take )(?<!set )(?<!end )
+    (?<!shows )up|(?<!break )(?<!pay )(?<!paid )(?<!draw )(?<!drawn )down"""
+CHANGE = _any(f"""(?:net |rate of )?(?:change[ds]?|chg|increase[ds]?|decrease[ds]?)|{_UP_OR_DOWN}
+    |rise|rose|risen|rising|fall(?! due)|falling|fell|fallen|drop(?:ped)?|decline[ds]?|move[ds]?
+    |movement|swing|swung|delta|difference|diff|differ|variance|added(?! up| back| together)|gained
+    |build(?! a)|improve[ds]?|improvement|worsen(?:ed)?|deteriorate[ds]?|expand(?:ed)?|expansion
+    |contraction|compress(?:ed|ion)?|shrink|shrank|shrunk|jump(?:ed)?|climb(?:ed)?|slip(?:ped)?
+    |widen(?:ed)?|narrow(?:ed)?|uplift|shift(?:ed)?|reduction|reduced?|drawdown|extra|net adds""")
+_UP = "more|higher|bigger|larger|greater|better|faster|stronger|longer|wider|heavier"
+_DOWN = "lower|smaller|fewer|worse|slower|weaker|shorter|narrower|lighter"
+COMPARATIVE = _any(rf"{_UP}|{_DOWN}|(?<=much )less|less(?=$|.* than\b)")
+DOWNWARD = _any(rf"""{_DOWN}|less(?=$|.* than\b)|below|under|behind|trail(?:ed)?|lag(?:ged)?|short
+    |down|fall|falling|fell|fallen|drop(?:ped)?|decline[ds]?|decrease[ds]?|shrink|shrank|shrunk
+    |narrow(?:ed)?|worsen(?:ed)?|negative|deteriorate[ds]?|compress(?:ed)?|slip(?:ped)?|cut
+    |reduced?|unprofitable|lose|loss making|at a loss|covered by""")
+HOW_MUCH_LESS = pattern(r"\b(?:much|many)(?: \S+)? (?:less|lower|smaller|fewer|below)\b")
 SIGNED = _any("signed|negative|sign")
 VERDICT = _any("better|worse|improve[ds]?|worsen(?:ed)?|deteriorate[ds]?")
-LOWER_IS_BETTER = re.compile(
-    r"(?:loss|combined|efficiency|operating|expense|care)_ratio|mcr|mlr|dso|days|cost|expense|churn|leverage",
-    re.I,
-)
-RIVAL = _any("""than|exceed(?:s|ed)?|surpass(?:es|ed)?|beat|top(?:s|ped)|overt(?:ake|ook|aken)|out ?(?:earn|sell|sold|pace
-    |strip|grow|grew|weigh|spend|number|perform)(?:s|ed|d)?|above|below|ahead of|behind|trail(?:s|ed)?|lag(?:s|ged)?
-    |(?:enough |sufficient )?(?:to )?cover(?:s|ed)?|to fund|fund|short of|at least|in excess of|(?:over|under)(?= (?:\\$ )?\\d)|top(?= \\$)""")
-SIGN_TEST = _any(
-    "positive|negative|(?:un)?profitable|(?:make|made|turn|turned) (?:a profit|money)|lose money|loss making|at a loss"
-)
-GAP = re.compile(
-    r"\b(?:difference|gap|spread|delta) (?:(?:in|of) (?P<what>.+?) )?between (?P<left>.+?) and (?P<right>.+)",
-    re.I,
-)
+LOWER_IS_BETTER = pattern("""(?:loss|combined|efficiency|operating|expense|care)_ratio|mcr|mlr|dso
+    |days|cost|expense|churn|leverage""")
+LOSSES = pattern(r"\b(?:net|operating|pretax)_loss|deficit|\bburn\b")
+RIVAL = _any(r"""than|exceed(?:s|ed)?|surpass(?:es|ed)?|beat|top(?:s|ped)|overt(?:ake|ook|aken)
+    |out ?(?:earn|sell|sold|pace|strip|grow|grew|weigh|spend|number|perform)(?:s|ed|d)?|above|below
+    |ahead of|behind|trail(?:s|ed)?|lag(?:s|ged)?|short of|at least|in excess of|covered by
+    |(?:enough |sufficient )?(?:to )?(?:cover(?:s|ed)?|fund|pay for)|(?:over|under)(?= (?:\$ )?\d)
+    |top(?= \$)""")
+VERSUS = _any("vs|versus|compared? (?:to|with)|against")
+SIGN_TEST = _any("""positive|negative|(?:un)?profitable|(?:make|made|turn|turned) (?:a profit|money)
+    |lose money|loss making|at a loss""")
+GAP = pattern(r"""\b(?:difference|gap|delta) (?:(?:in|of) (?P<what>.+?) )?between (?P<left>.+?)
+    \sand (?P<right>.+)""")
+CONCESSION = pattern(r"\b(?:despite|in spite of|along with|even as|even with|although)\b[^,?.]*")
+NEGATION = pattern(r"""
+    (?:, |\( )?\b(?:not|rather than|instead of|as opposed to|ignoring|ignore)\b([^,()?.;]*)\)?""")
 
 # Arithmetic within the thing asked about.
+SHARE = "÷%"
+"""Stands in a subject between a part and its whole."""
 _SHARE = "%|percent(?:age)?|per cent|pct|share|portion|proportion|fraction|slice"
-SHARE_OF = _any(f"""(?<!per )(?<!current )(?:as (?:an? |the )?)?(?:{_SHARE}|mix|weight|(?<=what )part)(?: share)? of
-    |(?:as an? )?margin on|(?:{_SHARE}) contribution to|contribution to|weight(?= \\w)""")
-HOW_MUCH_OF = _any("how (?:much|many) of")
-BARE_SHARE = _any(
-    "(?<!per )(?<!common )(?<!diluted )(?<!basic )(?<!current )(?:share|mix|proportion|portion|weight|weighting)(?= *(?:$|[,?.(%]|(?:in|for|is|was|from)\\b))"
-)
-LINK = _any("""is|are|was|were|did|does|do|has|have|came|comes?|goes|went|sits?|sat|gets?|got|relates?|matures?|falls?
-    |belongs?|consists?|represents?|accounts for|accounted for|stems?|derive[ds]|generated|attributable|spent""")
+_NO_SHARE = "(?<!per )(?<!common )(?<!diluted )(?<!basic )(?<!current )(?<!market )"
+SHARE_OF = _any(rf"""{_NO_SHARE}(?:as (?:an? |the )?)?(?:{_SHARE}|mix|weight|(?<=what )part)
+    (?: share)? of|(?:as an? )?margin on(?= (?:total_)?(?:rev|sales|net_))|weight(?= \w)
+    |(?:{_SHARE}) contribution to|%(?= (?:sales|revenues?|revs?|total\S*) ?\W*$)""")
+HOW_MUCH_OF = _any("how (?:much|many) of|contribution to|contribute to")
+BARE_SHARE = _any(rf"""{_NO_SHARE}(?:share|mix|proportion|portion|weight|weighting)
+    (?= *(?:$|[,?.(%]|(?:in|for|is|was|from)\b))""")
+LINK = _any("""is|are|was|were|did|does|do|has|have|came|comes?|goes|went|sits?|sat|gets?|got
+    |relates?|matures?|falls?|belongs?|consists?|consisted|represents?|accounts for|accounted for
+    |stems?|derive[ds]|generated|attributable|spent""")
 PLACE_LINK = _any("from|in|by|outside|on")
-DIVIDE = _any("/|÷|divided by|relative to|as a multiple of|in relation to|scaled by|per dollar of")
+DIVIDE = _any("/|÷|divided by|relative to|as a multiple of|in relation to|scaled by")
 MAY_DIVIDE = _any("over|to|per|on|against|vs|versus")
-TIMES = _any("\\*|×|multiplied by|(?<!many )times|x(?= \\d| days)")
+RATIO = _any("ratio(?: of)?|multiple|times|x")
+TIMES = _any(r"\*|×|multiplied by|(?<!many )times|x(?= \d| days)")
 COVERS = _any("cover(?:s|ed)?")
-ADD_OR_TAKE = _any(
-    "\\+|plus|minus|less(?! than)|−|(?:after )?(?:subtracting|deducting)|adding back|added to"
-)
-SHARE_MARK = _any("÷%")
-ARITHMETIC = re.compile(
-    "|".join(c.pattern for c in (DIVIDE, ADD_OR_TAKE, TIMES, SHARE_MARK, _any("over"))), re.I
-)
-OPERATOR = re.compile(f"{ARITHMETIC.pattern}|{CUMULATIVE.pattern}", re.I)
+ADD_OR_TAKE = _any(r"""\+|plus|minus|less(?! than)|−|(?:after )?(?:subtracting|deducting)|subtract
+    |adding back|added to""")
+SHARE_MARK = _any(SHARE)
+ARITHMETIC = _either(DIVIDE, ADD_OR_TAKE, TIMES, SHARE_MARK, _any("over"))
+OPERATOR = _either(ARITHMETIC, CUMULATIVE)
 MAY_ADD = _any("and|with|,")
 INCLUDING = _any("including|incl|inclusive of")
-EXCLUDING = _any(
-    "excluding|excl|ex|without|net of|stripping out|other than|except(?: for)?|after|outside(?: of)?|backing out"
-)
-NEGATION = re.compile(
-    r"(?:, |\( )?\b(?:not|rather than|instead of|as opposed to|ignoring|ignore)\b([^,()?.;]*)\)?",
-    re.I,
-)
+EXCLUDING = _any("""excluding|excl|ex|without|net of|stripping out|other than|except(?: for)?
+    |outside(?: of)?|backing out""")
 MARGIN = _any("(?:profit )?margins?")
-DEFINES = re.compile(
-    r"\b(?:(?:tak|defin|treat|us|measur|calculat|comput)(?:e|es|ing)?|where|with) (?P<name>[^,;:()]+?) "
-    r"(?:as(?! (?:an? |the )?(?:%|percent|share|pct))|is|=|to be|to mean|defined as|being|equals?) ",
-    re.I,
-)
-EQUALS = re.compile(
-    r"(?P<name>\S+) (?:here )?(?:=|means|is (?:\w+ )?(?:defined|taken)(?: \w+)? (?:as|to be)|is(?= \S+_)|are(?= \S+_)) ",
-    re.I,
-)
-ASIDE = re.compile(
-    r"(?<!\S)(?:[:=;]|(?:defined|calculated|computed|measured|taken) as|meaning|that is ,|by which I mean|I mean|using)(?!\S)",
-    re.I,
-)
-
-MIDPOINT = _any("mid ?point")
-LOSSES = re.compile(r"\b(?:net|operating|pretax)_loss|deficit|\bburn\b", re.I)
+DEFINES = pattern(r"""
+    \b(?:(?:tak|defin|treat|us|measur|calculat|comput)(?:e|es|ing)?|where|with) (?P<name>[^,;:()]+?)
+    \s(?:as(?! (?:an? |the )?(?:%|percent|share|pct))|is|=|to be|to mean|defined as|being|equals?)
+    \s""")
+EQUALS = pattern(r"""
+    (?P<name>\S+) (?:here )?
+    (?:=|means|is (?:\w+ )?(?:defined|taken)(?: \w+)? (?:as|to be)|(?:is|are|as)(?= \S+_))\s""")
+ASIDE = _any("""[:=;]|(?:defined|calculated|computed|measured|taken) as|meaning|by which I mean
+    |I mean|means|using""")
+SELLS = _any("(?:out ?)?(?:sell|sold)|(?:bring|brought) in")
+EARNS = _any("(?:out ?)?earn(?:ed)?|(?:un)?profitable|lose|lost")
+EMPLOYS = pattern(r"\b(?:people|ppl|persons)\b.* (?:employ|work)|\bemploys?\b")
+PROFIT = _any("profits?|earnings|income|loss")
 
 # Follow-ups.
 BOTH = _any("(?:between )?(?:the|those|these) two|both|them")
 PRONOUN = _any("(?<!of )(?:that|it|this|those|these)(?: (?:figure|number|amount|one))?")
-NARROWS = _any("just|only|of (?:that|which|it|those|this)|within|alone|piece|part|portion")
-CARRIES_ON = re.compile(
-    r"^(?:(?:ok|okay|so|thanks|,|\.) )*(?:and|what about|how about|now|also|then)\b|\b(?:same|too|as well|instead|likewise|ditto|that measure)\b",
-    re.I,
-)
-SELLS = _any("(?:out ?)?(?:sell|sold)|(?:bring|brought) in")
-EARNS = _any("(?:out ?)?earn(?:ed)?|(?:un)?profitable|lose|lost")
+REFERS_BACK = _any("(?<!is )that|it|its|those|these|this(?= ?[?.]|$)|(?<=is )that|the same|thereof")
+NARROWS = _any("just|only|of (?:that|which|it|those|this)|within|alone|piece|part|portion|pure")
+CARRIES_ON = pattern(r"""
+    ^(?:(?:ok|okay|so|thanks|,|\.) )*(?:and|what about|how about|now|also|then)\b
+    |\b(?:same(?![ _](?:store|park))|too|as well|instead|likewise|ditto|that measure)\b""")

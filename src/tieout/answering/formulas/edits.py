@@ -7,10 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from tieout.answering.formulas import cues
+from tieout.answering.formulas.asks import Ask
+from tieout.answering.formulas.cues import SHARE
 from tieout.answering.formulas.features import OWN, Describer
-from tieout.answering.formulas.reading import SHARE, Ask
 from tieout.answering.formulas.tidying import content, entries_in, has_arithmetic
 from tieout.answering.formulas.vocabulary import BASES
+from tieout.answering.glossary import keywords
 
 Reading = tuple[float, Ask]
 
@@ -38,7 +40,12 @@ class Editor:
         new = self.new
         names_item = bool(entries_in(new, self.glossary) or _LOOSE_ITEM.search(new))
         if cues.MARGIN.fullmatch(new):
-            yield 1, replace(self._worded([*self.tokens, new]), motion="", measure="")
+            kept = [
+                t
+                for t in self.tokens
+                if self.glossary.named.get(keywords(t)) is not self.glossary.entries["revenue"]
+            ]
+            yield 1, replace(self._worded([*kept, new], ""), motion="", measure="")
         elif new.lower() in BASES:
             yield 1, self._replacing([token for token in self.tokens if token.lower() in BASES])
         elif names_item:
@@ -49,6 +56,13 @@ class Editor:
                 (narrows and self.rest) or self.ask.scope
             )
             yield from self._other_qualifier(narrows)
+
+    def widenings(self) -> Iterator[Reading]:
+        """The same figure for the whole company."""
+        speller = self.describer.speller
+        parts = [token for token in self.qualifiers if speller.is_breakdown(token)]
+        yield 1, self._replacing(self.qualifiers if self.items else parts)
+        yield 0.6, self._replacing(parts)
 
     def _other_item(self) -> Iterator[Reading]:
         has_own_scope = len(content(self.new)) > 1 and not cues.MARGIN.search(self.new)
@@ -76,7 +90,7 @@ class Editor:
             yield 1, self._replacing([])
         for run in [clashing, *wider[:_MOST_RUNS], *wider[_MOST_RUNS:][-1:]]:
             yield (0.5 if narrows and run else 1 if run == clashing else 0.9), self._replacing(run)
-        if self.items:
+        if self.items and not narrows:
             alone = replace(self._replacing(self.tokens), hints=" ".join(self.items))
             yield (0.5 if qualifiers else 0.9), alone
         if SHARE in self.rest:

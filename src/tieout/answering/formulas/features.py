@@ -78,7 +78,7 @@ class Describer:
         closeness = np.array([self._closeness(need) for need in needs])
         possible = (closeness.max(axis=0) >= NEAR) & (slot.is_change | ~self._is_change)
         for need in needs:
-            possible &= (need.closeness >= NEAR) | (not need.is_year)
+            possible &= (need.closeness >= NEAR) | (not need.is_binding)
         rows = np.flatnonzero(possible)
         if not len(rows):
             return None

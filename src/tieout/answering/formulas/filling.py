@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 
-from tieout.answering.formulas.features import Candidates
+from tieout.answering.formulas.features import NEAR, OWN, Candidates
 from tieout.answering.formulas.index import Index
 from tieout.answering.formulas.lines import Line, totals_of
 from tieout.answering.formulas.plans import (
@@ -23,7 +23,7 @@ from tieout.answering.formulas.plans import (
     Trended,
 )
 from tieout.answering.formulas.trends import is_inverted, measurable, trend_of
-from tieout.answering.formulas.values import is_rounding_of, value_of
+from tieout.answering.formulas.values import is_coarse, is_rounding_of, value_of
 from tieout.program.language import Call, Constant, Expression
 from tieout.report.period import DAY, Period
 from tieout.report.records import Unit
@@ -158,13 +158,25 @@ class Filler:
         return tuple(values)
 
     def _either(self, plan: Either, periods: Periods) -> Iterator[Filling]:
-        left = 1.0
+        left, rounded = 1.0, None
         for odds, option in plan.options:
             found = self.fill(option, periods)
             notes = ["fallback"] if left < 0.7 else []
-            yield from (filling.weighted(odds * left, *notes) for filling in found)
+            for filling in found:
+                # A computed value that rounds to a printed one is the same answer, and more exact.
+                if (
+                    rounded
+                    and filling.score
+                    and all(map(is_rounding_of, rounded.values, filling.values))
+                ):
+                    yield filling.weighted(min(1.05 * rounded.score, 1) / filling.score)
+                    rounded = None
+                else:
+                    yield filling.weighted(odds * left, *notes)
+            if found and left == 1 and found[0].values and all(map(is_coarse, found[0].values)):
+                rounded = found[0].weighted(odds)
             left *= 1 - odds * max((filling.strength for filling in found), default=0)
-            if left < _SETTLED:
+            if left < _SETTLED and not rounded:
                 return
 
     def _combined(self, plan: Combined, periods: Periods) -> Iterator[Filling]:
@@ -259,6 +271,16 @@ def _length(period: Period, measure: str) -> float:
     return 365 if period.months == 12 else period.days
 
 
+def _share_their_scope(first: Pick, second: Pick) -> bool:
+    """A word that both slots ask for must not be in one line's name and far from the other's."""
+    near = [
+        {n.text: n.closeness[p.candidates.rows[p.at]] for n in p.candidates.needs if not n.entry}
+        for p in (first, second)
+    ]
+    pairs = (sorted((near[0][word], near[1][word])) for word in near[0].keys() & near[1].keys())
+    return not any(far < NEAR and close > OWN for far, close in pairs)
+
+
 def _coherence(plan: Combined, left: Filling, right: Filling) -> float:
     """The odds that two operands were meant to go together."""
     if not left.picks or not right.picks:
@@ -270,6 +292,8 @@ def _coherence(plan: Combined, left: Filling, right: Filling) -> float:
         ]
         if marks[0] & marks[1] and (plan.operator != "greater" or marks[0] == marks[1]):
             return 0
+    if not _share_their_scope(left.picks[-1], right.picks[0]):
+        return 0.1
     first, second = left.picks[-1].line, right.picks[0].line
     is_near = (first.table, first.first.location.sentence) == (
         second.table,

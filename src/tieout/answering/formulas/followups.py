@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from tieout.answering.formulas import cues
+from tieout.answering.formulas.asks import MOVEMENTS, Ask
+from tieout.answering.formulas.cues import SHARE
 from tieout.answering.formulas.edits import Editor
 from tieout.answering.formulas.features import Describer
-from tieout.answering.formulas.reading import SHARE, Ask, read
+from tieout.answering.formulas.reading import read
 from tieout.answering.formulas.tidying import content, entries_in, has_arithmetic, without
 from tieout.answering.formulas.timing import When
 from tieout.answering.formulas.vocabulary import BASES, WHOLE, has_any
@@ -15,34 +17,47 @@ Readings = list[tuple[float, Ask]]
 
 
 def follow(earlier: Ask, text: str, describer: Describer) -> Readings:
-    """The things that a follow-up may ask, each with its odds, best first."""
+    """The things that a later question may ask, each with its odds, best first."""
+    fresh = read(text, describer.speller)
+    if _stands_alone(fresh, describer):
+        return [(1, fresh)]
     new = read(text, describer.speller, earlier)
-    return [
-        (odds, replace(ask, before=earlier)) for odds, ask in _readings(earlier, new, describer)
-    ]
+    return [(odds, replace(ask, before=earlier)) for odds, ask in _edited(earlier, new, describer)]
 
 
-def _readings(earlier: Ask, new: Ask, describer: Describer) -> Readings:
-    speller = describer.speller
+def _stands_alone(ask: Ask, describer: Describer) -> bool:
+    """Whether a question names its own figure and points back at nothing."""
+    text = ask.literal
+    if cues.CARRIES_ON.search(text) or cues.REFERS_BACK.search(text) or cues.BOTH.fullmatch(text):
+        return False
+    if not content(ask.subject) or _lacks_first_operand(ask) or cues.NARROWS.match(text):
+        return False
+    entries = [entry for _, entry in entries_in(ask.subject, describer.index.glossary)]
+    is_sentence = bool(cues.ASKS.search(text)) or ask.is_test
+    is_calculation = bool(ask.motion or ask.rival) or has_arithmetic(ask.subject)
+    is_dated = bool(ask.when.periods) and len(content(ask.subject)) > 1
+    if not entries:
+        return is_calculation or (len(content(ask.subject)) > 1 and (is_sentence or is_dated))
+    is_scoped = len(content(ask.subject)) > 1 and not text.endswith("?")
+    return is_sentence or is_calculation or is_scoped or bool(ask.when.periods)
+
+
+def _edited(earlier: Ask, new: Ask, describer: Describer) -> Readings:
     if both := _of_both(earlier, new):
         return [(1, both)]
+    when = _when(earlier.when, new.when)
+    if _lacks_first_operand(new):
+        return [(1, _as_operand(earlier, new, when))]
     named = [word for word in new.subject.split() if content(word) or word.lower() in BASES]
-    when = _when(earlier, new)
-    if _refers_back(new):
-        return [(1, _with_earlier_subject(earlier, new, when))]
     if not named:
-        return [(1, _remeasured(earlier, new, when))]
-    is_elliptical = bool(cues.CARRIES_ON.search(new.literal)) or not cues.ASKS.search(new.literal)
-    is_elliptical |= bool(cues.NARROWS.search(new.literal) or cues.PRONOUN.search(new.literal))
-    is_elliptical |= not entries_in(new.subject, speller.index.glossary)
-    if not is_elliptical or SHARE in new.subject or new.rival or has_arithmetic(new.subject):
+        return _remeasured_readings(earlier, new, when, describer)
+    if new.rival or has_arithmetic(new.subject):
         span = When(earlier.when.periods[:1], has_length=earlier.when.has_length)
-        return [(1, replace(new, when=_when(replace(earlier, when=span), new)))]
+        return [(1, replace(new, when=_when(span, new.when)))]
     base = _remeasured(earlier, new, when)
-    if new.avoid:
-        kept = [w for w in base.subject.split() if not set(keywords(w)) & set(keywords(new.avoid))]
-        base = replace(base, subject=" ".join(kept))
-    editor = Editor(base, " ".join(named), describer)
+    avoided = set(keywords(new.avoid))
+    kept = [word for word in base.subject.split() if avoided.isdisjoint(keywords(word))]
+    editor = Editor(replace(base, subject=" ".join(kept)), " ".join(named), describer)
     return list(editor.readings(narrows=bool(cues.NARROWS.search(new.literal))))
 
 
@@ -55,34 +70,23 @@ def _of_both(earlier: Ask, new: Ask) -> Ask | None:
     if first.subject != earlier.subject:
         if adds:
             return replace(earlier, subject=f"{first.subject} + {earlier.subject}")
-        is_gap = new.motion and cues.BOTH.search(new.literal)
+        is_gap = new.motion and (cues.BOTH.search(new.literal) or "diff" in new.literal)
         return replace(first, rival=earlier.subject, measure=new.measure) if is_gap else None
-    own = (first.when.periods or earlier.when.periods)[:1] + earlier.when.periods[:1]
-    if len(set(own)) < 2 or earlier.motion or not (new.motion or adds):
+    periods = {*first.when.periods[:1], *earlier.when.periods[:1]}
+    if len(periods) < 2 or earlier.motion or not (new.motion or adds):
         return None
-    when = replace(
-        earlier.when, periods=tuple(sorted(own, key=lambda period: period.end, reverse=True))
-    )
-    return replace(
-        earlier,
-        when=when,
-        motion=new.motion or "sum",
-        measure=new.measure,
-        is_test=new.is_test,
-        downward=new.downward,
-    )
+    when = replace(earlier.when, periods=tuple(sorted(periods, key=lambda p: p.end, reverse=True)))
+    asked = replace(earlier, when=when, motion=new.motion or "sum", measure=new.measure)
+    return replace(asked, is_test=new.is_test, downward=new.downward)
 
 
-def _when(earlier: Ask, new: Ask) -> When:
-    old, said = earlier.when, new.when
+def _when(old: When, said: When) -> When:
     has_length = old.has_length or said.has_length
     if len(said.periods) > 1:
         return said
     if said.base or (said.step and not said.periods):
         return replace(
-            said,
-            periods=old.periods[:1],
-            has_length=old.has_length or (not old.periods and said.has_length),
+            said, periods=old.periods[:1], has_length=old.has_length if old.periods else has_length
         )
     if said.periods:
         return replace(
@@ -91,53 +95,66 @@ def _when(earlier: Ask, new: Ask) -> When:
     return replace(old, periods=old.periods[:1], years=said.years) if said.years else old
 
 
-def _refers_back(new: Ask) -> bool:
+def _lacks_first_operand(ask: Ask) -> bool:
     """Whether the earlier subject is one operand of a new calculation: "as a share of sales?"."""
-    if new.rival:
-        return not content(new.subject)
-    for mark in (cues.DIVIDE, cues.ADD_OR_TAKE, cues.INCLUDING, cues.EXCLUDING):
-        if (found := mark.search(new.subject)) and not content(new.subject[: found.start()]):
-            return True
-    part, mark, _ = new.subject.partition(SHARE)
-    return bool(mark and not content(part))
+    if ask.rival:
+        return not content(ask.subject)
+    marks = (cues.DIVIDE, cues.ADD_OR_TAKE, cues.INCLUDING, cues.EXCLUDING, cues.SHARE_MARK)
+    found = (mark.search(ask.subject) for mark in marks)
+    return any(each and not content(ask.subject[: each.start()]) for each in found)
 
 
-def _with_earlier_subject(earlier: Ask, new: Ask, when: When) -> Ask:
+def _as_operand(earlier: Ask, new: Ask, when: When) -> Ask:
     subject = earlier.subject.partition(SHARE)[0] if SHARE in new.subject else earlier.subject
     if not new.motion:
         when = When(when.periods[:1], has_length=when.has_length)
+    subject = f"{subject} {without(new.subject, cues.PRONOUN).replace('net of', 'minus')}"
     kept = replace(earlier, when=when, motion=new.motion, measure=new.measure, is_test=new.is_test)
-    subject = f"{subject} {without(new.subject, cues.PRONOUN)}"
     return replace(kept, subject=subject, literal=subject, rival=new.rival, downward=new.downward)
+
+
+def _remeasured_readings(earlier: Ask, new: Ask, when: When, describer: Describer) -> Readings:
+    ask = _remeasured(earlier, new, when)
+    if not has_any(WHOLE, new.subject) or new.motion or new.when.periods or new.measure:
+        return [(1, ask)]
+    # "And company-wide?" drops the segment.
+    whole = " ".join(word for word in new.subject.split() if word.lower() in WHOLE)
+    return list(Editor(replace(ask, scope=""), whole, describer).widenings())
 
 
 def _remeasured(earlier: Ask, new: Ask, when: When) -> Ask:
     """The earlier subject, with whatever the follow-up says about periods and measures."""
-    ask = replace(earlier, when=when, avoid=new.avoid, statement=new.statement or earlier.statement)
     ask = replace(
-        ask, day_count=new.day_count or ask.day_count, quarterly=new.quarterly or ask.quarterly
+        earlier,
+        when=when,
+        avoid=new.avoid,
+        statement=new.statement or earlier.statement,
+        day_count=new.day_count or earlier.day_count,
+        quarterly=new.quarterly or earlier.quarterly,
     )
     if new.closing_balances:
         ask = replace(ask, closing_balances=True, subject=without(ask.subject, cues.MEAN))
+    elif cues.MEAN.search(new.subject):
+        ask = replace(ask, closing_balances=False)
     if new.motion:
-        is_same_kind = (
-            new.motion == "moved"
-            and earlier.motion == "grew"
-            and not cues.CHANGE.search(new.literal)
-        )
-        measure = new.measure or (earlier.measure if earlier.motion else "")
-        motion = earlier.motion if is_same_kind else new.motion
-        keeps_test = earlier.is_test and not cues.ASKS.search(without(new.literal, cues.CARRIES_ON))
-        is_test = new.is_test or keeps_test
-        downward = earlier.downward if keeps_test and not new.is_test else new.downward
-        return replace(ask, motion=motion, measure=measure, is_test=is_test, downward=downward)
-    if earlier.is_test and (new.measure or "how much" in new.literal):
+        return _moved(ask, new)
+    if earlier.is_test and (new.measure or "how much" in new.literal.lower()):
         return replace(ask, is_test=False, downward=False, measure=new.measure)
     if new.measure == "amount" and not earlier.motion:
         subject = ask.subject.partition(SHARE)[0]
         return replace(ask, subject=subject, literal=subject, measure="amount", unit=new.unit)
-    if cues.MEAN.search(new.subject):
-        ask = replace(ask, closing_balances=False)
-    is_whole = has_any(WHOLE, new.subject) and not content(new.subject)
-    ask = replace(ask, scope="", hints="") if is_whole else ask
-    return replace(ask, measure=new.measure or ask.measure, unit=new.unit or ask.unit)
+    downward = ask.downward and new.measure != "percent"
+    return replace(
+        ask, measure=new.measure or ask.measure, unit=new.unit or ask.unit, downward=downward
+    )
+
+
+def _moved(ask: Ask, new: Ask) -> Ask:
+    """A bare "and versus 2019?" keeps the kind of comparison. "What's the change?" does not."""
+    if new.motion == "compared" and ask.motion in (*MOVEMENTS, "cagr"):
+        return replace(ask, measure=new.measure or ask.measure)
+    is_same_kind = new.motion == ask.motion and not ask.is_test
+    measure = new.measure or (ask.measure if is_same_kind else "")
+    literal = f"{ask.subject} {'growth' if new.motion == 'growth' else 'change'}"
+    moved = replace(ask, motion=new.motion, measure=measure, literal=literal)
+    return replace(moved, is_test=new.is_test, downward=new.downward)

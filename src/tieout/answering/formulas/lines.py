@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from tieout.answering.glossary import keywords
+from tieout.report.combine import leading_fact
 from tieout.report.periods import find_periods
 from tieout.report.records import PATH_SEPARATOR, Fact, Report
 
@@ -82,7 +83,8 @@ def _rows(report: Report) -> Iterator[Line]:
     """The facts of a row or sentence that differ in nothing but their period."""
     rows: dict[object, list[Line]] = defaultdict(list)
     future: dict[object, int] = {}
-    for fact in report.facts:
+    for own in report.facts:
+        fact = leading_fact(report, own)
         period, place = fact.period or report.period, fact.location
         if period not in future:
             future[period] = _first_future_year(report, fact)
@@ -90,11 +92,11 @@ def _rows(report: Report) -> Iterator[Line]:
         column = undated(_REMARK.sub("", fact.column), future[period])
         key = (place.table, place.row, place.sentence, leaf, keywords(column))
         alike = rows[key, fact.unit, fact.is_change, fact.basis]
-        row = next((r for r in alike if all(f.period != fact.period for f in r.facts)), None)
+        row = next((r for r in alike if all(f.period != own.period for f in r.facts)), None)
         if row:
-            row.facts.append(fact)
+            row.facts.append(own)
         else:
-            alike.append(Line([fact], leaf, PATH_SEPARATOR.join(parents), column))
+            alike.append(Line([own], leaf, PATH_SEPARATOR.join(parents), column))
     return (row for alike in rows.values() for row in alike)
 
 

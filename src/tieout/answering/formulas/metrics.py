@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from tieout.answering.formulas import cues
+from tieout.answering.formulas.asks import Ask
 from tieout.answering.formulas.plans import (
     Applied,
     Combined,
@@ -16,7 +17,6 @@ from tieout.answering.formulas.plans import (
     Slot,
     either,
 )
-from tieout.answering.formulas.reading import Ask
 from tieout.answering.formulas.spelling import Speller
 from tieout.answering.formulas.tidying import content, entries_in, without
 from tieout.answering.formulas.vocabulary import BASES, WHOLE, has_any, is_silent
@@ -62,10 +62,16 @@ class Namer:
         if not computed:
             return printed
         token, entry = max(reversed(computed), key=lambda each: each[1].is_metric)
-        scope = " ".join(word for word in words.split() if word != token)
+        # "DSO on average receivables" only repeats what the formula says.
+        repeats = {t for t, e in found if e.key in self._ingredients(entry)} | {token, "days"}
+        scope = " ".join(word for word in words.split() if word not in repeats)
         if entry.unit == "fraction" and unit == "money":
             return printed
         return self._entry(entry, replace(printed, unit=entry.unit or unit), scope, ())
+
+    def _ingredients(self, entry: Entry) -> set[str]:
+        parts = [self.glossary.entries[key] for key in entry.ingredients if entry.is_metric]
+        return {key for part in parts for key in (part.key, *part.ingredients)}
 
     def averaged(self, words: str, hints: str = "") -> Plan:
         """An operand such as "average equity" is the mean of the opening and closing balances."""

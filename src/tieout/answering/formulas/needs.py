@@ -1,5 +1,6 @@
 """What a line must say to be the one that a slot names."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -10,6 +11,7 @@ from tieout.answering.formulas.spelling import Speller
 from tieout.answering.formulas.vocabulary import MODIFIERS, is_loose, is_silent
 from tieout.answering.glossary import Entry, Keywords, keywords
 
+_BINDING = re.compile(r"(?:19|20)\d\d|ex|excl|excluding|without", re.I)
 _LABEL, _SYNONYM, _RELATIVE, _PART = 0.97, 0.95, 0.8, 0.6
 
 
@@ -31,8 +33,9 @@ class Need:
         return self.entry is None and self.text[0].isupper()
 
     @property
-    def is_year(self) -> bool:
-        return len(self.text) == 4 and self.text.isdigit() and self.text[:2] in ("19", "20")
+    def is_binding(self) -> bool:
+        """Whether a line without it is certainly another figure: a year due, an exclusion."""
+        return bool(_BINDING.fullmatch(self.text))
 
 
 class Needs:

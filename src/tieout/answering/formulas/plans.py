@@ -8,6 +8,7 @@ from tieout.report.period import Period
 from tieout.report.records import Unit
 
 Trend = Literal["level", "change", "growth", "cagr", "average", "sum", "rise", "max", "min"]
+Bond = Literal["none", "alike", "part"]
 Periods = tuple[Period | None, ...]
 """Latest first. None stands for whichever period a line has last."""
 
@@ -45,7 +46,7 @@ class Combined:
     operator: str
     left: "Plan"
     right: "Plan"
-    bond: Literal["none", "alike", "part"] = "none"
+    bond: Bond = "none"
     """Whether the two sides are of one kind, or one is a part of the other."""
 
 

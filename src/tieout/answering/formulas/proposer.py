@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from tieout.answering.formulas.asks import Ask
 from tieout.answering.formulas.doubts import doubt_of
 from tieout.answering.formulas.features import Describer
 from tieout.answering.formulas.filling import Filler, Filling, Pick
@@ -13,7 +14,7 @@ from tieout.answering.formulas.followups import Readings, follow
 from tieout.answering.formulas.index import Index
 from tieout.answering.formulas.planning import plan_for
 from tieout.answering.formulas.plans import Either, Plan, Slot
-from tieout.answering.formulas.reading import Ask, read
+from tieout.answering.formulas.reading import read
 from tieout.answering.formulas.signals import signals_of
 from tieout.answering.glossary import Glossary
 from tieout.answering.question import Doubt, Proposal, Question

@@ -2,8 +2,8 @@
 
 import math
 
+from tieout.answering.formulas.asks import Ask
 from tieout.answering.formulas.filling import Filler, Filling
-from tieout.answering.formulas.reading import Ask
 from tieout.answering.formulas.tidying import content
 from tieout.answering.formulas.values import rounds_to
 from tieout.answering.glossary import keywords

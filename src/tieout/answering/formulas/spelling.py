@@ -47,6 +47,16 @@ class Speller:
         letters = "".join(_WORD.findall(word.lower()))
         return len(letters) > 1 and self._contraction.fullmatch(letters) is not None
 
+    def is_one_name(self, first: str, second: str) -> bool:
+        """Whether the report itself joins the two with a slash, and means no quotient by it."""
+        if keywords(second) in self.index.glossary.named and second.lower() != "loss":
+            return False
+        return (first.lower(), second.lower()) in self._slashed or second.lower() == "loss"
+
+    def is_breakdown(self, token: str) -> bool:
+        """Whether it names a segment, a region or the like."""
+        return any(self.index.weights(word)[2] for word in keywords(token))
+
     def spelled_out(self, word: str) -> list[str]:
         """The report's names that have these initials."""
         letters = re.sub(r"&|(?<=[A-Z])s$", "", word).lower()
@@ -92,6 +102,12 @@ class Speller:
         starts = ["|".join(word[:n] for n in (len(word), 4, 3, 2, 1)) for word in words[:4]]
         runs = ["".join(f"(?:{start})" for start in starts[:n]) for n in range(2, len(starts) + 1)]
         return re.compile("|".join(runs))
+
+    @cached_property
+    def _slashed(self) -> frozenset[tuple[str, str]]:
+        return frozenset(
+            re.findall(r"([a-z]+) ?/ ?\(?([a-z]+)", " ".join(self.index.names).lower())
+        )
 
     @cached_property
     def _spellings(self) -> dict[str, list[str]]:

@@ -20,7 +20,9 @@ _REWRITES = tuple(
         (r"\bw/", "with "),
         (r"\b([a-z])/([a-z])\b", r"\1\2"),
         (r"/ ?(?:share|sh|shr)\b", " per share"),
-        (r" & ", " and "),
+        (r" & | and/or ", " and "),
+        (r"\bshort(?:[- ]term|-)? (?:and|plus|\+) (?=long[- ]term)", "short-term plus "),
+        (r"\bcurrent and (?=noncurrent|long[- ]term)", "current plus "),
         (r"#", " number "),
         (
             r"^([^:=(]*) [-–] (?=.* (?:over|less|minus|plus|/) |(?:does|did|is|was|how|what)\b)",
@@ -33,14 +35,22 @@ _REWRITES = tuple(
         (r"([%$€£/()+*×÷=:;?!]|[,.](?!\d))", r" \1 "),
     )
 )
+_SLASHED = re.compile(r"([A-Za-z]{2,}) ?/ ?\(?([A-Za-z]{2,})")
 _LONGEST_PHRASE = 10
 
 
 def tidy(text: str, speller: Speller) -> str:
+    text = _SLASHED.sub(lambda found: _unslashed(found, speller), text)
+    text = re.sub(r"\bIT\b", "information technology", text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     words = [speller.corrected(word) for word in text.split()]
     return " ".join(_bound(words, speller.index.glossary))
+
+
+def _unslashed(found: re.Match[str], speller: Speller) -> str:
+    """The slash of a name such as "Africa/Eurasia" does not divide."""
+    return f"{found[1]} {found[2]}" if speller.is_one_name(found[1], found[2]) else found[0]
 
 
 def _bound(words: list[str], glossary: Glossary) -> Iterator[str]:

@@ -10,6 +10,29 @@ from tieout.report.periods import Mention, find_periods, locate_periods
 from tieout.report.records import Report
 
 _MOST_PERIODS = 20
+_MONTH = "jan(?:uary)?|feb(?:ruary)?|march|april|june?|july|aug(?:ust)?|sep(?:t|tember)?|october|nov(?:ember)?|dec(?:ember)?"
+# Wordings that mean a period in a question, but not in a report's prose.
+_SHORTHAND = tuple(
+    (cues.pattern(shorthand), usual)
+    for shorthand, usual in (
+        (r"\blq\b|\blinked[- ]quarter(?= (?:change|growth))", "QoQ"),
+        (r"\b(?:following|subsequent) (year|quarter)\b", r"next \1"),
+        (r"\b(?:a |one )?(year|quarter) (?:after(?: that)?(?=\W*$)|later\b)", r"next \1"),
+        (r"\bthree months later\b", "next quarter"),
+        (r"\bmid-(20\d\d)\b", r"June 30, \1"),
+        (r"\bfy ?(\d\d) ?[-–] ?(\d\d)\b", r"FY\1 to FY\2"),
+        (r"\b(?:latest|most recent) fy\b", "latest fiscal year"),
+        (r"\bsame (quarter|period) (?:of|in) ['’](\d\d)", r"same \1 of FY\2"),
+        (r"(?<![\d/])3/31(?![\d/])", "March 31"),
+        (r"(?<![\d/])6/30(?![\d/])", "June 30"),
+        (r"(?<![\d/])9/30(?![\d/])", "September 30"),
+        (r"(?<![\d/])12/31(?![\d/])", "December 31"),
+        (
+            rf"(^|\b(?:from|vs\.?|versus|than|on|and|in) )({_MONTH})(?=\s*(?:[?.,](?! ?\d)|$))",
+            r"\1at \2",
+        ),
+    )
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +48,7 @@ class When:
     """Whether it says how long the period is. "A year earlier" does not."""
     years: int | None = None
     """As in "three-year CAGR"."""
-    due: str = ""
+    due: tuple[int, ...] = ()
     """A year that may be part of a label: "payments due in 2027"."""
 
     @property
@@ -36,13 +59,21 @@ class When:
 def read_when(text: str, report: Report, earlier: When | None) -> tuple[When, str]:
     """What the text says about time, and the text without it."""
     anchor = earlier.periods[0] if earlier and earlier.periods else report.period
+    for shorthand, usual in _SHORTHAND:
+        text = shorthand.sub(usual, text)
     mentions = find_periods(text)
-    if anchor and report.period and any(m.offset == 0 and not m.same for m in mentions):
+    if (
+        anchor
+        and report.period
+        and any(m.offset == 0 and not m.same for m in mentions)
+        and not cues.LATEST.search(text)
+    ):
         # "This year" is the report's, whichever year was last asked about.
         years = report.calendar.fiscal_year(report.period.end) - report.calendar.fiscal_year(
             anchor.end
         )
         anchor = report.calendar.shifted(anchor, 12 * years)
+    anchor = report.period if cues.LATEST.search(text) else anchor
     located = locate_periods(text, report.calendar, anchor, first_question=earlier is None)
     if sum(mention.offset is None for mention, _ in located) > 1:
         located = [(mention, period) for mention, period in located if mention.offset is None]
@@ -55,7 +86,7 @@ def read_when(text: str, report: Report, earlier: When | None) -> tuple[When, st
         step=steps[0] if steps else None,
         is_range=any(mention.closes_range or mention.count for mention in mentions),
         has_length=any(_has_length(mention) for mention in mentions),
-        due=" ".join(str(m.year) for m, period in located if _may_be_due(m, period, text, report)),
+        due=tuple(m.year or 0 for m, period in located if _is_ahead(m, period, report)),
     )
     for mention in reversed(mentions):
         before = cues.PREPOSITION.sub("", text[: mention.span[0]], count=1)
@@ -85,10 +116,10 @@ def _has_length(mention: Mention) -> bool:
     return bool(named or mention.year or mention.fiscal)
 
 
-def _may_be_due(mention: Mention, period: Period, text: str, report: Report) -> bool:
+def _is_ahead(mention: Mention, period: Period, report: Report) -> bool:
     if not mention.is_bare_year or report.period is None:
         return False
-    return period.end > report.period.end and not period.ends_with(report.period) and bool(text)
+    return period.end > report.period.end and not period.ends_with(report.period)
 
 
 def timings(

@@ -27,7 +27,7 @@ def is_inverted(line: Line, needs: Sequence[Need], index: Index) -> bool:
     """Whether a line prints an outflow or a cost with a minus sign."""
     own = index.entries[line]
     if own and own.key == "income_tax":
-        return _is_tax_added(line, index)
+        return not any("benefit" in need.words for need in needs) and _is_tax_added(line, index)
     if any(fact.value > 0 for fact in line.facts) or line.first.is_change:
         return False
     asked = [need.entry for need in needs if need.entry]
@@ -38,14 +38,17 @@ def is_inverted(line: Line, needs: Sequence[Need], index: Index) -> bool:
 
 def _is_tax_added(tax: Line, index: Index) -> bool:
     """Tax may be a charge or a benefit, so only the lines around it tell which sign is which."""
-    amounts: dict[str, float] = {}
-    for line in index.tables.get(-1 if tax.table is None else tax.table, ()):
-        entry, fact = index.entries[line], line.first
-        if entry and line.column == tax.column and fact.period == tax.first.period:
-            amounts.setdefault(entry.key, fact.value)
-    if "pretax_income" not in amounts or "net_income" not in amounts:
+    rows = [
+        (index.entries[line], line.first.value)
+        for line in index.tables.get(-1 if tax.table is None else tax.table, ())
+        if line.column == tax.column and line.first.period == tax.first.period and not line.parts
+    ]
+    values, amount = [value for _, value in rows], tax.first.value
+    at = values.index(amount) if amount in values else 0
+    if not at:
         return False
-    return (amounts["net_income"] - amounts["pretax_income"]) * tax.first.value > 0
+    after = next((value for entry, value in rows[at:] if entry and entry.key == "net_income"), None)
+    return after is not None and (after - values[at - 1]) * amount > 0
 
 
 def measurable(trend: Trend, values: Sequence[Expression], unit: Unit | None) -> Trend | None:

@@ -5,7 +5,8 @@ from collections import deque
 from functools import reduce
 
 from tieout.answering.formulas.lines import Line
-from tieout.program.language import Call, Constant, Expression, Figure
+from tieout.program.execute import ProgramError, execute
+from tieout.program.language import Call, Constant, Expression, Figure, flatten
 from tieout.report.fiscal import FiscalCalendar
 from tieout.report.period import Period
 from tieout.report.records import Fact, Report
@@ -36,12 +37,27 @@ def value_of(
     return reduce(lambda left, right: Call("subtract", (left, right)), taken, total)
 
 
-def is_rounding_of(coarse: Expression, fine: Expression) -> bool:
-    """Whether one printed figure is the size of another, in two digits or more."""
-    if not isinstance(coarse, Figure) or not isinstance(fine, Figure):
+def is_coarse(value: Expression) -> bool:
+    """Whether a figure is rounded as prose rounds: "$6.8 billion", "38%"."""
+    if not isinstance(value, Figure):
         return False
-    is_telling = sum(map(str.isdigit, coarse.fact.printed.lstrip("$0."))) > 1
-    return is_telling and rounds_to(fine.fact.value, coarse.fact)
+    fact = value.fact
+    if fact.unit == "fraction":
+        return "." not in fact.printed
+    return (
+        fact.location.table is None and fact.scale > 1 and sum(map(str.isdigit, fact.printed)) < 4
+    )
+
+
+def is_rounding_of(coarse: Expression, fine: Expression) -> bool:
+    """Whether a printed figure is the size of a more exact value."""
+    if not isinstance(coarse, Figure) or is_coarse(fine):
+        return False
+    is_telling = sum(map(str.isdigit, coarse.fact.printed)) > 1 or coarse.fact.unit == "fraction"
+    try:
+        return is_telling and rounds_to(execute(flatten(fine)), coarse.fact)
+    except ProgramError:
+        return False
 
 
 def rounds_to(value: float, fact: Fact) -> bool:

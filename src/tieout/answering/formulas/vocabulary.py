@@ -53,6 +53,8 @@ LOOSE = WHOLE | _words("""
     idea detail breakdown split flowed trend picture look looks looking called named known under
     per according specifically flow expensed charged drawn pure later decimal decimals place places handle
     applying consider suppose assume estimate test claim correct true false yet already along
+    inside despite door handed booked ran restated updated following held flat keep exposure
+    contribution level levels line lines overall roughly real hard
     """)
 """They may help to find a figure, but the right figure need not carry them."""
 

@@ -7,38 +7,34 @@ from tieout.answering.formulas import cues
 from tieout.answering.glossary import Glossary, keywords
 from tieout.report.sentences import split_sentences
 
-
-def _pattern(text: str) -> re.Pattern[str]:
-    return re.compile(re.sub(r"\n *", "", text), re.I)
-
-
 _CLAUSE = r"[^,.?;:()]*"
 _SOURCE = r"""(?:statements?|balance sheets?|p&l|tables?|notes?|disclosures?|sections?|data|columns?
     |reconciliation|filing|release|10-?[kq]|md&a|footnotes?)"""
-_PRESENTATION = _pattern(rf"""
+_YEAR = cues.pattern(r"\b(?:fy ?\d+|20\d\d)\b")
+_PRESENTATION = cues.pattern(rf"""
     \b(?:(?:and |please )*round(?:ed|ing)?\b{_CLAUSE}
     |(?:(?:and |to |with |give |in )+)?(?:one|two|three|\d) (?:decimals?|dp)\b(?: places?)?(?: is enough| will do)?
     |(?:and )?keep(?:ing)? the sign|(?:an? )?\w+ should (?:be shown|come out){_CLAUSE}
     |(?:show|report|give)\w* (?:it|a \w+|the \w+) as (?:a )?(?:positive|negative){_CLAUSE})""")
-_SOURCES = _pattern(rf"""
+_SOURCES = cues.pattern(rf"""
     \b(?:(?:based|relying|drawing|draw|base (?:it|the \w+))(?: only| primarily)? on|according to|per(?= the)
     |(?:both |as )?(?:taken |shown |reported |work )?(?:straight |primarily )?(?:from|in|on)|using|use|look at
-    |checking against) (?:just |only )?the (?:[\w&'-]+ ){{0,4}}?{_SOURCE}\b
+    |checking against|refer to|looking at) (?:just |only )?the (?:[\w&'-]+ ){{0,4}}?{_SOURCE}\b
     (?: of (?:\w+ )?(?:operations|income|earnings|cash flows?|financial position))?(?: only| figure)?""")
-_PURPOSE = _pattern(rf"""
+_PURPOSE = cues.pattern(rf"""
     \b(?:so (?:that )?(?:I|we)|because|even though|since (?:I|we|my)|before I|(?:acting |answer )?as an? \w+ analyst
     |assume (?:that )?you|you are|which (?:we|I)|with no|for this (?:purpose|exercise)(?=\W)(?!.)
     |(?:for|in) (?:my|our|an?|the) (?:\w+ ){{0,3}}?(?:model|memo|deck|analysis|screen|comps|comp sheet|write-?up
     |presentation|dcf|valuation|template|comparison table|peer table|meeting|committee)\b(?=\s*(?:[,:.?]|$))
     |(?:I am|I['’]m|we are|we['’]re) \w+ing(?! (?:for|to (?:find|get|know)|what|how|if|whether)))\b{_CLAUSE}""")
-_DEFINITION = _pattern(r"""
+_DEFINITION = cues.pattern(r"""
     [,;]? (?=where (?:\S+ ){1,5}(?:is|=|means|equals) )|,? (?:if it is |which is )?(?=defined (?:\w+ )?as )
     |, (?=meaning )|, which for this purpose (?=is )|; """)
-_PRONOUN_HEAD = _pattern(r"""
+_PRONOUN_HEAD = cues.pattern(r"""
     ^\W*(?:please )?(?:(?:it is |the \w+ is )?(?:defined|define it|derive it|calculate it|compute it)(?: \w+)? as
     |meaning|is|the (?:ratio|margin|figure) is|(?:test|do) that[^:]*:) """)
 _AS_OPERATORS = tuple(
-    (_pattern(pattern), replacement)
+    (cues.pattern(pattern), replacement)
     for pattern, replacement in (
         (
             r"\b(?:subtract|deduct) ([^.?;]+?) from (?!op|invest|financ|continu|the \w+ (?:\w+ )?statement)([^.?;]+)",
@@ -53,6 +49,7 @@ _AS_OPERATORS = tuple(
             r"\b(?:take|start (?:from|with)|count|include) (?=[^.?;]*(?: minus | plus | less | / ))",
             "",
         ),
+        (r"\badd (?:that|it|this) to\b", "plus"),
         (r"\b(?:unadjusted|simple|simply)\b", ""),
     )
 )
@@ -72,7 +69,7 @@ def trim(text: str, glossary: Glossary) -> Trimmed:
     text = cues.ABBREVIATION.sub(r"\1", text)
     sources = " ".join(found[0] for found in _SOURCES.finditer(text))
     for idle in (_PRESENTATION, _SOURCES, _PURPOSE, *cues.STATEMENTS.values()):
-        text = idle.sub(" ", text)
+        text = idle.sub(lambda found: f" {' '.join(_YEAR.findall(found[0]))} ", text)
     for pattern, replacement in _AS_OPERATORS:
         text = pattern.sub(replacement, text)
     sentences = [text[start:end] for start, end in split_sentences(text)]
