@@ -14,6 +14,10 @@ from tieout.readers.scales import scale_note
         ("(shares in thousands)", None, 1e3),
         ("Millions of dollars", 1e6, None),
         ("$000s", 1e3, None),
+        ("All figures in USD ‘000", 1e3, None),
+        ("Freight Revenues Millions", 1e6, None),
+        ("(Shares and dollars in thousands)", 1e3, 1e3),
+        ("(share amounts in thousands)", None, 1e3),
         ("€m", 1e6, None),
         ("In ₹ crore", 1e7, None),
     ],
@@ -131,6 +135,17 @@ def test_the_statements_scale_carries_on_but_not_to_the_pay_of_officers():
     text = "# Balance Sheets\n(In thousands)\nCash | $ 80\nSo it is.\n# Loans\nFarms | $ 51\n"
     text += "# Item 11. Pay\nChair | $ 925,000"
     assert [*each(text, "value").values()] == [80_000, 51_000, 925_000]
+
+
+def test_the_statements_scale_outlasts_a_note_table_in_another():
+    text = "Tabular amounts are in billions.\n# Balance Sheets\n(In millions)\nCash | $ 80\n"
+    text += "# Options\n(In thousands)\nGranted | 12\n# Debt\nLoans | $ 51"
+    assert each(text, "value")["$ 51"] == 51e6
+
+
+def test_a_few_references_to_notes_are_not_decimal_commas():
+    rows = "".join(f"Loans | | {n},250\n" for n in range(1, 20))
+    assert each(f"| Note | Amount\nCash | 4,5 | 80\n{rows}", "value")["1,250"] == 1250
 
 
 def test_one_tables_scale_does_not_leak_into_the_next_section():

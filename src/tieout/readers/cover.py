@@ -80,7 +80,8 @@ def read_cover(blocks: Sequence[Block]) -> Cover:
         _ticker(blocks, opening),
         CURRENCY_SIGNS[signs.most_common(1)[0][0]] if signs else None,
         25 * in_cells.total() > len(cells),
-        notation[True] > notation[False],
+        # A few cells such as "4,5" are references to notes.
+        notation[True] > notation[False] and 10 * notation[True] >= notation.total(),
         3 * sum(word is not None for _, word in amounts) < len(amounts),
     )
 

@@ -45,10 +45,10 @@ def _stack(rows: list[Row], width: int) -> tuple[Head, ...]:
     tiers: list[dict[int, str]] = []
     for row in reversed(rows):
         tier = {column: tidy(entry.cell.text) for column, entry in row.values.items()}
-        if tiers and len(row.values) <= len(row.entries):
-            tier = _spread(tier, [tidy(entry.cell.text) for entry in row.entries], tiers[0])
-        elif len(row.entries) == 1 and scale_note(row.entries[0].cell.text) and not tier:
+        if len(row.entries) == 1 and not tier and scale_note(row.entries[0].cell.text):
             tier = dict.fromkeys(range(1, width), row.entries[0].cell.text)
+        elif tiers and len(row.values) <= len(row.entries):
+            tier = _spread(tier, [tidy(entry.cell.text) for entry in row.entries], tiers[0])
         if tier:
             tiers.insert(0, tier)
     stub = tuple(row.stub_text for row in rows if row.stub)

@@ -8,6 +8,7 @@ from typing import Literal
 from tieout.errors import InputError
 from tieout.readers.blocks import Cell, Grid
 from tieout.readers.limits import MAX_SHEET_AREA
+from tieout.readers.scales import is_only_a_note
 from tieout.report.number_words import CURRENCY_SIGNS
 from tieout.report.numbers import Number, find_numbers, is_nil, parse_number
 
@@ -205,6 +206,8 @@ def _is_in_stub(entry: Entry, stub_end: int, margin: int) -> bool:
 
 
 def _is_data(row: Row, in_body: bool) -> bool:
+    if not in_body and is_only_a_note(row.stub_text):
+        return False
     values = [entry for entry in row.entries if entry.is_value]
     years = [entry.number.number for entry in values if entry.number and entry.is_year]
     if len(values) > len(years):

@@ -13,6 +13,7 @@ from tieout.report.sentences import split_sentences
 _CAPTION_LINES = 6
 _INTRODUCING_LINES = 3
 _LONGEST_CAPTION = 80
+_STATEMENT_WEIGHT = 10
 _STANDING = re.compile(
     r"\b(?:unless|otherwise|tabular|tables|all (?:\w+ ){0,2}(?:amounts|figures)"
     r"|(?:amounts|dollars|figures) (?:\w+ ){0,6}are)\b",
@@ -50,7 +51,7 @@ class Outline:
     """Those of the lines that are neither a heading nor an aside."""
     _has_new_heading: bool = False
     _last: Surroundings | None = None
-    _last_stated: ScaleNote | None = None
+    _notes: dict[float | None, ScaleNote] = field(default_factory=dict)
     _scales: Counter[float | None] = field(default_factory=Counter)
 
     @property
@@ -61,7 +62,7 @@ class Outline:
         """Take in a paragraph, and say whether it is a heading or a caption."""
         text = block.text
         note = scale_note(text)
-        if note and (block.running or self._is_standing(text, note)):
+        if note and note.amounts and (block.running or self._is_standing(text, note)):
             self.standing_note = note
         if self._is_footnote(text):
             return False
@@ -107,12 +108,19 @@ class Outline:
 
     def leave_table(self, stated: ScaleNote | None, has_bare_amounts: bool) -> None:
         """`stated` is the scale that the table or its caption gave."""
-        if self._last and stated:
-            self._last, self._last_stated = replace(self._last, note=stated), stated
-        if stated or has_bare_amounts:
-            # A primary statement sets the tone; one small table does not.
-            is_statement = self._last and headings.names_a_statement(self._last.title)
-            self._scales[stated.amounts if stated else None] += 2 if is_statement and stated else 1
+        if not (stated and self._last):
+            self._scales[None] += has_bare_amounts
+            return
+        self._last = replace(self._last, note=stated)
+        self._scales[stated.amounts] += 1
+        self._notes[stated.amounts] = stated
+        if headings.names_a_statement(self._last.title):
+            # A primary statement sets the scale for its notes, whatever the pages before it used.
+            self._scales = Counter(
+                {stated.amounts: max(self._scales[stated.amounts], _STATEMENT_WEIGHT)}
+            )
+            if self.standing_note and self.standing_note.amounts != stated.amounts:
+                self.standing_note = None
 
     def _is_footnote(self, text: str) -> bool:
         return self._last is not None and not self._lines and headings.is_footnote(text)
@@ -152,12 +160,13 @@ class Outline:
     def _is_standing(self, text: str, note: ScaleNote) -> bool:
         if _STANDING.search(note.source):
             return True
-        near = " ".join((*self._lines[-2:], text)).lower()
+        near = " ".join((*self._lines[-4:], text)).lower()
         opens_a_part = "notes to " in near or "discussion and analysis" in near
         return opens_a_part and len(text) < len(note.source) + _LONGEST_CAPTION
 
     def _usual_note(self) -> ScaleNote | None:
-        """The last scale stated, if most tables of amounts so far have stated the same."""
-        note = self._last_stated
-        times = self._scales[note.amounts] if note else 0
-        return note if times > 1 and 2 * times > self._scales.total() else None
+        """The scale of most tables of amounts so far. One small table does not set it."""
+        for scale, times in self._scales.most_common(1):
+            if times > 1 and 2 * times > self._scales.total():
+                return self._notes.get(scale)
+        return None

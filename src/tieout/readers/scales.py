@@ -23,8 +23,9 @@ _SIGN = re.compile(_CURRENCY)
 _LONGEST_LINE = 160
 _MOST_CLAUSES = 4
 _SCALE = re.compile(
-    rf"(?P<lead>\bin\s+(?:{_CURRENCY}\s?)?|{_CURRENCY}\s?|\(\s?|^|,\s)"
-    rf"(?P<word>{one_of(SCALE_WORDS, SCALE_LETTERS)}|['’]?000(?:['’]?s)?(?![\d,.]))"
+    rf"(?P<lead>\bin\s+(?:{_CURRENCY}\s?)?|{_CURRENCY}\s?|\(\s?(?:in\$?)?|^|,\s"
+    r"|(?<=[a-z]\s)(?=(?:mill|bill|thous)\w+s$))"
+    rf"(?P<word>{one_of(SCALE_WORDS, SCALE_LETTERS)}|['‘’]?000(?:['’]?s)?(?![\d,.]))"
     r"(?:\s+of\s+(?P<of>[a-z.$€£]+))?"
 )
 _SHARES = re.compile(
@@ -37,7 +38,7 @@ _LIST = re.compile(r"\s*(?:[,;()]|\band\b|\bfor\b|\bamounts\b|^)\s*")
 _ORDINARY = re.compile(r"share|percent|ratio|noted|otherwise|unaudited|value|illion|thousand|^\w+$")
 _UNSCALED = re.compile(r"\bin (?:whole|actual) (?:dollars|numbers|amounts)|\(in (?:dollars|ones)\)")
 _BARE = re.compile(
-    rf"\(|(?:(?:amounts|{_CURRENCY})\s?)?(?:in |mill|bill|thous|['’]?000|(?:m|mn|bn|k)$)"
+    rf"\(|(?:(?:amounts|{_CURRENCY})\s?)?(?:in |mill|bill|thous|['‘’]?000|(?:m|mn|bn|k)$)"
 )
 _COUNTED = re.compile(r"share|unit|u\.?s|canadian|constant|ton|barrel|pound|cubic|metric|square")
 
@@ -74,7 +75,7 @@ def scale_note(text: str) -> ScaleNote | None:
         clause, previous = lower[previous : match.end()], match.end()
         if _SHARES.search(clause):
             shares = shares or scale
-            if _MONEY.search(_SHARES.split(clause)[0]) and not _EXCEPT.search(clause):
+            if _covers_money(clause):
                 amounts = amounts or scale
         else:
             amounts = amounts or scale
@@ -100,6 +101,14 @@ def is_only_a_note(text: str) -> bool:
 def _named_currency(text: str) -> str | None:
     match = _SIGN.search(text.lower())
     return _CURRENCIES[match[0]] if match else None
+
+
+def _covers_money(clause: str) -> bool:
+    """ "Shares and dollars in millions", but not "share amounts in millions"."""
+    before, *_, after = _SHARES.split(clause)
+    if _EXCEPT.search(clause):
+        return _MONEY.search(after.rpartition(",")[2]) is not None and "," in after
+    return bool(_MONEY.search(before) or _SIGN.search(after))
 
 
 def _may_state(lower: str) -> bool:
