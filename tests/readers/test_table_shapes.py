@@ -76,6 +76,11 @@ def test_a_grid_of_bullets_is_prose():
     assert [sentence.text for sentence in report.sentences][1] == "We opened 42 stores."
 
 
+def test_amounts_may_stand_before_their_labels_but_numbered_notes_are_prose():
+    assert labels("$ 1,064 | Last year\n125 | Lower costs") == ["Last year", "Lower costs"]
+    assert report_of("(1) | Before tax.\n(2) | Includes $5 million of fees.").tables == ()
+
+
 def test_a_table_of_contents_is_not_a_table():
     assert report_of("Item 1. | Business | 3\nItem 1B. | Comments | 17").facts == ()
 

@@ -21,6 +21,7 @@ _CLOSERS = re.compile(
 _NO_VALUE = re.compile(r"n\.?/?[am]\.?(?:\s?%)?|\*+|#|nmf", re.IGNORECASE)
 _YEAR = re.compile(r"(?:19[5-9]|20\d)\d(?:\s?(?:\(\w\)|\*+))*")
 _ITEM = re.compile(r"(?:item|note) \d", re.IGNORECASE)
+_NUMBERING = re.compile(r"\(?\d{1,3}(?:\.\d{1,3})?[.)]?(?:\s?(?:\(\w+\)|[*†#]+))*")
 _MARK = re.compile(r"\(\d\)")
 _RULE = re.compile(r"[-_=─━\s]{4,}")
 _RANGE = re.compile(
@@ -154,7 +155,10 @@ def _stub_end(lines: list[list[Entry]]) -> int | None:
         return None
     margin = min(line[0].left for line in lines)
     has_stub = any(line[0].left == margin and not _is_amount(line[0]) for line in lines)
-    if not has_stub and all(len(line) > 1 and not line[1].is_value for line in lines):
+    if not has_stub and all(
+        len(line) > 1 and _NUMBERING.fullmatch(line[0].cell.text) and not line[1].is_value
+        for line in lines
+    ):
         return None  # Numbered paragraphs or footnotes.
     starts = (e.left for line in lines for e in line if _is_amount(e) or e.cell.text == "—")
     return min((start for start in starts if start > margin or not has_stub), default=None)
@@ -184,6 +188,14 @@ def _rows(lines: list[list[Entry]], stub_end: int, margin: int) -> list[Row]:
         while size < len(line) and _is_in_stub(line[size], stub_end, margin):
             size += 1
         stub, entries = [entry.cell for entry in line[:size]], line[size:]
+        if (
+            stub_end == margin
+            and len(entries) > 1
+            and entries[0].is_value
+            and not entries[1].is_value
+        ):
+            # A bridge may put its amounts first: "$ 1,250 | Lower unit costs".
+            stub = [entries.pop(1).cell]
         row = Row("heading", stub, entries, after_blank)
         if entries:
             words = tuple(entry.cell.text for entry in entries)
