@@ -175,3 +175,8 @@ def test_sentences_never_overlap_and_keep_their_order(parts):
     places = [place for sentence in found for place in (sentence.start, sentence.end)]
     assert places == sorted(places)
     assert all(text[s.start] + text[s.end - 1] == s.text[0] + s.text[-1] for s in found)
+
+
+def test_a_whole_call_in_one_json_string_keeps_its_speakers():
+    text = json.dumps([{"quarter": 4, "content": write("colon")}])
+    assert_is_the_call(parse_transcript(text, "call.json"))

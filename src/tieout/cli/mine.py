@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tieout.cli.options import AsJson
+from tieout.cli.train import log, need_training_extra
 from tieout.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,9 +29,7 @@ class Graph(StrEnum):
 
 def mine(
     calls: Annotated[list[Path], typer.Argument(help="Transcripts: text, JSON, HTML or PDF.")],
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Write a JSON line for each file.")
-    ] = False,
+    as_json: AsJson = False,
     graph: Annotated[Graph | None, typer.Option(help="Write a graph instead.")] = None,
     model: Annotated[
         Path | None, typer.Option(help="A folder that `tieout train miner` wrote.")
@@ -58,6 +58,23 @@ def mine(
         typer.echo(to_mermaid(maps) if graph is Graph.mermaid else to_graphviz(maps))
     if len(maps) < len(calls):
         raise typer.Exit(1)
+
+
+def train_miner(
+    corpus: Annotated[Path, typer.Argument(help="The FinArg corpus; see docs/calls.md.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
+    base: Annotated[
+        str, typer.Option(help="A BERT encoder: a folder, or a name on the Hugging Face hub.")
+    ] = "sentence-transformers/all-MiniLM-L6-v2",
+    epochs: Annotated[int, typer.Option(min=1)] = 2,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+) -> None:
+    """Train the argument miner."""
+    with need_training_extra():
+        from tieout.training.miner.train import Recipe, train
+
+    train(corpus, output, Recipe(base, epochs, seed), log)
+    typer.echo(output)
 
 
 def _outline(found: "ArgumentMap") -> Iterator[str]:

@@ -45,7 +45,8 @@ class Turn:
 class Transcript:
     name: str
     text: str
-    """The decoded file, line endings as they are. For HTML and PDF, the text taken from it."""
+    """The decoded file, line endings as they are. For HTML, PDF and a call held in one JSON
+    string, the text taken from it."""
     turns: tuple[Turn, ...]
     labelled: bool
     """Whether the file names its speakers. If not, turns and sides are inferred from the words."""

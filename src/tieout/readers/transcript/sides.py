@@ -79,7 +79,7 @@ def _asks_in_most_turns(own: Sequence[Speech]) -> bool:
 def _is_called_on(label: Label, previous: Turn, asking: float) -> bool:
     introduction = " ".join(sentence.text for sentence in previous.sentences[-4:])
     is_named = any(word in introduction for word in label.name.split() if len(word) > 2)
-    if asks(previous.sentences[-1].text) and not is_named:
+    if asks(previous.sentences[-1].text):
         return False
     if cues.HAND_OVER.search(introduction):
         return is_named or asking >= _ASKING_SHARE_WHEN_CALLED_ON

@@ -50,7 +50,7 @@ def _speeches(node: Any, strings: list[re.Match[str]], key: str, in_qa: bool) ->
         label = Label(name, value(title) if title else None) if name else None
         if label or speech:
             yield Speech(label, _paragraphs(strings[int(speech)]) if speech else (), None, in_qa)
-        for name, item in fields.items():
+        for name, item in fields.items() if speech is None else ():
             yield from _speeches(item, strings, name, in_qa or bool(_QA_KEY.match(name)))
 
 

@@ -1,0 +1,161 @@
+"""Labelling with a T5: by one token, by a generated word, or by a generated explanation."""
+
+import copy
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import torch
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+from tieout.errors import InputError
+from tieout.evaluation.labels import LabelScores, score_labels
+from tieout.modelfolder import ModelFolder, write_config
+from tieout.training.ppef.data import LABELS, Example, Task
+from tieout.training.ppef.prompts import (
+    Instruction,
+    concluded_label,
+    explanation_prompt,
+    label_prompt,
+)
+
+MOST_TOKENS = 384
+_BATCH = 16
+_LONGEST_WORD = 4
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True, slots=True)
+class Inference:
+    single_token: bool = True
+    """Compare the labels' first tokens in one step, instead of generating a word."""
+    max_length: int = 128
+    """The most tokens of an explanation."""
+    category_judgment: bool = True
+    """Ask again about an explanation that was cut off, instead of counting it wrong."""
+    int8: bool = False
+
+
+def load_t5(source: str | Path) -> tuple[Any, Any]:
+    """A network and its tokenizer, from a folder or by name from the Hugging Face hub."""
+    try:
+        network = AutoModelForSeq2SeqLM.from_pretrained(source, use_safetensors=True)
+        return network, AutoTokenizer.from_pretrained(source)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"Cannot load a T5 from {source}. Give a folder or a hub name with safetensors "
+            "weights, such as google/flan-t5-small."
+        ) from error
+
+
+@dataclass(frozen=True)
+class Labeller:
+    network: Any
+    tokenizer: Any
+    task: Task
+    instruction: Instruction
+    explains: bool
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        config = ModelFolder(path, "ppef").config
+        return cls(*load_t5(path / "t5"), config["task"], config["instruction"], config["explains"])
+
+    def save(self, path: Path, notes: dict[str, Any]) -> None:
+        self.network.save_pretrained(path / "t5")
+        self.tokenizer.save_pretrained(path / "t5")
+        settings = {"task": self.task, "instruction": self.instruction, "explains": self.explains}
+        write_config(path, "ppef", settings | notes)
+
+    def prompt(self, example: Example) -> str:
+        if self.explains:
+            return explanation_prompt(example.texts[0])
+        return label_prompt(example, self.instruction)
+
+    def score(self, examples: Sequence[Example], inference: Inference) -> LabelScores:
+        expected = [example.label for example in examples]
+        return score_labels(LABELS[self.task], expected, self.predict(examples, inference))
+
+    def predict(self, examples: Sequence[Example], inference: Inference) -> list[str | None]:
+        """None where the model's words name no label."""
+        if examples[0].task != self.task:
+            raise InputError(f"This model labels {self.task}. Give it a file of {self.task}.")
+        self.network.eval()
+        network = _quantized(self.network) if inference.int8 else self.network
+        prompts = [self.prompt(example) for example in examples]
+        if self.explains:
+            return self._by_explanation(network, prompts, inference)
+        if inference.single_token:
+            return list(self._by_first_token(network, prompts))
+        words = self.generate(network, prompts, _LONGEST_WORD)
+        return [word if word in LABELS[self.task] else None for word in words]
+
+    def generate(self, network: Any, prompts: Sequence[str], max_length: int) -> list[str]:
+        def run(batch: Any) -> list[str]:
+            ids = network.generate(**batch, max_new_tokens=max_length, do_sample=False)
+            return [x.strip() for x in self.tokenizer.batch_decode(ids, skip_special_tokens=True)]
+
+        return self._in_batches(prompts, run)
+
+    def _by_first_token(self, network: Any, prompts: Sequence[str]) -> list[str]:
+        labels = LABELS[self.task]
+        tokens = [self.tokenizer(label).input_ids[0] for label in labels]
+        if len(set(tokens)) < len(labels):
+            raise InputError("This tokenizer starts two labels alike. Use --no-single-token.")
+
+        def run(batch: Any) -> list[str]:
+            start = torch.full((len(batch.input_ids), 1), network.config.decoder_start_token_id)
+            logits = network(**batch, decoder_input_ids=start).logits[:, 0, tokens]
+            return [labels[best] for best in logits.argmax(-1)]
+
+        return self._in_batches(prompts, run)
+
+    def _by_explanation(
+        self, network: Any, prompts: Sequence[str], inference: Inference
+    ) -> list[str | None]:
+        explanations = self.generate(network, prompts, inference.max_length)
+        labels = [concluded_label(explanation) for explanation in explanations]
+        if inference.category_judgment:
+            cut = [number for number, label in enumerate(labels) if label is None]
+            again = [explanation_prompt(explanations[number]) for number in cut]
+            room = max(inference.max_length, Inference().max_length)
+            for number, judgment in zip(cut, self.generate(network, again, room), strict=True):
+                labels[number] = concluded_label(judgment)
+        return labels
+
+    def _in_batches(
+        self, prompts: Sequence[str], run: Callable[[Any], list[_Result]]
+    ) -> list[_Result]:
+        order = sorted(range(len(prompts)), key=lambda number: len(prompts[number]))
+        results: dict[int, _Result] = {}
+        for first in range(0, len(order), _BATCH):
+            numbers = order[first : first + _BATCH]
+            with torch.no_grad():
+                outputs = run(tokenize(self.tokenizer, [prompts[n] for n in numbers]))
+            results.update(zip(numbers, outputs, strict=True))
+        return [results[number] for number in range(len(prompts))]
+
+
+def tokenize(tokenizer: Any, texts: list[str]) -> Any:
+    return tokenizer(
+        texts,
+        padding=True,
+        truncation=True,
+        max_length=MOST_TOKENS,
+        return_token_type_ids=False,
+        return_tensors="pt",
+    )
+
+
+def _quantized(network: Any) -> Any:
+    # T5's feed-forward outputs reach the thousands, which eight bits cannot hold beside the rest.
+    layers = {
+        name
+        for name, module in network.named_modules()
+        if isinstance(module, torch.nn.Linear) and not name.endswith(".wo")
+    }
+    quantize: Callable[..., Any] = torch.ao.quantization.quantize_dynamic
+    with warnings.catch_warnings(action="ignore"):
+        return quantize(copy.deepcopy(network), layers, torch.qint8, inplace=True)

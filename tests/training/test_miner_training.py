@@ -1,0 +1,92 @@
+import gzip
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+pytest.importorskip("transformers")
+
+import torch
+from tokenizers import Tokenizer, models, pre_tokenizers
+from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
+
+import tieout
+from tieout.arguments.inputs import CLAIM, NEITHER, PREMISE
+from tieout.cli import app
+from tieout.errors import InputError
+from tieout.readers.transcript import parse_transcript
+from tieout.training.miner.corpus import TYPE_OUTPUTS, read_corpus
+from tieout.training.miner.network import SentenceEncoder
+
+SAID = [
+    ("Thank you.", "non-argument", None),
+    ("We lead.", "claim", "policy"),
+    ("Sales fell.", "premise", "statistic"),
+]
+TEXT = "CFO: " + " ".join(text for text, _, _ in SAID)
+
+
+def document(split):
+    spans = [
+        {"id": role, "start": TEXT.index(text), "end": TEXT.index(text) + len(text)}
+        | {"label": role, "type": kind}
+        for text, role, kind in SAID
+    ]
+    return {
+        "call_split": split,
+        "text": TEXT,
+        "segments": [{"start": 5, "end": len(TEXT), "label": "answer"}],
+        "spans": spans,
+        "relations": [{"source": "premise", "target": "claim", "label": "attack"}],
+    }
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    lines = [json.dumps(document(split)) for split in ["train"] * 260 + ["dev"]]
+    (tmp_path / "corpus.jsonl.gz").write_bytes(gzip.compress("\n".join(lines).encode()))
+    return tmp_path / "corpus.jsonl.gz"
+
+
+@pytest.fixture
+def bert():
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
+    return BertModel(BertConfig(vocab_size=9, num_hidden_layers=1, **sizes)).eval()
+
+
+def test_labelled_spans_become_sentences_with_roles_merged_types_and_links(corpus):
+    (turn,) = read_corpus(corpus, "dev")
+    assert turn.roles == [NEITHER, CLAIM, PREMISE]
+    assert TYPE_OUTPUTS[turn.types[1]] == ("claim", "opinion")
+    assert turn.links == {(2, 1): True}
+
+
+def test_another_file_is_not_taken_for_the_corpus(tmp_path):
+    (tmp_path / "a.gz").write_text("text")
+    with pytest.raises(InputError, match="not the FinArg corpus"):
+        read_corpus(tmp_path / "a.gz", "train")
+
+
+def test_sentences_packed_in_one_row_do_not_see_each_other(bert):
+    encoder = SentenceEncoder(bert)
+    sentences = [torch.randint(1, 9, [length]) for length in (3, 60, 30, 5)]
+    alone = torch.cat([encoder(sentence[None]) for sentence in sentences])
+    assert torch.allclose(encoder.packed(sentences), alone, atol=0.002)
+
+
+def test_a_trained_and_exported_miner_finds_what_it_was_taught(corpus, bert, tmp_path):
+    words = dict.fromkeys(["<unk>", *TEXT.split()])
+    tokenizer = Tokenizer(models.WordLevel({w: n for n, w in enumerate(words)}, "<unk>"))
+    tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(tmp_path / "bert")
+    bert.save_pretrained(tmp_path / "bert")
+    options = ["-o", str(tmp_path / "miner"), "--base", str(tmp_path / "bert")]
+    CliRunner().invoke(app, ["train", "miner", str(corpus), *options], catch_exceptions=False)
+    found = tieout.mine(parse_transcript(TEXT, "a.txt"), model=tmp_path / "miner")
+    assert [(unit.text, unit.role, unit.type) for unit in found.units] == [
+        ("We lead.", "claim", "opinion"),
+        ("Sales fell.", "premise", "statistic"),
+    ]
+    assert [(k.source, k.relation, k.target) for k in found.links] == [("u2", "attack", "u1")]

@@ -1,0 +1,144 @@
+import json
+from dataclasses import replace
+
+import pytest
+from typer.testing import CliRunner
+
+pytest.importorskip("peft")
+
+import torch
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
+from transformers import PreTrainedTokenizerFast, T5Config, T5ForConditionalGeneration
+
+from tieout.cli import app
+from tieout.errors import InputError
+from tieout.training.ppef import grid
+from tieout.training.ppef.data import read_finarg1
+from tieout.training.ppef.labeller import Inference, Labeller
+from tieout.training.ppef.train import Recipe, train_ppef
+
+UNITS = [["sales rose", 0], ["we believe", 1]]
+RELATIONS = [["sales", "we", 0], ["rose", "we", 1], ["fell", "we", 2]]
+EXPLANATIONS = {
+    "sales rose": "sales rose so the sentence is a premise",
+    "we believe": "we believe so the sentence is a claim",
+}
+WORDS = "<pad> </s> <unk> none support attack positive neutral negative fell"
+
+
+def ignore(message):
+    pass
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("finarg")
+    for task, rows in (("units", UNITS), ("relations", RELATIONS)):
+        (folder / f"{task}-train.json").write_text(json.dumps(rows * 16))
+        (folder / f"{task}-dev.json").write_text(json.dumps(rows))
+    lines = [json.dumps({"text": text, "explanation": e}) for text, e in EXPLANATIONS.items()]
+    (folder / "explanations.jsonl").write_text("\n".join(lines))
+    (folder / "news.txt").write_bytes(b"sales rose@positive\r\nsales fell \xe4@negative\r\n")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def recipe(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("t5")
+    words = dict.fromkeys(" ".join([WORDS, *EXPLANATIONS.values()]).split())
+    tokenizer = Tokenizer(models.WordLevel({w: n for n, w in enumerate(words)}, "<unk>"))
+    tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    tokenizer.post_processor = processors.TemplateProcessing("$A </s>", None, [("</s>", 1)])
+    PreTrainedTokenizerFast(
+        tokenizer_object=tokenizer, pad_token="<pad>", eos_token="</s>"
+    ).save_pretrained(folder)
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+    sizes = {"d_model": 32, "d_kv": 8, "d_ff": 32, "num_layers": 1, "num_heads": 2}
+    config = T5Config(vocab_size=len(words), dropout_rate=0.0, decoder_start_token_id=0, **sizes)
+    T5ForConditionalGeneration(config).save_pretrained(folder)
+    return Recipe(str(folder), epochs=20, learning_rate=1e-2)
+
+
+def train(data, output, recipe, task="units"):
+    files = data / f"{task}-train.json", data / f"{task}-dev.json"
+    return train_ppef(*files, output, recipe, ignore)
+
+
+@pytest.fixture(scope="module")
+def explainer(data, recipe, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("explainer")
+    train(data, folder, replace(recipe, explanations=data / "explanations.jsonl", epochs=30))
+    return Labeller.load(folder)
+
+
+@pytest.mark.parametrize(("task", "instruction"), [("units", "long"), ("relations", "short")])
+def test_every_way_of_decoding_gives_the_labels_learned(data, recipe, tmp_path, task, instruction):
+    assert train(data, tmp_path, replace(recipe, instruction=instruction), task).macro_f1 == 100
+    labeller, dev = Labeller.load(tmp_path), read_finarg1(data / f"{task}-dev.json")
+    for inference in (Inference(), Inference(single_token=False), Inference(int8=True)):
+        assert labeller.predict(dev, inference) == [example.label for example in dev]
+
+
+def test_the_label_is_read_from_the_end_of_an_explanation(data, explainer):
+    dev = read_finarg1(data / "units-dev.json")
+    assert explainer.predict(dev, Inference(category_judgment=False)) == ["premise", "claim"]
+
+
+def test_category_judgment_labels_an_explanation_that_was_cut_off(data, explainer):
+    dev, short = read_finarg1(data / "units-dev.json"), Inference(max_length=2)
+    assert explainer.predict(dev, replace(short, category_judgment=False)) == [None, None]
+    assert explainer.predict(dev, short) == ["premise", "claim"]
+
+
+def test_pretraining_changes_only_what_lora_adapts(data, recipe, tmp_path):
+    train(data, tmp_path, replace(recipe, phrasebank=data / "news.txt", epochs=1, learning_rate=0))
+    before = T5ForConditionalGeneration.from_pretrained(recipe.base).state_dict()
+    after = Labeller.load(tmp_path).network.state_dict()
+    changed = {name.split(".")[-2] for name in before if not before[name].equal(after[name])}
+    assert changed == {"q", "v"}
+
+
+def test_relations_are_not_trained_on_explanations(data, recipe, tmp_path):
+    explained = replace(recipe, explanations=data / "explanations.jsonl")
+    with pytest.raises(InputError, match="units only"):
+        train(data, tmp_path, explained, "relations")
+
+
+@pytest.mark.parametrize("text", ["", "[]", '[["a", 2]]', '[["a", 0], ["a", "b", 0]]', '{"a": 1}'])
+def test_a_file_of_another_shape_is_refused(tmp_path, text):
+    (tmp_path / "a.json").write_text(text)
+    with pytest.raises(InputError, match="not a FinArg-1 file"):
+        read_finarg1(tmp_path / "a.json")
+
+
+def test_a_model_trained_by_one_command_is_scored_by_another(data, recipe, tmp_path):
+    dev, folder = str(data / "units-dev.json"), str(tmp_path)
+    command = ["train", "ppef", str(data / "units-train.json"), "--dev", dev, "-o", folder]
+    trained = CliRunner().invoke(app, [*command, "--base", recipe.base, "--learning-rate", "0.01"])
+    assert "macro-F1 100.00" in trained.stdout
+    scored = CliRunner().invoke(app, ["eval", "finarg1", dev, "--model", folder, "--json"])
+    assert json.loads(scored.stdout)["classes"]["claim"]["f1"] == 100
+
+
+def test_the_grid_trains_only_what_it_has_no_result_for(data, recipe, tmp_path, monkeypatch):
+    full = replace(
+        recipe, phrasebank=data / "news.txt", explanations=data / "explanations.jsonl", epochs=1
+    )
+    chosen = [variant for variant in grid.variants(full) if variant.varies_inference]
+    monkeypatch.setattr(grid, "variants", lambda _: chosen)
+    table = grid.run_grid(data, tmp_path, full, 1, ignore)
+    assert "| units: explanations + pre-training, length 40, Category Judgment | 1 |" in table
+    (tmp_path / "relations-instruction-short-pre-training-seed-0.json").unlink()
+    log = []
+    assert grid.run_grid(data, tmp_path, full, 1, log.append) == table
+    assert [line for line in log if "seed" in line] == [
+        "relations: instruction short + pre-training, seed 0"
+    ]
+    with pytest.raises(InputError, match="other than this grid"):
+        grid.run_grid(data, tmp_path, replace(full, epochs=2), 1, ignore)
+
+
+def test_each_variant_of_the_grid_has_its_own_name_and_recipe(data):
+    found = list(grid.variants(Recipe(phrasebank=data, explanations=data)))
+    assert len({(v.task, v.name) for v in found}) == len({(v.task, v.recipe) for v in found}) == 16
