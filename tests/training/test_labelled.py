@@ -38,8 +38,8 @@ def test_scale_factors_are_dropped(convert):
     assert execute(example.program) == 1.2e9
 
 
-def test_the_wording_decides_between_equal_digits(convert):
-    (example,) = convert(row("research spend", 7e7, "70*1e6", "Research and development|2024|70"))
+def test_the_cited_row_decides_between_equal_digits(convert):
+    (example,) = convert(row("R&D", 7e7, "70*1e6", "Research and development|2024|70"))
     assert example.program.facts[0].label == "Research and development"
 
 

@@ -42,6 +42,7 @@ class Index:
         self.lines = _lines_of(report)
         self.repeats = Counter(abs(fact.value) for fact in report.facts)
         self._numbers = {fact.id: line.number for line in self.lines for fact in line.facts}
+        self._company = terms(f"{report.company or ''} {report.ticker or ''}")
         self._own: dict[str, list[int]] = defaultdict(list)
         self._around: dict[str, list[int]] = defaultdict(list)
         for line in self.lines:
@@ -54,7 +55,7 @@ class Index:
                 self._around[term].append(line.number)
 
     def holds(self, term: str) -> bool:
-        return term in self._own or term in self._around
+        return term in self._own or term in self._around or term in self._company
 
     def idf(self, term: str) -> float:
         return math.log((len(self.lines) + 1) / (len(self._own.get(term, ())) + 0.5))

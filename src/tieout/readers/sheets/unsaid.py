@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from tieout.readers.blocks import Cell, Text
+from tieout.readers.kinds import kind_of
 from tieout.readers.sheets.cells import Row
 from tieout.readers.sheets.formats import Format
-from tieout.readers.units import kind_of
 from tieout.report.fiscal import FiscalCalendar
 from tieout.report.numbers import parse_number
 from tieout.report.period import Period

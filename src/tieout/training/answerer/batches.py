@@ -67,7 +67,7 @@ def _padded(arrays: Sequence[NDArray[Any]]) -> Tensor:
     shape = [max(sizes) for sizes in zip(*(array.shape for array in arrays), strict=True)]
     stacked = np.zeros((len(arrays), *shape), arrays[0].dtype)
     for at, array in enumerate(arrays):
-        stacked[(at, *map(slice, array.shape))] = array
+        stacked[at : at + 1][(slice(None), *(slice(size) for size in array.shape))] = array
     return torch.from_numpy(stacked)
 
 

@@ -39,7 +39,19 @@ class Corpus:
         return self.questions_in(self.folder / f"questions-{split}.jsonl", *more)
 
     def questions_in(self, *paths: Path) -> Iterator[Asked]:
-        return with_reports(load_labels(*paths), self.report)
+        """A report that is refused, such as a scan, has nothing to teach."""
+        labels = load_labels(*paths)
+        readable = set(filter(self._is_readable, {label.file for label in labels}))
+        return with_reports((label for label in labels if label.file in readable), self.report)
+
+    def _is_readable(self, file: str) -> bool:
+        try:
+            self.report(file)
+        except InputError:
+            if not (self.folder / file).is_file():
+                raise
+            return False
+        return True
 
     def _reports(self, split: str) -> list[Report]:
         paths = sorted((self.folder / "reports" / split).glob("*.*"))
@@ -47,4 +59,5 @@ class Corpus:
             raise InputError(
                 f"{self.folder} has no reports/{split}. Put reports to train on there."
             )
-        return [self.report(path.relative_to(self.folder).as_posix()) for path in paths]
+        files = (path.relative_to(self.folder).as_posix() for path in paths)
+        return [self.report(file) for file in files if self._is_readable(file)]

@@ -165,7 +165,7 @@ class Decoder(nn.Module):
         shift, gain = weights[..., :_RELATION_WIDTH], weights[..., -_RELATION_WIDTH:]
         direct = weights[..., _RELATION_WIDTH:-_RELATION_WIDTH]
         hidden = self.relation_hidden(relations) + self.option_hidden(options[:, None, RESERVED:])
-        return (relations * direct).sum(-1) + ((hidden + shift).relu() * gain).sum(-1) / 8
+        return torch.sum(relations * direct, -1) + torch.sum((hidden + shift).relu() * gain, -1) / 8
 
 
 class Generator(nn.Module):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tieout.answering.features import Candidates, describe
 from tieout.answering.glossary import Glossary
 from tieout.answering.index import Index
-from tieout.answering.layout import Evidence, Layout
+from tieout.answering.layout import POINTER_FEATURES, Evidence, Layout
 from tieout.answering.query import Query
 from tieout.answering.retrieve import Retriever
 from tieout.answering.trees import Trees
@@ -23,6 +23,7 @@ from tieout.training.boosting import fit_trees
 
 FOLDS = 2
 _NEGATIVES_KEPT = 24
+_RIVALRY = ("row_rank", "sentence_rank", "coverage")
 
 Targets = tuple[tuple[int, ...], ...]
 """For each position, the gold token and then any that would do as well."""
@@ -69,7 +70,7 @@ def describe_all(examples: Iterable[Example], glossary: Glossary) -> list[Descri
 def _choices(example: Example, candidates: Candidates) -> tuple[tuple[int, ...], ...]:
     facts = [fact for line in candidates.lines for fact in line.facts]
     sizes = np.abs([candidates.traits.value, candidates.traits.value / candidates.traits.scale])
-    choices = []
+    choices: list[tuple[int, ...]] = []
     for operand in example.program.operands() if example.program else ():
         if isinstance(operand, Row):
             choices += [(facts.index(fact),) for fact in operand.facts if fact in facts]
@@ -96,9 +97,7 @@ def fit_ranker(described: Sequence[Described], seed: int) -> Trees:
         positive = np.zeros(len(matrix), bool)
         positive[[at for choices in each.operands for at in choices]] = True
         # Facts that match the question's words are the ones that the trees learn from.
-        rivalry = 0.2 + sum(
-            matrix[:, names.index(n)] for n in ("row_rank", "sentence_rank", "coverage")
-        )
+        rivalry = 0.2 + matrix[:, [names.index(name) for name in _RIVALRY]].sum(1)
         chance = np.where(positive, 1, np.minimum(1, rivalry * _NEGATIVES_KEPT / rivalry.sum()))
         kept = draw.random(len(matrix)) < chance
         rows.append(matrix[kept])
@@ -138,7 +137,7 @@ def sample_of(each: Described, retriever: Retriever, layout: Layout, *, training
 def targets_of(program: Program, evidence: Evidence) -> Targets:
     """Empty if the evidence or the grammar cannot express the program."""
     grammar = Grammar(evidence.pointers)
-    scores: NDArray[np.floating] = evidence.features[:, -4]
+    scores: NDArray[np.floating] = evidence.features[:, -len(POINTER_FEATURES)]
 
     def tokens_for(gold: Operand) -> tuple[int, ...]:
         if isinstance(gold, Figure | Row):
