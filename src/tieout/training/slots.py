@@ -14,10 +14,10 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from tieout.answering.formulas.features import NEAR, Candidates, Describer
+from tieout.answering.formulas.features import Candidates, Describer
 from tieout.answering.formulas.filling import Filler, Pick
 from tieout.answering.formulas.followups import Readings, follow
-from tieout.answering.formulas.index import Index
+from tieout.answering.formulas.index import NEAR, Index
 from tieout.answering.formulas.lines import Line
 from tieout.answering.formulas.planning import plan_for
 from tieout.answering.formulas.plans import Periods, Slot
@@ -33,16 +33,17 @@ from tieout.training.boosting import fit_trees
 _RAISING = """cover cover_leaf cover_own cover_near cover_literal weakest_need weakest_qualifier
     weakest_item word_pairs loose_cover hint_cover fit same_item concept_match at_home asked_unit
     usual_unit asked_statement twin_fit twin_cover twin_concept_match twin_at_home lead digits
-    right_side"""
-_LOWERING = """missing missing_weight missing_label_words missing_absent_words missing_names avoided
-    missing_qualifiers distant_label_words unhinted_head is_zero
+    right_side weakest_name weakest_breakdown item_in_head last_need"""
+_LOWERING = """missing missing_weight missing_label_words missing_absent_words avoided exclusion_differs other_items_in_head
+    missing_nouns home_behind fit_behind_tables distant_label_words unhinted_head is_zero
     unasked_head unasked_leaf unasked_own unasked_column unasked_members contrasts_head
     contrasts_parents contrasts_column breakdowns_own breakdowns_around basis_differs fit_behind
     outlook_differs twin_fit_behind cover_behind hints_behind other_item wrong_tense size_behind"""
 MONOTONE = dict.fromkeys(_RAISING.split(), 1) | dict.fromkeys(_LOWERING.split(), -1)
 
 _FULL_FIT = 0.85
-_NEAR_MISSES = 0.25
+_SCALES = {0.01, 100, 1e3, 1e6, 1e9}
+_NEAR_MISSES = 0.3
 _STRANGERS = ["brazil", "japan", "texas", "online", "wholesale", "larkspur", "zenith", "aviation"]
 
 
@@ -85,17 +86,26 @@ class _Teacher:
 
     def lessons(self) -> Iterator[Lesson]:
         picks = self._right_picks()
-        if not picks and self.label.answer is not None:
-            return
         for pick in picks:
             yield from self._lesson(pick.slot, pick.periods, pick.line)
         if picks and self.chance.random() < _NEAR_MISSES:
             yield from self._near_miss(self.chance.choice(picks))
         taught = {pick.slot.words for pick in picks}
         for slot, periods in list(self.filler.filled):
-            if slot.is_whole and slot.words not in taught:
+            if slot.words not in taught and self._must_stay_empty(slot, is_solved=bool(picks)):
                 taught.add(slot.words)
-                yield from self._lesson(slot, periods, None)
+                yield from self._lesson(
+                    slot, periods, None, spares_operands=not picks or not slot.is_whole
+                )
+
+    def _must_stay_empty(self, slot: Slot, *, is_solved: bool) -> bool:
+        """Whether a slot that led nowhere was wrong itself, and not merely part of a wrong plan."""
+        found = self.candidates(slot)
+        if slot.is_whole or found is None or not is_solved:
+            return slot.is_whole
+        is_computed = len(self.operands - _SCALES) > 1
+        has_formula = any(need.entry and need.entry.formulas for need in found.needs)
+        return is_computed and has_formula
 
     def _near_miss(self, pick: Pick) -> Iterator[Lesson]:
         """The same slot narrowed by a name, so that the lines that lack the name are wrong."""
@@ -103,7 +113,11 @@ class _Teacher:
         own = sorted(
             word for word in index.label_words if word.isalpha() and index.rarity(word) > 0.75
         )
-        name = self.chance.choice(self.chance.choice([_STRANGERS, own or _STRANGERS]))
+        name = self.chance.choice(
+            self.chance.choice(
+                [_STRANGERS, own or _STRANGERS, sorted(index.breakdowns) or _STRANGERS]
+            )
+        )
         slot = replace(
             pick.slot, words=f"{self.chance.choice([name, name.title()])} {pick.slot.words}"
         )
@@ -147,14 +161,18 @@ class _Teacher:
         facts = (fact for part in line.parts or [line] for fact in part.facts)
         return any({abs(fact.number), abs(fact.value)} & self.operands for fact in facts)
 
-    def _lesson(self, slot: Slot, periods: Periods, right: Line | None) -> Iterator[Lesson]:
+    def _lesson(
+        self, slot: Slot, periods: Periods, right: Line | None, *, spares_operands: bool = False
+    ) -> Iterator[Lesson]:
         found = self.candidates(slot)
         if found is None:
             return
         wanted = self._sizes(right, periods, found) if right else []
         labels = {}
         for at, line in enumerate(found.lines):
-            if not (sizes := self._sizes(line, periods, found)):
+            if not (sizes := self._sizes(line, periods, found)) or (
+                spares_operands and self._prints_operand(line)
+            ):
                 continue
             labels[at] = bool(wanted) and all(
                 _close(*pair, 0.001) for pair in zip(sizes, wanted, strict=True)

@@ -9,7 +9,7 @@ from tieout.answering.formulas.cues import SHARE
 from tieout.answering.formulas.metrics import Namer
 from tieout.answering.formulas.plans import Applied, Bond, Combined, Noted, Number, Plan, either
 from tieout.answering.formulas.tidying import around, content, entries_in, without
-from tieout.answering.formulas.vocabulary import BASES, WHOLE, has_any
+from tieout.answering.formulas.vocabulary import BASES, PROFITS, WHOLE, has_any
 from tieout.answering.glossary import Entry
 from tieout.report.numbers import find_numbers
 from tieout.report.records import Unit
@@ -18,7 +18,6 @@ Options = Iterator[tuple[float, Plan]]
 
 _DEEPEST = 5
 _MOST_WORDS_GUESSED = 14
-_PROFITS = ("gross_profit", "operating_income", "ebit", "ebitda", "pretax_income", "net_income")
 _RATES = ("fraction", "ratio", "days")
 
 
@@ -141,6 +140,12 @@ class Arithmetic:
                 f"{top} {lower if entries else ' '.join(content(bottom))}", bottom, "part"
             )
             return either((1, within), (0.85, divided(top, bottom)))
+        if self.namer.ask.literal.lower().startswith(("what", "how")) and any(
+            e.outflow for e in self._entries(bottom)
+        ):
+            # "What share of stock compensation was in R&D?"
+            within = divided(f"{top} {' '.join(content(bottom))}", bottom, "part")
+            return either((1, within), (0.9, divided(top, bottom)))
         if upper and not lower and not has_any(WHOLE, bottom):
             return either((0.9, divided(top, f"{upper} {bottom}")), (0.9, divided(top, bottom)))
         if lower and not upper:
@@ -179,11 +184,17 @@ class Arithmetic:
 
     def _listed(self, text: str) -> list[Plan]:
         splits = sorted(_sides(cues.MAY_ADD, text), key=lambda split: split[1] != "and")
-        return [Noted(self._paired("add", left, right), "list") for left, _, right in splits[:2]]
+        sides = [(left, right) for left, _, right in splits[:2]]
+        if len(splits) > 1 and splits[0][1] == "and" and not self._items(splits[0][0]):
+            sides.insert(0, (splits[0][0].strip(" ,").replace(" , ", " + "), splits[0][2]))
+        return [
+            Noted(self._paired("add", left, right), "list") for left, right in dict.fromkeys(sides)
+        ]
 
     def _paired(self, operator: str, left: str, right: str) -> Plan:
+        bond: Bond = "none" if self._items(left) and self._items(right) else "alike"
         options = [
-            (odds, Combined(operator, self._operand(a, right), self._operand(b, left), "alike"))
+            (odds, Combined(operator, self._operand(a, right), self._operand(b, left), bond))
             for odds, a, b in self.completions(left, right)
         ]
         return either(*options)
@@ -219,13 +230,13 @@ class Arithmetic:
                 yield 0.9, Noted(self._ratio(left, right), "guessed_quotient")
         for left, _, right in list(_sides(cues.INCLUDING, text))[:1]:
             kept = self._entries(left)
-            is_complete = any(e.is_metric or e.key in _PROFITS or e.unit for e in kept) or has_any(
+            is_complete = any(e.is_metric or e.key in PROFITS or e.unit for e in kept) or has_any(
                 WHOLE, left
             )
             yield 0.9 * (not is_complete), Noted(self._paired("add", left, right), "including")
             yield 0.85, Noted(self._operand(left, right), "aside_dropped")
         for left, _, right in list(_sides(cues.EXCLUDING, text))[:1]:
-            is_narrowed = bool(cues.NARROWS.search(left))
+            is_narrowed = bool(cues.NARROWS.search(left) or cues.SHOWN_APART.match(right))
             avoiding = replace(self.namer, ask=replace(self.namer.ask, avoid=right))
             yield (
                 0.9 * (not is_narrowed and not is_rate),
@@ -248,7 +259,7 @@ class Arithmetic:
         if not taken:
             part = self._operand(" ".join([right, *self._items(left)]), left)
             return Combined("subtract", self._operand(left), part, "part")
-        is_added_back = bool(kept) and kept[-1].key in _PROFITS and taken[-1].key not in _PROFITS
+        is_added_back = bool(kept) and kept[-1].key in PROFITS and taken[-1].key not in PROFITS
         return Combined(
             "add" if is_added_back else "subtract", self._operand(left), self._operand(right)
         )

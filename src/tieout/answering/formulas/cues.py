@@ -69,7 +69,7 @@ CUMULATIVE = _any("""cumulative(?:ly)?|sum(?:med|ming)?|add(?:ed|ing)? (?:up|tog
 HIGHEST = _any("highest|peak|max|maximum|best")
 LOWEST = _any("lowest|trough|min|minimum|worst")
 ANNUALISED = _any("annuali[sz]ed?|run rate")
-MIDPOINT = _any("mid ?point")
+MIDPOINT = _any("mid ?point|middle(?= of)")
 POINTS = _any("(?:(?:percentage|percent|pct|%|basis) )?(?:points?|pts?)|pps?|ppts?|bps?")
 PERCENT = _any("""%|percent(?:age)?|per cent|pct|how (?:fast|quickly|rapidly)
     |(?:at )?what (?:rate|pace)""")
@@ -83,7 +83,7 @@ _UP_OR_DOWN = """(?<!make )(?<!made )(?<!makes )(?<!ate )(?<!eat )(?<!eaten )(?<
     (?<!added )(?<!adding )(?<!paid )(?<!pull )(?<!look )(?<!took )(?<!take )(?<!set )(?<!end )
     (?<!shows )up|(?<!break )(?<!pay )(?<!paid )(?<!draw )(?<!drawn )down"""
 CHANGE = _any(f"""(?:net |rate of )?(?:change[ds]?|chg|increase[ds]?|decrease[ds]?)|{_UP_OR_DOWN}
-    |rise|rose|risen|rising|fall(?! due)|falling|fell|fallen|drop(?:ped)?|decline[ds]?|move[ds]?
+    |rise|rose|risen|rising|fall(?! due)|falling|fell|fallen|drop(?:ped)?|decline[ds]?|(?<!they )(?<!it )move[ds]?
     |movement|swing|swung|delta|difference|diff|differ|variance|added(?! up| back| together)|gained
     |build(?! a)|improve[ds]?|improvement|worsen(?:ed)?|deteriorate[ds]?|expand(?:ed)?|expansion
     |contraction|compress(?:ed|ion)?|shrink|shrank|shrunk|jump(?:ed)?|climb(?:ed)?|slip(?:ped)?
@@ -144,6 +144,8 @@ MAY_ADD = _any("and|with|,")
 INCLUDING = _any("including|incl|inclusive of")
 EXCLUDING = _any("""excluding|excl|ex|without|net of|stripping out|other than|except(?: for)?
     |outside(?: of)?|backing out""")
+SHOWN_APART = _any("current\\S*|restricted\\S*")
+"""What a report leaves out of a line already: debt is printed without its current portion."""
 MARGIN = _any("(?:profit )?margins?")
 DEFINES = pattern(r"""
     \b(?:(?:tak|defin|treat|us|measur|calculat|comput)(?:e|es|ing)?|where|with) (?P<name>[^,;:()]+?)
@@ -155,7 +157,7 @@ EQUALS = pattern(r"""
 ASIDE = _any("""[:=;]|(?:defined|calculated|computed|measured|taken) as|meaning|by which I mean
     |I mean|means|using""")
 SELLS = _any("(?:out ?)?(?:sell|sold)|(?:bring|brought) in")
-EARNS = _any("(?:out ?)?earn(?:ed)?|(?:un)?profitable|lose|lost")
+EARNS = _any("(?:out ?)?earn(?:ed)?|(?:un)?profitable|lose")
 EMPLOYS = pattern(r"\b(?:people|ppl|persons)\b.* (?:employ|work)|\bemploys?\b")
 PROFIT = _any("profits?|earnings|income|loss")
 

@@ -46,7 +46,8 @@ def with_asides(subject: str, namer: Namer, unit: Unit | None) -> Plan:
     breaks = [(subject[: m.start()], subject[m.end() :]) for m in _CLAUSE.finditer(subject)]
     breaks = [(head, tail) for head, tail in breaks if content(head) and content(tail)]
     for head, tail in breaks:
-        if has_arithmetic(tail) and not _is_open(head) and not _continues(tail):
+        is_in_list = not cues.ARITHMETIC.search(tail) and not entries_in(head, namer.glossary)
+        if has_arithmetic(tail) and not is_in_list and not _is_open(head) and not _continues(tail):
             return _defined(head, tail, namer, unit)
     whole = arithmetic.plan(subject, unit)
     if not breaks:

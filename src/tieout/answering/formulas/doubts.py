@@ -1,7 +1,7 @@
 """Why a report does not answer a question, in plain words."""
 
-from tieout.answering.formulas.features import NEAR
 from tieout.answering.formulas.filling import Filler, Pick
+from tieout.answering.formulas.index import NEAR
 from tieout.answering.formulas.lines import Line
 from tieout.answering.question import Doubt
 from tieout.report.records import Fact, Report

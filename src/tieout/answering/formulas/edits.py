@@ -9,7 +9,8 @@ import numpy as np
 from tieout.answering.formulas import cues
 from tieout.answering.formulas.asks import Ask
 from tieout.answering.formulas.cues import SHARE
-from tieout.answering.formulas.features import OWN, Describer
+from tieout.answering.formulas.features import Describer
+from tieout.answering.formulas.index import OWN
 from tieout.answering.formulas.tidying import content, entries_in, has_arithmetic
 from tieout.answering.formulas.vocabulary import BASES
 from tieout.answering.glossary import keywords
@@ -101,7 +102,9 @@ class Editor:
         needs = [need for need in self.describer.needs.of(self.new) if not need.entry]
         if not needs:
             return []
-        fitting = np.minimum.reduce([need.closeness for need in needs]) * ~self.describer.is_prose
+        fitting = (
+            np.minimum.reduce([need.closeness for need in needs]) * ~self.describer.index.is_prose
+        )
         best = fitting >= min(fitting.max(initial=0), OWN)
         return [
             token

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 
-from tieout.answering.formulas.features import NEAR, OWN, Candidates
-from tieout.answering.formulas.index import Index
+from tieout.answering.formulas.features import Candidates
+from tieout.answering.formulas.index import NEAR, OWN, Index
 from tieout.answering.formulas.lines import Line, totals_of
 from tieout.answering.formulas.plans import (
     Applied,
@@ -24,7 +24,7 @@ from tieout.answering.formulas.plans import (
 )
 from tieout.answering.formulas.trends import is_inverted, measurable, trend_of
 from tieout.answering.formulas.values import is_coarse, is_rounding_of, value_of
-from tieout.program.language import Call, Constant, Expression
+from tieout.program.language import Call, Constant, Expression, Figure
 from tieout.report.period import DAY, Period
 from tieout.report.records import Unit
 
@@ -122,29 +122,32 @@ class Filler:
         for pick in self.ranked[slot]:
             if count == _BEAM or pick.score < best / 20:
                 return
+            if not self.values(pick.line, periods, pick.candidates):
+                continue
+            pick = self._in_table(pick, periods)
             if values := self.values(pick.line, periods, pick.candidates):
                 count, best = count + 1, best or pick.score
-                pick, values = self._unrounded(pick, periods) or (pick, values)
                 is_derived = not pick.line.parts and any(
                     getattr(v, "operator", "") in ("add", "subtract") for v in values
                 )
                 filling = Filling(values, (replace(pick, periods=periods),))
                 yield filling.weighted(0.95, "derived") if is_derived else filling
 
-    def _unrounded(
-        self, pick: Pick, periods: Periods
-    ) -> tuple[Pick, tuple[Expression, ...]] | None:
-        """A sentence's "$1.1 billion" gives way to the table's 1,080."""
+    def _in_table(self, pick: Pick, periods: Periods) -> Pick:
+        """A sentence's "$1.1 billion" gives way to the table's 1,080, and so does its period."""
         if pick.line.table is not None:
-            return None
-        said = self.values(pick.line, periods, pick.candidates)
+            return pick
+        said = value_of(pick.line, periods[0], self.index.report)
         for other in self.ranked[pick.slot]:
             fits = other.candidates.features["cover_near"][other.at] >= _LEAST_COVER
-            if other.line.table is not None and fits:
-                values = self.values(other.line, periods, other.candidates)
-                if values and all(map(is_rounding_of, said, values)):
-                    return replace(other, score=max(pick.score, other.score)), values
-        return None
+            if said and fits and other.line.table is not None and not other.line.parts:
+                same = [fact for fact in other.line.facts if is_rounding_of(said, Figure(fact))]
+                is_certain = other.score > _SETTLED or self.values(
+                    other.line, periods[:1], other.candidates
+                ) in [(Figure(f, b),) for f in same for b in (False, True)]
+                if same and is_certain and self.values(other.line, periods, other.candidates):
+                    return replace(other, score=max(pick.score, other.score))
+        return pick
 
     def values(
         self, line: Line, periods: Periods, candidates: Candidates
@@ -216,6 +219,12 @@ class Filler:
             found = self.fill(plan.plan, periods)
             yield from found
             yield Filling((), odds=1 - max((each.strength for each in found), default=0))
+        elif plan.function == "tabled":
+            yield from (
+                each
+                for each in self.fill(plan.plan, periods)
+                if each.picks[0].line.table is not None
+            )
         elif plan.function == "share":
             yield from self._shares(plan.plan, periods)
         elif all(periods):
@@ -308,7 +317,7 @@ def _coherence(plan: Combined, left: Filling, right: Filling) -> float:
     ):
         return 0
     if plan.bond == "none":
-        return 1 if is_near else 0.92
+        return 1 if is_near else 0.97
     is_parallel = first.leaf == second.leaf or (first.first.concept or 0) == second.first.concept
     if units[0] != units[1]:
         return 0.3

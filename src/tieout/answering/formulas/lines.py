@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import lru_cache
 
 from tieout.answering.glossary import keywords
@@ -50,7 +51,7 @@ class Line:
 
 
 @lru_cache(maxsize=1 << 14)
-def undated(text: str, first_future_year: int, *, is_label: bool = False) -> str:
+def undated(text: str, first_future_year: int = date.max.year, *, is_label: bool = False) -> str:
     """A year to come stays: it says when something falls due, not when it was measured."""
     if not _MAY_BE_DATED.search(text):
         return text
@@ -123,8 +124,8 @@ def _continues(line: Line, row: Line, report: Report) -> bool:
     if {fact.period for fact in line.facts} & {fact.period for fact in row.facts}:
         return False
     above, below = report.tables[last], report.tables[table]
-    titles = [set(keywords(undated(each.title, 9999))) for each in (above, below)]
-    sections = [keywords(undated(each.section, 9999)) for each in (above, below)]
+    titles = [set(keywords(undated(each.title))) for each in (above, below)]
+    sections = [keywords(undated(each.section)) for each in (above, below)]
     if sections[0] != sections[1] and line.first.concept is None:
         return False
     same_concept = line.first.concept is not None and line.first.concept == row.first.concept
@@ -135,7 +136,12 @@ def _unprinted_totals(lines: Sequence[Line]) -> Iterator[Line]:
     groups: dict[object, list[Line]] = defaultdict(list)
     printed: dict[int | None, set[float]] = defaultdict(set)
     for line in lines:
-        if line.table is not None and line.first.unit == "money" and not line.first.is_change:
+        if (
+            line.table is not None
+            and line.first.unit == "money"
+            and not line.first.is_change
+            and line.first.basis != "guidance"
+        ):
             printed[line.table].add(abs(line.first.value))
             if line.parents:
                 groups[line.table, line.parents, line.column].append(line)

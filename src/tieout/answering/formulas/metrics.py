@@ -19,6 +19,7 @@ from tieout.answering.formulas.plans import (
 )
 from tieout.answering.formulas.spelling import Speller
 from tieout.answering.formulas.tidying import content, entries_in, without
+from tieout.answering.formulas.traits import OUTLOOK
 from tieout.answering.formulas.vocabulary import BASES, WHOLE, has_any, is_silent
 from tieout.answering.glossary import Entry, Glossary, keywords
 from tieout.report.records import Unit
@@ -43,6 +44,7 @@ class Namer:
     ) -> Slot:
         ask = self.ask
         words = " ".join(w for w in f"{ask.scope} {words}".split() if not is_silent(w))
+        hints += " expects" * bool(OUTLOOK.search(ask.literal) and not OUTLOOK.search(words))
         hints = " ".join(
             w for w in content(f"{hints} {ask.hints}") if keywords(w) and w not in words.split()
         )
@@ -105,8 +107,14 @@ class Namer:
         ]
         is_restated = self.ask.closing_balances or self.ask.day_count or self.defined
         is_adjusted = has_any(BASES - {"gaap", "reported"}, scope)
-        if not entry.is_metric or ((entry.prefer_printed or is_adjusted) and not is_restated):
+        if not entry.is_metric:
             return either((1, printed), *((0.9 * odds, plan) for odds, plan in options))
+        if (entry.prefer_printed or is_adjusted) and not is_restated:
+            return either(
+                (1, Applied("tabled", printed)),
+                *((0.9 * odds, plan) for odds, plan in options),
+                (0.95, printed),
+            )
         return either(*options, (0.4 if is_restated else 0.95, printed))
 
     def _formula(self, node: ast.expr, scope: str, within: tuple[str, ...]) -> Plan:

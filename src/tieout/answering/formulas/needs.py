@@ -12,7 +12,7 @@ from tieout.answering.formulas.vocabulary import MODIFIERS, is_loose, is_silent
 from tieout.answering.glossary import Entry, Keywords, keywords
 
 _BINDING = re.compile(r"(?:19|20)\d\d|ex|excl|excluding|without", re.I)
-_LABEL, _SYNONYM, _RELATIVE, _PART = 0.97, 0.95, 0.8, 0.6
+_LABEL, _SYNONYM, _SAME_ENTRY, _RELATIVE, _PART = 0.97, 0.95, 0.9, 0.8, 0.5
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -43,6 +43,7 @@ class Needs:
 
     def __init__(self, index: Index, speller: Speller) -> None:
         self.index, self.speller = index, speller
+        self._keys = np.array([entry.key if entry else "" for entry in index.entries.values()])
         self._of_entries: dict[str, Need] = {}
 
     def of(self, text: str) -> list[Need]:
@@ -50,7 +51,7 @@ class Needs:
         needs = [self._need(token) for token in self._with_abbreviations(tokens)]
         for at, need in enumerate(needs):
             is_last = all(later.is_loose for later in needs[at + 1 :])
-            if need.text in MODIFIERS and is_last:
+            if need.text in MODIFIERS and is_last and "per" not in tokens:
                 needs[at] = replace(need, is_loose=True)
         return needs
 
@@ -73,12 +74,14 @@ class Needs:
         index, words = self.index, keywords(token)
         entry = index.glossary.named.get(words)
         wordings = [
-            (wording, strength * np.minimum.reduce([index.closeness(word) for word in wording]))
+            (wording, strength * index.closeness(*wording))
             for wording, strength in self._wordings(token, entry).items()
             if wording and all(word in index.postings for word in wording)
         ]
         partly = _PART * np.mean([index.closeness(word) for word in words], axis=0)
         closeness = np.maximum.reduce([partly, *(each for _, each in wordings)])
+        if entry:
+            closeness = np.maximum(closeness, np.float32(_SAME_ENTRY) * (self._keys == entry.key))
         may_miss = not entry and (is_loose(token) or self.speller.is_company(token))
         weight = max(index.rarity(word) for word in words)
         need = Need(token, words, entry, may_miss, weight, closeness, tuple(wordings))

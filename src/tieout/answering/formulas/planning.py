@@ -22,6 +22,7 @@ from tieout.answering.formulas.plans import (
 from tieout.answering.formulas.spelling import Speller
 from tieout.answering.formulas.tidying import content, entries_in, has_arithmetic, without
 from tieout.answering.formulas.timing import When, timings
+from tieout.answering.formulas.traits import OUTLOOK
 from tieout.answering.glossary import keywords
 
 Trends = tuple[tuple[float, Trend], ...]
@@ -30,6 +31,12 @@ _MOST_YEARS_DUE = 5
 
 
 def plan_for(ask: Ask, speller: Speller) -> Plan:
+    keys = [entry.key for _, entry in entries_in(ask.subject, speller.index.glossary)]
+    if "comparable_sales" in keys and ask.motion in MOVEMENTS and ask.measure != "points":
+        # Comparable sales are a growth rate already.
+        when = replace(ask.when, periods=ask.when.periods[:1], base=None)
+        rival = ask.rival or ("0" if ask.is_test and not ask.when.base else "")
+        ask = ask if ask.is_test and not rival else replace(ask, motion="", when=when, rival=rival)
     if not ask.when.due:
         return _in_time(ask, speller)
     years = sorted(ask.when.due)
@@ -42,7 +49,7 @@ def plan_for(ask: Ask, speller: Speller) -> Plan:
         return readings[1]
     if cues.DUE.search(ask.literal):
         return either((1, readings[0]), (0.8, readings[1]))
-    return either((1, readings[1]), (0.6, readings[0]))
+    return either((1, readings[1]), (0.8 if OUTLOOK.search(ask.literal) else 0.3, readings[0]))
 
 
 def _in_time(ask: Ask, speller: Speller) -> Plan:
@@ -77,9 +84,6 @@ def _printed_change(namer: Namer, trend: Trend) -> Plan:
 def _is_label(namer: Namer) -> bool:
     """Whether a row's own name holds the cue, as "change in fair value" does."""
     ask = namer.ask
-    keys = [entry.key for _, entry in entries_in(ask.subject, namer.glossary)]
-    if "comparable_sales" in keys:
-        return ask.measure != "points" and ask.motion != "moved"
     if cues.RESTATED_GROWTH.search(ask.subject):
         return True
     is_balance = len(content(ask.subject)) == 1 and ask.statement != "cash_flow"

@@ -52,9 +52,9 @@ class Combined:
 
 @dataclass(frozen=True, slots=True)
 class Applied:
-    """A function of the glossary's formulas, or a line's share of the total it adds up to."""
+    """A function of the glossary's formulas, a line's share of its total, or its tables' lines."""
 
-    function: Literal["average", "prior", "optional", "share"]
+    function: Literal["average", "prior", "optional", "share", "tabled"]
     plan: "Plan"
 
 

@@ -17,6 +17,12 @@ NOTES = (
 )  # fmt: skip
 _LEAST = (
     "cover",
+    "weakest_name",
+    "weakest_breakdown",
+    "weakest_item",
+    "usual_unit",
+    "same_item",
+    "twin_at_home",
     "cover_own",
     "weakest_need",
     "weakest_qualifier",
@@ -26,7 +32,7 @@ _LEAST = (
     "asked_unit",
 )
 _MOST = (
-    "missing", "missing_weight", "missing_absent_words", "missing_label_words", "missing_names",
+    "missing", "missing_nouns", "explains_change", "other_items_in_head", "is_zero", "distant_label_words", "missing_weight", "missing_absent_words", "missing_label_words",
     "unasked_head", "unasked_own", "contrasts_head", "breakdowns_own", "breakdowns_around",
     "basis_differs", "outlook_differs", "is_prose", "is_unprinted_total", "fit_behind",
 )  # fmt: skip
@@ -68,7 +74,7 @@ def signals_of(
 def _is_printed(program: Program, result: Result, filler: Filler) -> bool:
     """Whether an operand's table prints the result too, to its own rounding."""
     tables = {fact.location.table for fact in program.facts}
-    lines = (line for table in tables if table is not None for line in filler.index.tables[table])
+    lines = (line for table in tables - {None} for line in filler.index.tables.get(table or 0, ()))
     return len(program.facts) > 1 and any(
         fact.value and rounds_to(result, fact)
         for line in lines

@@ -10,7 +10,8 @@ from tieout.answering.formulas.index import Index
 from tieout.answering.formulas.vocabulary import LOOSE, SILENT
 from tieout.answering.glossary import keywords
 
-_CUE_WORDS = "growth change percent percentage increase decrease compound average margin share divided multiplied defined subtract combined excluding including"
+_CUE_WORDS = """growth change percent percentage increase decrease compound average margin share
+    divided multiplied defined subtract combined excluding including acquisition"""
 _WORD = re.compile(r"[A-Za-z]+")
 _TRIMMINGS = re.compile(r"\(.*|^total\s|\s(?:segment|revenues?|sales|results)\b.*", re.I)
 _SHORTEST_TYPO = 5
@@ -36,7 +37,10 @@ class Speller:
         if self.halves(lower) or lower in _CUE_WORDS.split():
             return word
         alike = [each for each in self._spellings[lower[0]] if abs(len(each) - len(word)) <= 1]
-        shuffled = [e for e in alike if sorted(e) == sorted(lower) and e[-1] == lower[-1]]
+        swaps = {
+            lower[:at] + lower[at + 1] + lower[at] + lower[at + 2 :] for at in range(len(lower) - 1)
+        }
+        shuffled = [each for each in alike if each in swaps]
         likeness = _LIKENESS if word.islower() else _LIKENESS_OF_NAMES
         return next(iter(shuffled or get_close_matches(lower, alike, 1, likeness)), word)
 
@@ -55,7 +59,7 @@ class Speller:
 
     def is_breakdown(self, token: str) -> bool:
         """Whether it names a segment, a region or the like."""
-        return any(self.index.weights(word)[2] for word in keywords(token))
+        return not self.index.breakdowns.isdisjoint(keywords(token))
 
     def spelled_out(self, word: str) -> list[str]:
         """The report's names that have these initials."""
@@ -112,7 +116,7 @@ class Speller:
     @cached_property
     def _spellings(self) -> dict[str, list[str]]:
         names = [name for entry in self.index.glossary.entries.values() for name in entry.names]
-        text = " ".join([_CUE_WORDS, *names, *self.index.names, "acquisition"]).lower()
+        text = " ".join([_CUE_WORDS, *names, *self.index.names]).lower()
         spellings = defaultdict(list)
         for word in sorted(set(_WORD.findall(text))):
             spellings[word[0]].append(word)

@@ -8,11 +8,13 @@ from tieout.answering.formulas.lines import Line
 from tieout.answering.formulas.needs import Need
 from tieout.answering.formulas.plans import Periods, Trend
 from tieout.answering.formulas.values import added
+from tieout.answering.formulas.vocabulary import PROFITS
 from tieout.program.execute import ProgramError, execute
 from tieout.program.language import Call, Constant, Expression, Figure, Row, flatten
 from tieout.program.units import unit_of
 from tieout.report.records import Unit
 
+_LOSS = re.compile(r"(?<!\()\b(?:loss|deficit)\b(?!\))", re.I)
 _PAID_OUT = re.compile(
     r"\b(?:purchases?|payments?|repayments?|repurchases?|paid|expenditures|additions|acquisitions?"
     r"|costs?|expenses?|allowance|depreciation|amortization|distributions)\b",
@@ -24,10 +26,12 @@ _EITHER_WAY = re.compile(
 
 
 def is_inverted(line: Line, needs: Sequence[Need], index: Index) -> bool:
-    """Whether a line prints an outflow or a cost with a minus sign."""
+    """Whether a line prints an outflow with a minus sign, or a loss without one."""
     own = index.entries[line]
     if own and own.key == "income_tax":
         return not any("benefit" in need.words for need in needs) and _is_tax_added(line, index)
+    if line.table is None and _LOSS.search(line.leaf) and line.first.value > 0:
+        return any(need.entry and need.entry.key in PROFITS for need in needs)
     if any(fact.value > 0 for fact in line.facts) or line.first.is_change:
         return False
     asked = [need.entry for need in needs if need.entry]
@@ -48,7 +52,11 @@ def _is_tax_added(tax: Line, index: Index) -> bool:
     if not at:
         return False
     after = next((value for entry, value in rows[at:] if entry and entry.key == "net_income"), None)
-    return after is not None and (after - values[at - 1]) * amount > 0
+    before = next(
+        (value for entry, value in rows[:at] if entry and entry.key == "pretax_income"),
+        values[at - 1],
+    )
+    return after is not None and (after - before) * amount > 0
 
 
 def measurable(trend: Trend, values: Sequence[Expression], unit: Unit | None) -> Trend | None:

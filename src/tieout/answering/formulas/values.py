@@ -54,6 +54,8 @@ def is_rounding_of(coarse: Expression, fine: Expression) -> bool:
     if not isinstance(coarse, Figure) or is_coarse(fine):
         return False
     is_telling = sum(map(str.isdigit, coarse.fact.printed)) > 1 or coarse.fact.unit == "fraction"
+    if isinstance(fine, Figure):
+        return is_telling and rounds_to(fine.fact.value, coarse.fact)
     try:
         return is_telling and rounds_to(execute(flatten(fine)), coarse.fact)
     except ProgramError:

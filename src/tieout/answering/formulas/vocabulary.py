@@ -39,7 +39,7 @@ LOOSE = WHOLE | _words("""
     end ended ending finish finished reach reached hit hold holds held holding carry carries carried
     keep kept make makes made making take takes took taken taking bring brings brought generate
     generates generated produce contribute contributes contributed account accounted represent
-    represents represented comprise constitute spend spends spent spending put use used using
+    represents represented comprise constitute spend spends spent spending put use using
     work works worked derive derived imply implied infer done perform performed fare fared handled
     receive received achieve achieved manage management operate operates own eat ate eaten absorb
     absorbed consume consumed swallow swallowed tie tied located based attributable related relate
@@ -51,7 +51,7 @@ LOOSE = WHOLE | _words("""
     net expense expenses charge charges outlay bill outstanding left worth money count rate ratio
     pay earn earned sell buy owe owed owes lose lost serve fall fell falls analysis purposes sense
     idea detail breakdown split flowed trend picture look looks looking called named known under
-    per according specifically flow expensed charged drawn pure later decimal decimals place places handle
+    according specifically flow expensed charged drawn pure later decimal decimals place places handle
     applying consider suppose assume estimate test claim correct true false yet already along
     inside despite door handed booked ran restated updated following held flat keep exposure
     contribution level levels line lines overall roughly real hard
@@ -60,7 +60,7 @@ LOOSE = WHOLE | _words("""
 
 MODIFIERS = _words("""
     product products business brand franchise platform market markets unit regional operation
-    operations cost costs paid sold bought owned model land close performance state
+    operations cost costs paid sold bought owned model land close performance state used
     """)
 """Loose at the end of a phrase ("the cloud business"), and needed before a noun."""
 
@@ -94,6 +94,17 @@ HEADINGS = frozenset(
     """)
 )
 """Stems of the headings that order a statement without changing what its rows mean."""
+
+PROFITS = (
+    "gross_profit",
+    "operating_income",
+    "ebit",
+    "ebitda",
+    "pretax_income",
+    "net_income",
+    "eps",
+)
+"""Keys of the glossary."""
 
 BASES = _words("adjusted adj nongaap gaap core underlying organic reported comparable normalized")
 
