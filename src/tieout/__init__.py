@@ -8,16 +8,21 @@ from tieout.errors import InputError
 if TYPE_CHECKING:
     from tieout.answering.answer import Answer
     from tieout.api.calls import mine
+    from tieout.api.checks import check
     from tieout.api.reports import Document, open
+    from tieout.checking.records import Check, Statement
     from tieout.report.records import Fact
 
-__all__ = ["Answer", "Document", "Fact", "InputError", "mine", "open"]
+__all__ = ["Answer", "Check", "Document", "Fact", "InputError", "Statement", "check", "mine", "open"]
 
 # Each name is imported when first used, so that the command line starts at once.
 _HOMES = {
     "Answer": "tieout.answering.answer",
+    "Check": "tieout.checking.records",
     "Document": "tieout.api.reports",
     "Fact": "tieout.report.records",
+    "Statement": "tieout.checking.records",
+    "check": "tieout.api.checks",
     "mine": "tieout.api.calls",
     "open": "tieout.api.reports",
 }

@@ -1,9 +1,11 @@
 """Opening a report and asking about it."""
 
 import os
+import pathlib
 import threading
 from collections.abc import Sequence
-from functools import cache, cached_property
+from contextlib import suppress
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from tieout.answering.answer import Answer
@@ -13,22 +15,29 @@ from tieout.program.execute import ProgramError
 from tieout.program.language import Constant, Figure, Operand, Program, Row
 from tieout.program.syntax import parse
 from tieout.readers import read
+from tieout.report.combine import Restatement, combine, restatements
 from tieout.report.numbers import parse_number
 from tieout.report.records import Fact, Report
 
 if TYPE_CHECKING:
+    from tieout.answering.glossary import Glossary
     from tieout.answering.model import Answerer, Model
+    from tieout.checking.checker import Checker, Progress
+    from tieout.checking.records import Check
+    from tieout.report.transcript import Transcript
 
 Path = str | os.PathLike[str]
 MAX_QUESTION_CHARACTERS = 1200
 
 
-def open(path: Path, *, model: Path | None = None, glossary: Path | None = None) -> "Document":
-    """Read a report: HTML, PDF, XLSX, CSV or text.
+def open(
+    path: Path, *more: Path, model: Path | None = None, glossary: Path | None = None
+) -> "Document":
+    """Read a report (HTML, PDF, XLSX, CSV or text), and any more of the same company's with it.
 
     `model` is a folder that `tieout train answerer` wrote, and `glossary` a file of your own terms.
     """
-    return Document(read(path), model=model, glossary=glossary)
+    return Document(combine([read(each) for each in (path, *more)]), model=model, glossary=glossary)
 
 
 class Document:
@@ -61,6 +70,15 @@ class Document:
                 last = self._answerer.answer(text, last)
             return self._answerer.answer(texts[-1], last)
 
+    def check(self, call: "Transcript", *, progress: "Progress | None" = None) -> "Check":
+        """As `tieout.check`, for a transcript that has been read."""
+        with self._lock:
+            return self._checker.check(call, progress)
+
+    def restatements(self, answer: Answer) -> list[Restatement]:
+        """The values that an earlier report gave for the answer's operands, where they differ."""
+        return restatements(self.report, answer.operands)
+
     def calculate(self, program: str | Program) -> Answer:
         """Run a program over fact ids, such as `divide(subtract(t3r1c1, t3r1c2), t3r1c2)`."""
         try:
@@ -87,11 +105,19 @@ class Document:
 
     @cached_property
     def _answerer(self) -> "Answerer":
-        from tieout.answering.glossary import Glossary
-        from tieout.answering.model import Answerer, Model
+        from tieout.answering.model import Answerer
 
-        model = _shipped_model() if self._model is None else Model.load(self._model)
-        return Answerer(self.report, model, Glossary.load(*filter(None, [self._glossary])))
+        return Answerer(self.report, _model(self._model, _version(self._model)), self._terms)
+
+    @cached_property
+    def _checker(self) -> "Checker":
+        from tieout.checking.checker import Checker
+
+        return Checker(self.report, self._answerer, self._terms)
+
+    @cached_property
+    def _terms(self) -> "Glossary":
+        return _glossary(self._glossary, _version(self._glossary))
 
 
 def _alike_in_row(fact: Fact, other: Fact) -> bool:
@@ -112,8 +138,26 @@ def _checked(question: str) -> str:
     return question
 
 
-@cache
-def _shipped_model() -> "Model":
+def _version(path: Path | None) -> tuple[object, ...]:
+    """Changes when a file is edited or a model is trained again, so that neither is kept stale."""
+    # Loading says what is wrong with a path that cannot be read.
+    with suppress(OSError):
+        if path is not None:
+            place = pathlib.Path(path).resolve()
+            files = sorted(place.iterdir()) if place.is_dir() else [place]
+            return tuple((file, file.stat().st_mtime_ns, file.stat().st_size) for file in files)
+    return ()
+
+
+@lru_cache(maxsize=2)
+def _model(path: Path | None, _version: object) -> "Model":
     from tieout.answering.model import Model
 
-    return Model.load()
+    return Model.load(path)
+
+
+@lru_cache(maxsize=4)
+def _glossary(path: Path | None, _version: object) -> "Glossary":
+    from tieout.answering.glossary import Glossary
+
+    return Glossary.load(*filter(None, [path]))

@@ -1,9 +1,12 @@
 """Answers laid out for a terminal."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from tieout.answering.answer import Answer
-from tieout.cli.listing import aligned, column_words, measure_of, place_of, plain, shortened
+from tieout.cli.listing import aligned
+from tieout.export.wording import column_words, heading_of, measure_of, place_of, plain, shortened
+from tieout.report.combine import Restatement, restatements
 from tieout.report.records import Fact, Report
 
 _TITLE_WIDTH = 44
@@ -14,7 +17,11 @@ def answer_view(answer: Answer, report: Report) -> str:
         nearest = ["Nearest, but not the answer:", *operand_lines(answer.nearest, report)]
         return "\n".join([plain(f"No answer. {answer.reason}"), *(nearest * bool(answer.nearest))])
     is_lookup = answer.program is not None and answer.program.steps[-1].operator == "lookup"
-    notes = (answer.definition, f"confidence {min(answer.confidence, 0.99):.0%}")
+    notes = (
+        *map(_restated, restatements(report, answer.operands)),
+        answer.definition,
+        f"confidence {min(answer.confidence, 0.99):.0%}",
+    )
     return "\n".join(
         [
             answer.text if is_lookup else f"{answer.text}   {answer.working}",
@@ -24,6 +31,11 @@ def answer_view(answer: Answer, report: Report) -> str:
     )
 
 
+def answer_json(answer: Answer, report: Report) -> dict[str, Any]:
+    restated = [each.to_dict() for each in restatements(report, answer.operands)]
+    return answer.to_dict() | {"restated": restated}
+
+
 def operand_lines(facts: Sequence[Fact], report: Report) -> list[str]:
     rows = [
         (
@@ -31,16 +43,15 @@ def operand_lines(facts: Sequence[Fact], report: Report) -> list[str]:
             shortened(" | ".join(filter(None, (fact.label, column_words(fact))))),
             fact.period.describe() if fact.period else "period unknown",
             measure_of(fact),
-            place_of(fact),
-            shortened(_heading(fact, report), _TITLE_WIDTH),
+            ", ".join(filter(None, (fact.location.file, place_of(fact)))),
+            shortened(heading_of(fact, report), _TITLE_WIDTH),
         )
         for fact in facts
     ]
     return [f"  {line}" for line in aligned(rows, right={0})]
 
 
-def _heading(fact: Fact, report: Report) -> str:
-    place = fact.location
-    if place.table is not None:
-        return report.tables[place.table].title or report.tables[place.table].section
-    return "" if place.sentence is None else report.sentences[place.sentence].section
+def _restated(restatement: Restatement) -> str:
+    old, new = restatement.earlier, restatement.later
+    was = f"{old.printed} ({measure_of(old)})" if old.scale != new.scale else old.printed
+    return f"restated: {new.printed} was {was} in {old.location.file}"

@@ -17,6 +17,12 @@ if TYPE_CHECKING:
     from tieout import Answer, Document
 
 
+Xlsx = Annotated[
+    Path | None, typer.Option("--xlsx", help="Also write a workbook whose formulas recompute.")
+]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the workbook if it exists.")]
+
+
 def ask(
     file: Annotated[Path, typer.Argument(help="A report: HTML, PDF, XLSX, CSV or plain text.")],
     question: Annotated[str | None, typer.Argument(help="Leave it out to get a prompt.")] = None,
@@ -24,15 +30,46 @@ def ask(
         list[str] | None,
         typer.Option(help="An earlier question that this one follows. Repeat it, oldest first."),
     ] = None,
+    more: Annotated[
+        list[Path] | None,
+        typer.Option("--with", help="Another report of the same company. Repeat it for more."),
+    ] = None,
     model: ModelOption = None,
     glossary: GlossaryOption = None,
     as_json: AsJson = False,
+    xlsx: Xlsx = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Answer a question about a report, with the calculation and the cells it came from."""
-    document = tieout.open(file, model=model, glossary=glossary)
-    if question is not None:
-        _show(document.ask(question, after=after), document, as_json)
-        return
+    from tieout.cli.answers import answer_json, answer_view
+    from tieout.export.files import check_output
+
+    files = [file, *(more or ())]
+    if xlsx:
+        check_output(xlsx, may_exist=overwrite, inputs=files)
+    document = tieout.open(*files, model=model, glossary=glossary)
+    report, answers = document.report, []
+    asked = (
+        _conversation(document, after)
+        if question is None
+        else [document.ask(question, after=after)]
+    )
+    try:
+        for answer in asked:
+            answers.append(answer)
+            typer.echo(
+                json.dumps(answer_json(answer, report)) if as_json else answer_view(answer, report)
+            )
+    finally:
+        # A conversation that is left with Ctrl-C keeps its answers too.
+        if xlsx and answers:
+            from tieout.export.entries import answer_entries
+            from tieout.export.workbook import save_workbook
+
+            save_workbook(xlsx, answer_entries(answers, report))
+
+
+def _conversation(document: "Document", after: list[str] | None) -> Iterator["Answer"]:
     last: Answer | list[str] | None = after
     for line in _typed_lines(document.report.company or document.report.name):
         try:
@@ -42,17 +79,11 @@ def ask(
                 raise
             typer.echo(error, err=True)
         else:
-            _show(last, document, as_json)
-
-
-def _show(answer: "Answer", document: "Document", as_json: bool) -> None:
-    from tieout.cli.answers import answer_view
-
-    typer.echo(json.dumps(answer.to_dict()) if as_json else answer_view(answer, document.report))
+            yield last
 
 
 def _typed_lines(subject: str) -> Iterator[str]:
-    from tieout.cli.listing import plain
+    from tieout.export.wording import plain
 
     is_person = sys.stdin.isatty()
     if is_person:

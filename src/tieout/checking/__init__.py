@@ -1,0 +1,1 @@
+"""Stated figures, and whether a report bears them out."""

@@ -1,0 +1,98 @@
+"""The values that a spoken figure allows, and those that a computed one does."""
+
+import math
+from dataclasses import dataclass, replace
+
+from tieout.answering.answer import Answer
+from tieout.program.execute import ProgramError, execute, full_value
+from tieout.program.language import Figure
+from tieout.report.counterparts import last_digit
+from tieout.report.numbers import Number
+
+_ROUND_NUMBER = 0.02
+"""How far "$300 million" may be from 300, where its zeros may be rounding."""
+_ABOUT = 0.08
+_BEYOND = 0.2
+"""How far past the figure "over" and "under" reach."""
+_ROUNDED_MARGINS = 0.001
+_NOISE = 1e-9
+
+
+@dataclass(frozen=True, slots=True)
+class Allowance:
+    """Sizes, without their sign."""
+
+    low: float
+    high: float
+    step: float
+    """What a 1 in the last spoken place is worth."""
+    hedge: str = ""
+
+    def holds(self, size: float, play: float = 0.0) -> bool:
+        noise = _NOISE * self.high
+        return self.low - play - noise <= size <= self.high + play + noise
+
+    def excludes(self, size: float, play: float = 0.0) -> bool:
+        """Not where a figure was cut off instead of rounded, or "over" is an understatement."""
+        if self.hedge == ("over" if size > self.high else "under"):
+            return False
+        return not self.holds(size, play + self.step / 2)
+
+    @property
+    def is_precise(self) -> bool:
+        """Whether an unrelated figure is unlikely to fall within it."""
+        return self.high - self.low < 0.03 * self.high
+
+    @property
+    def is_exact(self) -> bool:
+        return self.high - self.low < 0.005 * self.high
+
+    def reaching(self, other: "Allowance") -> "Allowance":
+        return replace(self, low=min(self.low, other.low), high=max(self.high, other.high))
+
+
+def allowance(number: Number, hedge: str) -> Allowance:
+    size, step = abs(number.value), (number.scale or 1) * 0.1**number.decimals
+    place = _last_nonzero_place(number) * (number.scale or 1)
+    half = max(step / 2, min(place / 2, _ROUND_NUMBER * size))
+    if number.scale == 0.0001 and number.number % 5 == 0:
+        # Basis points are spoken in fives and tens, as the difference of two rounded margins.
+        half = max(half, _ROUNDED_MARGINS / (2 if number.number % 10 == 0 else 4))
+    loose = max(half, min(step, 2 * _ABOUT * size), min(place / 2, _ABOUT * size))
+    reach = max(loose, step, min(place, _BEYOND * size))
+    below, above = {
+        "about": (loose, loose),
+        "nearly": (reach, step / 2),
+        "over": (step / 10, max(reach, _BEYOND * size * (place > step))),
+        "under": (max(reach, _BEYOND * size * (place > step)), step / 10),
+    }.get(hedge, (half, half))
+    # Some transcripts write "1.7 billion" as "1.70 billion".
+    is_padded = number.decimals == 2 and number.scale and round(abs(number.number) * 100) % 10 == 0
+    return Allowance(max(size - below, 0), size + above, step * (10 if is_padded else 1), hedge)
+
+
+def _last_nonzero_place(number: Number) -> float:
+    """Or half of it again for a 5, which is how people round: 35% may be 33%."""
+    digits = round(abs(number.number) * 10**number.decimals)
+    if number.decimals or not digits:
+        return 0.1**number.decimals
+    place = 10 ** (len(str(digits)) - len(str(digits).rstrip("0")))
+    return place * (5 if digits > 10 * place and digits // place % 10 == 5 else 1)
+
+
+def play_of(answer: Answer) -> float:
+    """How far the answer could move within the rounding of its operands."""
+    program, value = answer.program, answer.value
+    if program is None or not isinstance(value, float):
+        return 0.0
+    moves = []
+    for fact in program.facts:
+
+        def nudged(figure: Figure, moved: str = fact.id) -> float:
+            return full_value(figure) + (figure.fact.id == moved) * last_digit(figure.fact) / 2
+
+        try:
+            moves.append(float(execute(program, nudged)) - value)
+        except ProgramError:
+            continue
+    return math.fsum(map(abs, moves))

@@ -1,0 +1,124 @@
+"""A figure with all that its sentence, and those before it, say about it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from tieout.arguments.outlook import is_forward_looking
+from tieout.checking import cues
+from tieout.checking.assertions import Assertion
+from tieout.checking.clauses import read_assertions
+from tieout.checking.landmarks import Landmarks
+from tieout.checking.timing import Timing, read_timings
+from tieout.checking.topic import Topic
+from tieout.report.period import Period
+
+_QUALIFIER = cues.pattern(r"""\b(?:organic|constant[- ]currency|pro[- ]?forma
+    |operational(?=ly| basis)|excluding (?:the )?(?:impacts? of )?[\w&-]+
+    (?: (?!(?:and|was|were|grew|rose|fell|\w+ed)\b)[a-z&-]+){0,2})""")
+_POINTS_BACK = re.compile(r"(?:and,? )?(?:this|that|it|which|and|up|down)\b", re.I)
+
+
+@dataclass(frozen=True)
+class Spoken:
+    said: Assertion
+    timing: Timing
+    topic: Topic
+    sentence: str
+    stretch: tuple[int, int]
+    """From the start of the figure's subject to the end of its clause."""
+
+    @cached_property
+    def measure(self) -> str:
+        """What the figure measures, as a question would name it."""
+        said = self.said
+        subject = re.sub(r"\bnon[- ]*gaa?p\b", "non-GAAP", said.subject, flags=re.I)
+        subject = re.sub(r"^(?:negative|positive) ", "", subject)
+        if said.unit == "per_share" and not re.search(r"\beps\b|\bshare\b", subject, re.I):
+            earnings = cues.EARNINGS.sub("earnings per share", subject)
+            subject = earnings if earnings != subject else f"{subject} per share"
+        share = f"as a percent of {said.whole}" if said.whole else ""
+        return " ".join(filter(None, (subject, said.place, share)))
+
+    @property
+    def words(self) -> str:
+        return self.sentence[slice(*self.stretch)]
+
+    @property
+    def before(self) -> str:
+        return self.sentence[: self.said.number.span[0]]
+
+    @cached_property
+    def is_forecast(self) -> bool:
+        """In "we'll turn to sales, which were $5 million", the past tense comes last and counts."""
+        text = cues.AS_FORECAST.sub("", self.sentence[: self.stretch[1]])
+        past = [found.start() for found in cues.PAST.finditer(text)]
+        clause = f"{self.said.subject}; {text[past[-1] :]}" if past else text
+        is_ahead = not past and self.is_ahead(self.timing.period or self.topic.period)
+        return bool(is_ahead or is_forward_looking(clause) or cues.FORECAST.search(clause))
+
+    def is_ahead(self, period: Period | None) -> bool:
+        anchor = self.topic.anchor
+        return bool(anchor and period and period.end > anchor.end and not period.ends_with(anchor))
+
+    @property
+    def is_adjusted(self) -> bool:
+        return cues.ADJUSTED.search(f"{self.words} {self.said.subject}") is not None
+
+    @property
+    def is_reported(self) -> bool:
+        return bool(cues.REPORTED.search(self.words)) and not self.is_adjusted
+
+    @cached_property
+    def qualifier(self) -> str:
+        """The basis that its own words name, beyond any in its subject."""
+        if self.is_adjusted:
+            return "" if cues.ADJUSTED.search(self.measure) else "adjusted"
+        for found in _QUALIFIER.finditer(self.words):
+            named = found[0].lower()
+            # Currency and acquisitions change a rate of growth, and leave the level alone.
+            if self.said.move or named.startswith(("ex", "pro")):
+                return "" if named in self.measure.lower() else named
+        return ""
+
+
+def read_figures(text: str, topic: Topic, landmarks: Landmarks) -> list[Spoken]:
+    said = read_assertions(text, landmarks.is_joined)
+    if not said:
+        return []
+    if not said[0].subject and _POINTS_BACK.match(text):
+        unnamed = said[0].group
+        said = [
+            replace(each, subject=topic.subject, is_loose=True) if each.group == unnamed else each
+            for each in said
+        ]
+    timings = read_timings(text, said, landmarks.report.calendar, topic.anchor)
+    return [
+        Spoken(each, timing, topic, text, _stretch(text, said, at))
+        for at, (each, timing) in enumerate(zip(said, timings, strict=True))
+    ]
+
+
+def _stretch(text: str, said: Sequence[Assertion], at: int) -> tuple[int, int]:
+    first = next(n for n, each in enumerate(said) if each.group == said[at].group)
+    start = _clause_end(text, said, first - 1) if first else 0
+    if start >= said[first].number.span[0] and first:
+        start = said[first - 1].number.span[1]
+    # "Up $5 million, or 3%, in constant currency" holds for both.
+    while at + 1 < len(said) and said[at].move and _restates(text, said[at], said[at + 1]):
+        at += 1
+    return start, _clause_end(text, said, at)
+
+
+def _restates(text: str, first: Assertion, second: Assertion) -> bool:
+    return cues.RESTATES.match(text[first.number.span[1] : second.number.span[0]]) is not None
+
+
+def _clause_end(text: str, said: Sequence[Assertion], at: int) -> int:
+    """A basis that follows a comma still belongs to the figure: "up 6%, excluding fuel"."""
+    limit = said[at + 1].number.span[0] if at + 1 < len(said) else len(text)
+    for end in cues.CLAUSE_END.finditer(text, said[at].number.span[1], limit):
+        if not cues.BASIS_FOLLOWS.match(text, end.start(), limit):
+            return end.start()
+    return limit

@@ -1,0 +1,75 @@
+"""Signs that an answer measures the same thing as a figure that differs from it."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from tieout.answering.answer import Answer
+from tieout.checking.asking import LIKELY, PLAUSIBLE, Reply
+from tieout.checking.comparing import compare, is_scale_slip
+from tieout.checking.landmarks import Landmarks
+from tieout.checking.spoken import Spoken
+from tieout.report.records import Fact
+
+
+class Support(Enum):
+    AGAINST = auto()
+    """Another figure with the same subject agrees with some other line of the report."""
+    NONE = auto()
+    SIZE = auto()
+    """The figure is the answer reversed, in another scale, or in another column of its row."""
+    LINE = auto()
+    """Another figure with the same subject agrees with the same line."""
+
+
+def support_for(
+    spoken: Spoken, answer: Answer, kin: Sequence[Answer], landmarks: Landmarks
+) -> Support:
+    """`kin` are the answers that other figures with the same subject agree with."""
+    if any(_share_a_line(answer, other) for other in kin):
+        return Support.LINE
+    is_per_share = {each.unit == "per_share" for each in (answer, *kin)}
+    if _are_cells(answer) and any(map(_are_cells, kin)) and len(is_per_share) == 1:
+        return Support.AGAINST
+    if compare(spoken, answer, landmarks.report) == "reversed" or is_scale_slip(spoken, answer):
+        return Support.SIZE
+    is_cell = len(answer.operands) == 1 and _are_cells(answer) and not spoken.said.move
+    twins = landmarks.twins(spoken.said.allowed) if is_cell else []
+    is_beside = any(_line_of(fact) == _line_of(answer.operands[0]) for fact in twins)
+    return Support.SIZE if is_beside and spoken.said.allowed.is_precise else Support.NONE
+
+
+def on_the_known_line(spoken: Spoken, reply: Reply, kin: Sequence[Answer]) -> Answer:
+    """A figure that agrees has shown which line is meant, however unsure the question left it."""
+    sure = [each for each in kin if each.confidence >= LIKELY]
+    runners_up = (
+        each
+        for each in reply.candidates
+        if each.confidence >= PLAUSIBLE and _is_one_line(each)
+        if (each.unit == "fraction") == (spoken.said.unit == "fraction")
+    )
+    known = (a for a in (reply.answer, *runners_up) if any(_share_a_line(a, b) for b in sure))
+    return next(known, reply.answer)
+
+
+def _line_of(fact: Fact) -> tuple[int | None, ...]:
+    return fact.location.table, fact.location.row, fact.location.sentence
+
+
+def _are_cells(answer: Answer) -> bool:
+    return all(fact.location.table is not None and not fact.is_change for fact in answer.operands)
+
+
+def _is_one_line(answer: Answer) -> bool:
+    facts = answer.operands
+    is_through_time = len({fact.period for fact in facts}) == len(facts)
+    return _are_cells(answer) and is_through_time and len({fact.label for fact in facts}) == 1
+
+
+def _share_a_line(first: Answer, second: Answer) -> bool:
+    """Or a figure, since a report repeats a line in several tables."""
+    return any(
+        _line_of(one) == _line_of(two)
+        or (abs(one.value), one.period) == (abs(two.value), two.period)
+        for one in first.operands
+        for two in second.operands
+    )

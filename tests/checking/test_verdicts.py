@@ -1,0 +1,130 @@
+from pathlib import Path
+
+import pytest
+from harbour import quarterly_report
+
+import tieout
+from tieout.checking.records import overall
+from tieout.readers.transcript import parse_transcript
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.fixture(scope="module")
+def annual():
+    return tieout.open(EXAMPLES / "larkspur-10k.html")
+
+
+@pytest.fixture(scope="module")
+def quarterly():
+    return tieout.Document(quarterly_report())
+
+
+def check(document, text):
+    return tieout.check(parse_transcript(text, "note.txt"), document)
+
+
+def verdicts(document, text):
+    return [each.verdict for each in check(document, text).statements]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Total revenue grew 11% to $412.6 million.",
+        "Gross margin was 44%, up 150 basis points.",
+        "Net income was $41.6 million, or $1.66 per diluted share, compared with $30 million.",
+        "Research and development was 11.7% of revenue.",
+        "We ended the year with over $55 million in cash.",
+        "We returned about $17 million to shareholders through buybacks and dividends.",
+        "Turning to the Field segment. Revenue was $164.7 million, up 14%.",
+        "Revenue in 2023 was $370 million.",
+    ],
+)
+def test_true_figures_agree(annual, text):
+    assert set(verdicts(annual, text)) == {"agrees"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Total revenue grew 11% to $421.6 million.", ["agrees", "disagrees"]),
+        ("Total revenue grew 14% to $412.6 million.", ["disagrees", "agrees"]),
+        ("Operating income fell 34%.", ["disagrees"]),
+        ("We paid $7.9 billion in dividends.", ["disagrees"]),
+        ("Gross margin for the year was 46%.", ["disagrees"]),
+        ("Revenue for 2024 was $370.4 million.", ["disagrees"]),
+        ("Turning to the Field segment. Revenue was $146.7 million.", ["disagrees"]),
+        ("We had a net loss of $41.6 million.", ["disagrees"]),
+    ],
+)
+def test_wrong_figures_disagree(annual, text, expected):
+    assert verdicts(annual, text) == expected
+
+
+def test_an_equal_number_elsewhere_in_the_report_is_not_agreement(annual):
+    assert verdicts(annual, "Net income was $48.3 million.") == ["disagrees"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Adjusted operating income was $61 million.",
+        "Revenue grew 9% in constant currency.",
+        "Excluding the acquisition, revenue grew 8%.",
+        "We expect revenue of $450 million.",
+        "Fourth quarter revenue was $110 million.",
+        "Revenue grew, driven by a 4% increase in services revenue.",
+        "Turning to our drone business. Revenue was $300 million, up 40%.",
+        "Internationally, revenue grew 14%.",
+        "Unless noted, all figures are non-GAAP. Thank you all. Operating income was $60 million.",
+        "All growth rates are organic unless stated. Revenue grew 8%.",
+        "Gross margin was 44.1% in the second half.",
+        "Software and services revenue was $120 million.",
+    ],
+)
+def test_a_figure_that_could_be_another_measure_is_not_accused(annual, text):
+    [*statements] = check(annual, text).statements
+    assert overall(statements) == "not_found"
+    assert all(each.answer.value is None and each.answer.reason for each in statements)
+
+
+def test_a_disagreement_shows_both_values_and_the_cells(annual):
+    [found] = check(annual, "Inventories were $35.1 million at year end.").disagreements
+    assert (found.stated, found.answer.value, found.printed) == (35.1e6, 53.05e6, "$35.1 million")
+    assert [fact.printed for fact in found.answer.operands] == ["53,050"]
+    assert "35" not in found.question
+
+
+def test_an_unnamed_period_may_be_the_year_to_date_but_a_named_one_may_not(quarterly):
+    assert verdicts(quarterly, "Operating income was $72 million.") == ["agrees"]
+    assert verdicts(quarterly, "Second quarter operating income was $72 million.") == ["disagrees"]
+
+
+def test_a_call_about_another_quarter_is_not_held_to_this_one(quarterly):
+    text = "Welcome to our third quarter call. Revenue was $230 million."
+    assert verdicts(quarterly, text) == ["not_found"]
+
+
+def test_a_call_that_differs_throughout_is_taken_for_the_wrong_file(annual):
+    found = check(annual, " ".join(f"Revenue for 2024 was ${500 + n} million." for n in range(9)))
+    assert not found.disagreements and "same company" in found.warning
+
+
+def test_analysts_figures_are_not_managements(annual):
+    call = (EXAMPLES / "larkspur-call.txt").read_text()
+    call = call.replace("That's helpful.", "Revenue was $500 million.")
+    found = check(annual, call)
+    assert found.counts["agrees"] >= 10 and not found.disagreements
+    assert all(call[each.start : each.end] == each.text for each in found.statements)
+
+
+def test_progress_counts_the_figures(annual):
+    seen = []
+    found = tieout.check(EXAMPLES / "larkspur-call.txt", annual, progress=lambda *p: seen.append(p))
+    assert seen[-1] == (len(found.statements),) * 2
+
+
+def test_too_many_figures_are_refused(annual):
+    with pytest.raises(tieout.InputError, match="in parts"):
+        check(annual, "Sales rose 5%, 6% and 7%. " * 2000)
