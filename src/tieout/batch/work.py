@@ -29,17 +29,17 @@ class Settings:
     """Differs where the version, the model or the glossary does."""
 
     @classmethod
-    def checked(cls, model: Path | None = None, glossary: Path | None = None) -> "Settings":
+    def stamped(cls, model: Path | None = None, glossary: Path | None = None) -> "Settings":
         from importlib.metadata import version
 
-        from tieout.answering.glossary import Glossary
         from tieout.modelfolder import ModelFolder
 
-        config = ModelFolder(model, "answerer").config
-        if glossary:
-            Glossary.load(glossary)
-        stamp = repr((version("tieout"), config, glossary and load(glossary))).encode()
-        return cls(model and model.absolute(), glossary and glossary.absolute(), stamp)
+        weights = sorted(filter(Path.is_file, ModelFolder(model, "answerer").path.iterdir()))
+        stamp = hashlib.sha256(version("tieout").encode())
+        for path in filter(None, (*weights, glossary)):
+            with path.open("rb") as file:
+                stamp.update(hashlib.file_digest(file, "sha256").digest())
+        return cls(model and model.absolute(), glossary and glossary.absolute(), stamp.digest())
 
     def fingerprint(self, report: bytes) -> str:
         """Tells a later run whether an answer still holds."""
@@ -59,7 +59,7 @@ def answer_job(job: Job, settings: Settings) -> Iterator[Row]:
         return
     about = {
         "company": report.company,
-        "report_period": report.period and report.calendar.name(report.period),
+        "report_period": report.calendar.name(report.period) if report.period else None,
         "fingerprint": settings.fingerprint(data),
     }
     for request in job:

@@ -1,30 +1,115 @@
 """`tieout batch`: many questions of many reports."""
 
+import re
+import sys
+import time
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
+from tieout.cli.needs import need_answering, need_extra
 from tieout.cli.options import GlossaryOption, ModelOption
+
+if TYPE_CHECKING:
+    from tieout.batch.run import Runner
+
+_RAY_ADDRESS = re.compile(r"auto|local|.+:\d+")
+_INTERRUPTED = 130
+
+
+class BatchCommand(TyperCommand):
+    """Lets --ray stand with or without an address, which Typer cannot declare."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        filled = [
+            "--ray=local" if word == "--ray" and not _RAY_ADDRESS.fullmatch(following) else word
+            for word, following in zip(args, [*args[1:], ""], strict=False)
+        ]
+        return super().parse_args(ctx, filled)
 
 
 def batch(
-    questions: Annotated[Path, typer.Argument(help="JSON Lines of id, file, question, history.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="JSON Lines of answers.")],
-    workers: Annotated[int | None, typer.Option(min=1, help="How many processes.")] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Start afresh.")] = False,
+    questions: Annotated[
+        Path,
+        typer.Argument(
+            help="JSON Lines of id, file, question and history; or, with reports, a plain list."
+        ),
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The answers, as JSON Lines.")],
+    reports: Annotated[
+        list[Path] | None, typer.Argument(help="Reports or folders to ask every question of.")
+    ] = None,
+    xlsx: Annotated[Path | None, typer.Option(help="Also write a workbook of formulas.")] = None,
+    csv: Annotated[Path | None, typer.Option(help="Also write the values as CSV.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=1024, help="How many processes. Default: one a core.")
+    ] = None,
+    ray: Annotated[
+        str | None,
+        typer.Option(metavar="[ADDRESS]", help="Run on Ray: here, or on the cluster at HOST:PORT."),
+    ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Start afresh, and replace the outputs.")
+    ] = False,
     model: ModelOption = None,
     glossary: GlossaryOption = None,
 ) -> None:
     """Answer many questions of many reports. Run it again to resume."""
-    from tieout.batch.local import run_locally
-    from tieout.batch.requests import read_requests
+    outputs = [path for path in (output, xlsx, csv) if path]
+    is_repeated = len({path.resolve() for path in outputs}) < len(outputs)
+    if is_repeated or output.suffix.lower() in (".xlsx", ".csv"):
+        raise typer.BadParameter("Give -o a .jsonl file, and --xlsx and --csv files of their own.")
+    runner = _runner(ray, workers)
+    from tieout.batch.requests import cross, find_reports, read_requests
     from tieout.batch.run import run_batch
     from tieout.batch.work import Settings
+    from tieout.cli.grids import report_batch
     from tieout.export.files import check_output
 
-    requests = read_requests(questions)
-    check_output(output, may_exist=True, inputs=[questions, *{Path(r.path) for r in requests}])
-    runner = partial(run_locally, workers=workers)
-    run_batch(requests, output, Settings.checked(model, glossary), runner, overwrite=overwrite)
+    if reports:
+        requests = cross(questions, find_reports(reports, but=[questions, *outputs]))
+    else:
+        requests = read_requests(questions)
+    inputs = {questions, glossary or questions, *(Path(request.path) for request in requests)}
+    for path in outputs:
+        check_output(path, may_exist=overwrite or path is output, inputs=inputs)
+    need_answering(model, glossary)
+    settings, progress = Settings.stamped(model, glossary), _Progress()
+    try:
+        run_batch(requests, output, settings, runner, overwrite=overwrite, progress=progress)
+    except KeyboardInterrupt:
+        again = "the command without --overwrite" if overwrite else "the same command"
+        typer.echo(f"\nStopped. The answers so far are kept: run {again} to go on.", err=True)
+        raise typer.Exit(_INTERRUPTED) from None
+    report_batch(output, as_grid=bool(reports), xlsx=xlsx, csv=csv)
+
+
+def _runner(address: str | None, workers: int | None) -> "Runner":
+    if address is None:
+        from tieout.batch.local import run_locally
+
+        return partial(run_locally, workers=workers)
+    need_extra("ray", "ray", "pyarrow", "pandas")
+    from tieout.batch.cluster import run_on_ray
+
+    return partial(run_on_ray, workers=workers, address=address)
+
+
+class _Progress:
+    """One line that is redrawn on a terminal, and a line now and then in a log."""
+
+    def __init__(self) -> None:
+        self.is_terminal = sys.stderr.isatty()
+        self.shown: float | None = None
+
+    def __call__(self, done: int, total: int) -> None:
+        now = time.monotonic()
+        if self.shown is None and done:
+            typer.echo(f"Keeping {done:,} answers from an earlier run.", err=True)
+        if self.shown is None or now - self.shown > (0.1 if self.is_terminal else 10):
+            end = "\r" if self.is_terminal else "\n"
+            typer.echo(f"{done:,} of {total:,} questions{end}", nl=False, err=True)
+            self.shown = now

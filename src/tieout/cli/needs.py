@@ -1,0 +1,24 @@
+"""What a long-running command needs, checked before it starts."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from tieout.errors import InputError
+
+
+def need_extra(extra: str, *modules: str) -> None:
+    for module in modules:
+        if find_spec(module) is None:
+            raise InputError(
+                f"This needs {module}. In tieout's folder, run: pip install '.[{extra}]'"
+            )
+
+
+def need_answering(model: Path | None, glossary: Path | None) -> None:
+    """A document loads these only at its first question."""
+    from tieout.answering.glossary import Glossary
+    from tieout.modelfolder import ModelFolder
+
+    ModelFolder(model, "answerer")
+    if glossary:
+        Glossary.load(glossary)
