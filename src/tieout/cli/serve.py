@@ -1,0 +1,47 @@
+"""`tieout serve`: the web page, on this machine only."""
+
+import socket
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tieout.cli.needs import need_answering, need_extra
+from tieout.cli.options import GlossaryOption, ModelOption
+from tieout.errors import InputError
+
+_LOOPBACK = "127.0.0.1"
+
+
+def serve(
+    files: Annotated[list[Path] | None, typer.Argument(help="Reports or calls to open.")] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8765,
+    model: ModelOption = None,
+    glossary: GlossaryOption = None,
+) -> None:
+    """Serve a page on which to ask questions, see their sources and check calls."""
+    need_extra("web", "fastapi", "uvicorn")
+    import uvicorn
+
+    from tieout.readers import load
+    from tieout.web.app import create_app
+    from tieout.web.desk import Desk
+
+    with _listener(port) as listener:
+        need_answering(model, glossary)
+        desk = Desk(model, glossary)
+        for file in files or ():
+            desk.open(load(file), file.name)
+        config = uvicorn.Config(
+            create_app(desk), log_level="warning", proxy_headers=False, ws="none", lifespan="off"
+        )
+        typer.echo(f"http://{_LOOPBACK}:{listener.getsockname()[1]}/")
+        typer.echo("Open that address in a browser. Ctrl-C stops the server.", err=True)
+        uvicorn.Server(config).run([listener])
+
+
+def _listener(port: int) -> socket.socket:
+    try:
+        return socket.create_server((_LOOPBACK, port))
+    except OSError as error:
+        raise InputError(f"Port {port} is taken or reserved. Give another with --port.") from error

@@ -1,0 +1,92 @@
+import pytest
+from fronts import ANNUAL, CALL, INCOME, fact_id, sheet
+
+pytest.importorskip("fastapi", reason="needs the extra `web`")
+
+from fastapi.testclient import TestClient
+
+from tieout.web import guard
+from tieout.web.app import create_app
+from tieout.web.desk import Desk
+
+OWN = "http://127.0.0.1:8765"
+
+
+@pytest.fixture
+def desk():
+    return Desk()
+
+
+@pytest.fixture
+def client(desk):
+    return TestClient(create_app(desk), base_url=OWN)
+
+
+def upload(client, content, name):
+    return client.post("/api/files", params={"name": name}, content=content)
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "other.test:8765"},
+        {"Host": "localhost.other.test"},
+        {"Origin": "http://other.test"},
+        {"Origin": "http://127.0.0.1:9000"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "same-site"},
+    ],
+)
+def test_other_sites_and_host_names_are_refused(client, desk, headers):
+    assert client.get("/api/files", headers={"Origin": OWN}).status_code == 200
+    assert client.get("/api/files", headers=headers).status_code == 403
+    reply = client.post("/api/files?name=a.csv", content=INCOME.read_bytes(), headers=headers)
+    assert (reply.status_code, desk.files) == (403, {})
+
+
+def test_requests_cannot_name_files_on_disk(client):
+    assert "is empty" in upload(client, b"", str(ANNUAL)).json()["error"]
+    for path in ("/app.py", "/..%2Fapp.py", "/?name=../static/main.js", "/api/files/README.md"):
+        assert client.get(path).status_code in (400, 404)
+
+
+def test_uploads_and_questions_have_a_stated_limit(client, monkeypatch):
+    monkeypatch.setattr(guard, "MAX_UPLOAD_BYTES", 1_000_000)
+    assert "up to 1 MB" in upload(client, b"1" * 1_000_001, "a.csv").json()["error"]
+    assert upload(client, iter([b"1"]), "a.csv").status_code == 411
+    assert client.post("/api/files/a/turns", json={"question": "?" * 70_000}).status_code == 413
+
+
+def test_a_dropped_file_is_told_to_be_a_report_or_a_call(client):
+    for path in (ANNUAL, CALL, INCOME):
+        upload(client, path.read_bytes(), path.name)
+    upload(client, b"Revenue was $5 million in 2024. Costs were $3 million.", "release.txt")
+    kinds = [file["kind"] for file in client.get("/api/files").json()["files"]]
+    assert kinds == ["report", "call", "report", "report"]
+
+
+def test_a_swap_recomputes_is_marked_in_the_export_and_can_be_undone(client, desk):
+    file = desk.open(ANNUAL.read_bytes(), ANNUAL.name)
+    ids = {text: fact_id(desk.report(file).document, text) for text in ("94,200", "78,650", "1.66")}
+    turns = f"/api/files/{file}/turns"
+    given = client.post(turns, json={"question": "Services revenue growth in 2024?"}).json()
+
+    def swap(old, new):
+        return client.post(f"{turns}/0/swaps", json={"old": ids[old], "new": ids[new]}).json()
+
+    assert "per share" in swap("94,200", "1.66")["error"]
+    swapped = swap("94,200", "78,650")
+    assert (swapped["answer"], swapped["before_edits"]) == (0, "19.8%")
+    (line,) = sheet(client.get(f"/api/files/{file}/workbook").content, "Answers")
+    assert "swapped" in line["Note"]
+    assert client.delete(f"{turns}/0/swaps").json() == given
+
+
+def test_a_long_table_is_shown_around_the_figure(client, desk):
+    lines = "".join(f"Product {number} sales,{number + 5000},7\n" for number in range(600))
+    file = desk.open(f"Item,2024,2023\n{lines}".encode(), "long.csv")
+    fact = fact_id(desk.report(file).document, "5300")
+    table = client.get(f"/api/files/{file}/facts/{fact}").json()["table"]
+    assert table["is_partial"]
+    assert table["rows"][0][1]["text"] == "2024"
+    assert {"text": "5300", "facts": [fact]} in [row[1] for row in table["rows"]]
