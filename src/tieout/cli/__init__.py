@@ -4,11 +4,14 @@ import sys
 
 import typer
 
-from tieout.cli import evaluate, train
+from tieout.cli import evaluate, ppef, train
 from tieout.cli.ask import ask
-from tieout.cli.batch import batch
+from tieout.cli.batch import BatchCommand, batch
+from tieout.cli.check import check, statements
 from tieout.cli.facts import facts
-from tieout.cli.mine import mine
+from tieout.cli.mcp import mcp
+from tieout.cli.mine import mine, train_miner
+from tieout.cli.serve import serve
 from tieout.errors import InputError
 
 app = typer.Typer(
@@ -20,7 +23,16 @@ app = typer.Typer(
 app.command()(ask)
 app.command()(facts)
 app.command()(mine)
-app.command()(batch)
+app.command()(check)
+app.command(cls=BatchCommand)(batch)
+app.command()(serve)
+app.command()(mcp)
+train.app.command("miner")(train_miner)
+train.app.command()(ppef.ppef)
+train.app.command()(ppef.teacher)
+train.app.command()(ppef.ppef_grid)
+evaluate.app.command()(ppef.finarg1)
+evaluate.app.command()(statements)
 app.add_typer(train.app, name="train")
 app.add_typer(evaluate.app, name="eval")
 
