@@ -1,5 +1,6 @@
 """Answers about financial reports, with the calculation and the cells they came from."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +14,20 @@ if TYPE_CHECKING:
     from tieout.checking.records import Check, Statement
     from tieout.report.records import Fact
 
-__all__ = ["Answer", "Check", "Document", "Fact", "InputError", "Statement", "check", "mine", "open"]
+__all__ = [
+    "Answer",
+    "Check",
+    "Document",
+    "Fact",
+    "InputError",
+    "Statement",
+    "check",
+    "mine",
+    "open",
+]
+
+# ONNX Runtime's official builds report usage to Microsoft unless this is set before they load.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Each name is imported when first used, so that the command line starts at once.
 _HOMES = {

@@ -57,6 +57,8 @@ def open_session(model: Path | bytes, threads: int) -> "InferenceSession":
     """An ONNX model, ready to run. With 0 threads it uses every core."""
     import onnxruntime
 
+    # For a program that loaded ONNX Runtime before tieout could turn its telemetry off.
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     # Idle threads would otherwise spin, and starve the Python code between two runs.

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -19,7 +20,7 @@ def run(*arguments, typed=None):
 
 def in_process(*arguments):
     command = [sys.executable, "-c", "from tieout.cli import main; main()", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True)
+    return subprocess.run(command, capture_output=True, text=True, env=os.environ)
 
 
 def test_an_answer_shows_its_value_formula_and_cells():
@@ -69,6 +70,13 @@ def test_answering_never_imports_torch():
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
     assert not {"torch", "transformers", "lightgbm"} & set(loaded.stdout.split())
+
+
+def test_answering_leaves_no_telemetry_or_other_trace_in_the_home_folder(tmp_path, monkeypatch):
+    # ONNX Runtime also keeps quiet where it sees the marks of a CI service, so none is passed on.
+    monkeypatch.setattr(os, "environ", {"HOME": str(tmp_path), "PATH": os.environ["PATH"]})
+    assert in_process("ask", REPORT, GROWTH).returncode == 0
+    assert not list(tmp_path.iterdir())
 
 
 def test_eval_writes_official_predictions_and_scores_them(tmp_path):
