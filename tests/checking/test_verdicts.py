@@ -62,6 +62,23 @@ def test_wrong_figures_disagree(annual, text, expected):
     assert verdicts(annual, text) == expected
 
 
+def test_a_notes_bullets_and_shorthand_are_read(annual):
+    note = """Key points
+
+- Revenue **$412.6m** (+11% y/y)
+- Gross margin: 44.0% (FY23: 42.5%)
+- Europe grew 11% and Asia Pacific 18%
+- Field revenue +17% to $164.7m
+"""
+    found = check(annual, note)
+    assert [each.printed for each in found.statements if each.verdict != "agrees"] == ["17%"]
+    assert [note[each.start : each.end] for each in found.disagreements] == [note.splitlines()[-1]]
+
+
+def test_a_printed_figure_bears_out_its_own_digits_and_not_their_neighbours(annual):
+    assert verdicts(annual, "Diluted EPS was $1.67.") == ["disagrees"]
+
+
 def test_an_equal_number_elsewhere_in_the_report_is_not_agreement(annual):
     assert verdicts(annual, "Net income was $48.3 million.") == ["disagrees"]
 

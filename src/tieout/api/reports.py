@@ -3,7 +3,7 @@
 import os
 import pathlib
 import threading
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
@@ -107,7 +107,7 @@ class Document:
     def _answerer(self) -> "Answerer":
         from tieout.answering.model import Answerer
 
-        return Answerer(self.report, _model(self._model, _version(self._model)), self._terms)
+        return Answerer(self.report, _model(*_version(self._model)), self._terms)
 
     @cached_property
     def _checker(self) -> "Checker":
@@ -117,7 +117,7 @@ class Document:
 
     @cached_property
     def _terms(self) -> "Glossary":
-        return _glossary(self._glossary, _version(self._glossary))
+        return _glossary(*_version(self._glossary))
 
 
 def _alike_in_row(fact: Fact, other: Fact) -> bool:
@@ -138,26 +138,28 @@ def _checked(question: str) -> str:
     return question
 
 
-def _version(path: Path | None) -> tuple[object, ...]:
-    """Changes when a file is edited or a model is trained again, so that neither is kept stale."""
+def _version(path: Path | None) -> tuple[str | None, Hashable]:
+    """A key that changes when a file is edited or a model is trained again."""
+    if path is None:
+        return None, None
+    stamps = []
     # Loading says what is wrong with a path that cannot be read.
     with suppress(OSError):
-        if path is not None:
-            place = pathlib.Path(path).resolve()
-            files = sorted(place.iterdir()) if place.is_dir() else [place]
-            return tuple((file, file.stat().st_mtime_ns, file.stat().st_size) for file in files)
-    return ()
+        place = pathlib.Path(path).absolute()
+        files = sorted(place.iterdir()) if place.is_dir() else [place]
+        stamps = [(file, file.stat().st_mtime_ns, file.stat().st_size) for file in files]
+    return os.fspath(path), tuple(stamps)
 
 
 @lru_cache(maxsize=2)
-def _model(path: Path | None, _version: object) -> "Model":
+def _model(path: str | None, _stamps: Hashable) -> "Model":
     from tieout.answering.model import Model
 
     return Model.load(path)
 
 
 @lru_cache(maxsize=4)
-def _glossary(path: Path | None, _version: object) -> "Glossary":
+def _glossary(path: str | None, _stamps: Hashable) -> "Glossary":
     from tieout.answering.glossary import Glossary
 
     return Glossary.load(*filter(None, [path]))

@@ -8,6 +8,7 @@ from tieout.checking.rounding import Allowance
 from tieout.report.numbers import Number
 from tieout.report.records import Unit
 
+_PER_SHARE = re.compile(r"\beps\b|\bper (?:\w+ ){0,2}share\b", re.I)
 _PERCENT = re.compile(r"(?:%|per ?cent|pct)$", re.I)
 
 
@@ -35,7 +36,9 @@ class Assertion:
 
     @property
     def unit(self) -> Unit | None:
-        return "per_share" if self.is_per_share else self.number.unit
+        is_cents = self.number.unit == "money" and not self.number.scale
+        is_per_share = self.is_per_share or (is_cents and _PER_SHARE.search(self.subject))
+        return "per_share" if is_per_share else self.number.unit
 
     @property
     def is_amount(self) -> bool:

@@ -1,6 +1,6 @@
 """Checking a call, sentence by sentence."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from tieout.answering.glossary import Glossary
@@ -11,6 +11,7 @@ from tieout.checking.judge import Finding, Judge, not_found
 from tieout.checking.landmarks import Landmarks
 from tieout.checking.readings import is_company_level
 from tieout.checking.records import Check, Statement
+from tieout.checking.sentences import sentences_of
 from tieout.checking.spoken import Spoken, read_figures
 from tieout.checking.topic import Topic, period_of_call
 from tieout.errors import InputError
@@ -21,7 +22,6 @@ Progress = Callable[[int, int], None]
 """Called with the figures done, and their number."""
 
 MAX_FIGURES = 5000
-_LONGEST_SENTENCE = 2000
 _LONGEST_PART = 3
 _MANY = 8
 _MISMATCH = (
@@ -39,7 +39,7 @@ class Checker:
 
     def check(self, call: Transcript, progress: Progress | None = None) -> Check:
         turns = [turn for turn in call.turns if turn.side == "management"]
-        total = sum(len(stated_numbers(s.text)) for turn in turns for s in _pieces(turn))
+        total = sum(len(stated_numbers(s.text)) for turn in turns for s in sentences_of(turn, call))
         if total > MAX_FIGURES:
             raise InputError(f"{call.name} states over {MAX_FIGURES:,} figures. Check it in parts.")
         opening = [sentence.text for turn in call.turns for sentence in turn.sentences]
@@ -47,7 +47,7 @@ class Checker:
         statements: list[Statement] = []
         for turn in turns:
             topic = replace(topic, part="", period=None, subject="")
-            for sentence in _pieces(turn):
+            for sentence in sentences_of(turn, call):
                 topic = topic.hearing(sentence.text, self.landmarks)
                 figures = read_figures(sentence.text, topic, self.landmarks)
                 if turn.section == "qa":
@@ -87,18 +87,6 @@ def _as_an_answer(spoken: Spoken) -> Spoken:
     """An answer takes its subject and period from a question, in ways too free to follow."""
     is_cut = spoken.said.is_cut or not spoken.timing.period
     return replace(spoken, said=replace(spoken.said, is_cut=is_cut))
-
-
-def _pieces(turn: Turn) -> Iterator[Utterance]:
-    """Speech with no full stops is cut, so that the work on each figure stays bounded."""
-    for sentence in turn.sentences:
-        text = sentence.text
-        while len(text) > _LONGEST_SENTENCE:
-            cut = text.rfind(", ", 0, _LONGEST_SENTENCE) + 2
-            cut = cut if cut > _LONGEST_SENTENCE // 2 else _LONGEST_SENTENCE
-            yield replace(sentence, text=text[:cut])
-            text = text[cut:]
-        yield replace(sentence, text=text)
 
 
 def _statement(turn: Turn, sentence: Utterance, spoken: Spoken, finding: Finding) -> Statement:

@@ -20,7 +20,9 @@ from tieout.report.numbers import Number
 _LIMITS = re.compile(r" ?(?:in(?! (?:line|part|total|spite|terms))|for|within|across|per) ", re.I)
 _GOES_ON = re.compile(r" (?:(?:for|from|to|on|in|at) \w|and \w+[.,])")
 _LAST_WORD = re.compile(r"(\w+) $")
-_COMPARED_WITH = re.compile(r"(?:\b(?:compared|versus|vs)\b|(?:up|down|^,?) from)(?: \S+){0,5} $")
+_COMPARED_WITH = re.compile(
+    r"(?:\b(?:compare[ds]|versus|vs)\b|(?:up|down|^,?) from)(?: [^\s,]+){0,5} $"
+)
 _LONGEST_CAPTION = 6
 
 
@@ -37,7 +39,7 @@ def read_assertions(text: str, is_joined: IsJoined) -> list[Assertion]:
             said, lead = _with_tail(both, None if low.subject else "", tail, is_joined)
             found[-1] = replace(said, number=low.number)
         else:
-            hedge, lead = without_hedge(lead)
+            hedge, lead = without_hedge(_with_sign_spoken(lead, number))
             blank = Assertion(number, allowance(number, hedge), group=len(found))
             said, verb = _with_lead(blank, lead, found, is_joined, is_paired=is_paired)
             said, lead = _with_tail(said, verb, tail, is_joined)
@@ -61,6 +63,14 @@ def _closes_range(last: Assertion, number: Number, text: str) -> bool:
     return is_rising and is_linked and is_span and not last.is_earlier
 
 
+def _with_sign_spoken(lead: str, number: Number) -> str:
+    """In a note, "Sales +5%" and "(-3%)" are changes."""
+    if lead.endswith("+"):
+        return f"{lead[:-1]}up "
+    is_fall = number.number < 0 and number.unit == "fraction" and not number.printed[0].isalpha()
+    return f"{lead}down " if is_fall and not cues.IS.search(lead) else lead
+
+
 def _with_lead(
     blank: Assertion,
     lead: str,
@@ -81,11 +91,15 @@ def _with_lead(
     word = found[1].lower() if (found := _LAST_WORD.search(lead)) else ""
     # A note may leave out the verb: "Sales $120 million".
     is_noun = word not in ("", *cues.PREPOSITIONS, *cues.DETERMINERS, *cues.ACTIONS)
-    is_caption = len(lead.split()) <= _LONGEST_CAPTION and (last is None or "," in lead)
+    is_caption = len(lead.split()) <= _LONGEST_CAPTION and (
+        last is None or lead.startswith((",", ";", " and "))
+    )
     if is_noun and is_caption and blank.unit and not word.endswith(("ed", "ing")):
         subject, is_cut = subject_before(lead, is_joined)
         if subject:
-            return replace(blank, subject=subject, is_cut=is_cut), None
+            # "Europe grew 11%, and Asia 9%" leaves out the second verb.
+            move = last.move if last and last.is_percent and blank.is_percent else ""
+            return replace(blank, subject=subject, move=move, is_cut=is_cut or bool(move)), None
     return replace(blank, is_loose=True), word
 
 
@@ -116,7 +130,7 @@ def _linked(
         return replace(said, is_earlier=True, move="changed" if is_rate else "")
     if found := cues.IS.search(lead):
         head = lead[: found.start()]
-        said, is_earlier = named(head), bool(last and _COMPARED_WITH.search(head))
+        said, is_earlier = named(head), _COMPARED_WITH.search(head) is not None
         is_bare = is_earlier and said.subject.lower() in cues.BARE_NAMES
         return replace(blank if is_bare else said, is_earlier=is_earlier)
     if (found := cues.MOVED_IT.search(lead)) and not cues.HEDGES["about"].search(found["what"]):
@@ -135,7 +149,7 @@ def _with_tail(
         said = replace(said, is_per_share=True, place="basic" if is_basic else said.place)
         tail = tail[per_share.end() :]
     moved = None if said.move and verb is None else cues.MOVE_AFTER.match(tail)
-    if moved and (verb is not None or not moved[0].startswith(",")):
+    if moved:
         return _moved_after(said, moved, tail[moved.end() :], is_joined)
     noun, rest = subject_after(tail, is_joined)
     if said.is_percent and not said.move and tail.startswith(" of ") and noun:

@@ -1,18 +1,17 @@
 """How a stated figure stands to one answer."""
 
 import math
-import re
 from typing import Literal
 
 from tieout.answering.answer import Answer
 from tieout.checking import cues
 from tieout.checking.rounding import play_of
 from tieout.checking.spoken import Spoken
-from tieout.report.records import Fact, Report
+from tieout.report.records import Fact, Report, Unit
 
 Outcome = Literal["holds", "close", "reversed", "differs", "unlike"]
 
-_LIKE_UNITS = {
+_LIKE_UNITS: dict[Unit | None, set[Unit | None]] = {
     None: {None, "money", "count", "ratio", "days", "per_share"},
     "money": {None, "money", "per_share"},
     "per_share": {None, "money", "per_share"},
@@ -20,6 +19,10 @@ _LIKE_UNITS = {
     "days": {None, "days", "count"},
     "fraction": {"fraction"},
 }
+_NET_LOSS = cues.pattern(r"\b(?:net|operating) loss\b")
+_RESULT = cues.pattern(r"""\b(?:(?:net|operating) (?:income|earnings|profit)|earnings per|eps|ebitda
+    |margin|(?:free|operating) cash flow|comps|comp(?:arable)? sales)\b""")
+_EITHER_WAY = cues.pattern(r"expense|tax|cost|noncontrolling|other|interest")
 _SCALE_SLIPS = (1e3, 1e-3)
 
 
@@ -32,10 +35,14 @@ def compare(spoken: Spoken, answer: Answer, report: Report) -> Outcome:
     is_dollar = said.number.printed.lstrip("(-")[0] == "$" and (answer.currency or "")[-1:] == "D"
     if currency and answer.currency and currency != answer.currency and not is_dollar:
         return "unlike"
-    play = play_of(answer)
-    if not said.allowed.holds(abs(value), min(play, _most_play(spoken, answer))):
+    play = play_of(answer, said.allowed)
+    if not said.allowed.holds(abs(value), min(play, _most_play(spoken))):
         return "differs" if said.allowed.excludes(abs(value), play) else "close"
-    sign = _sign_of(spoken, answer, report)
+    sign = -1 if value < 0 else 1
+    if said.move:
+        sign = _sign_of_change(spoken, answer, sign, report)
+    else:
+        sign = _sign_of_level(spoken, answer, sign)
     return "reversed" if sign * _stated_sign(spoken) < 0 and abs(value) > play else "holds"
 
 
@@ -70,33 +77,42 @@ def direction_of(fact: Fact, report: Report) -> int:
     return (last[0] > last[1]) - (last[0] < last[1])
 
 
-def _most_play(spoken: Spoken, answer: Answer) -> float:
+def _most_play(spoken: Spoken) -> float:
     """A report's "$1.9 billion" bears out "$1,876 million", but its "2" bears out little."""
-    return max(spoken.said.allowed.step, 0.05 * abs(spoken.said.number.value))
+    return max(spoken.said.allowed.step / 4, 0.05 * abs(spoken.said.number.value))
 
 
 def _stated_sign(spoken: Spoken) -> int:
+    """0 where the words give a size and no sign."""
     said = spoken.said
+    if said.move:
+        return said.sign
     if cues.LOSS.search(spoken.words):
-        is_net_loss = re.search(r"\b(?:net|operating) loss\b", said.subject, re.I)
-        return -1 if is_net_loss and not said.move and not said.is_earlier else 0
-    return said.sign if said.move or said.sign < 0 or cues.PROFIT.search(said.subject) else 0
+        return -1 if _NET_LOSS.search(said.subject) and not said.is_earlier else 0
+    return said.sign if said.sign < 0 or _RESULT.search(said.subject) else 0
 
 
-def _sign_of(spoken: Spoken, answer: Answer, report: Report) -> int:
+def _sign_of_level(spoken: Spoken, answer: Answer, sign: int) -> int:
     """0 where the report's sign may be a matter of presentation."""
-    facts, value = answer.operands, answer.value
-    sign = -1 if isinstance(value, float) and value < 0 else 1
-    if len(facts) == 1 and facts[0].location.table is None:
-        return direction_of(facts[0], report) if spoken.said.move else sign * (sign < 0)
-    if spoken.said.move:
-        # A cost printed in brackets, or a loss, grows as it falls.
-        is_negative = len(facts) > 1 and any(fact.value < 0 for fact in facts)
-        is_printed = len(facts) == 1 and (
-            facts[0].unit == "money" or cues.COST.search(facts[0].label)
-        )
-        return 0 if is_negative or is_printed else sign
-    labels = " ".join(fact.label for fact in facts)
-    if sign > 0:
-        return 0 if cues.LOSS.search(labels) and not cues.PROFIT.search(labels) else 1
-    return 0 if re.search(r"expense|tax|cost|noncontrolling", spoken.said.subject, re.I) else -1
+    labels = " ".join(fact.label for fact in answer.operands)
+    if sign < 0:
+        return 0 if _EITHER_WAY.search(spoken.said.subject) else -1
+    is_prose = answer.operands[0].location.table is None
+    return 0 if is_prose or (cues.LOSS.search(labels) and not cues.PROFIT.search(labels)) else 1
+
+
+def _sign_of_change(spoken: Spoken, answer: Answer, sign: int, report: Report) -> int:
+    facts, subject = answer.operands, spoken.said.subject
+    if len(facts) == 1:
+        if facts[0].location.table is None:
+            return direction_of(facts[0], report)
+        # A table's own "change" of a cost or a cash flow may be signed by its effect.
+        return 0 if facts[0].unit == "money" or cues.COST.search(facts[0].label) else sign
+    if all(fact.value >= 0 for fact in facts):
+        return sign
+    # A loss, or a cost in brackets, grows as it falls.
+    is_size = cues.LOSS.search(subject) or not cues.PROFIT.search(subject)
+    ends = {fact.period.end: fact.value for fact in facts if fact.period}
+    if is_size and len(ends) == len(facts) == 2 and max(ends.values()) < 0:
+        return 1 if ends[max(ends)] < ends[min(ends)] else -1
+    return 0

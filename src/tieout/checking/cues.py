@@ -22,7 +22,7 @@ HEDGES = {
     "about": pattern(r"(?:\b(?:approximately|about|roughly|around|some|circa|call it) |~ ?)$"),
 }
 EMPHASIS = pattern(r"""(?:\b(?:only|just|positive|plus|an?|another|very|new|all.time|record|strong
-    |solid|healthy|robust|impressive|modest|mere|respectable|total of|uh|um),? |\+){1,5}$""")
+    |solid|healthy|robust|impressive|modest|mere|respectable|total of|uh|um),? ){1,5}$""")
 
 # How a figure moved.
 _UP = r"""increas(?:e|es|ed|ing)|gr(?:ew|ow|own|ows|owing|owth)|r(?:ose|ise|ises|isen|ising)
@@ -45,7 +45,7 @@ MOVE_OF = pattern(rf"""\b{_MOVE_NOUN}s?(?: rate)?
 MOVED_IT = pattern(r"""(?P<agent>\b(?:we|we['’]ve|company|us to) (?:\w+ )?)?
     \b(?P<move>grew|grow|growing|increas(?:ed|ing)|reduc(?:e|ed|ing)|lowered|raised|expand(?:ed|ing)
     |improv(?:ed|ing)|decreased) (?!to |from |by )(?P<what>[^,;]{3,50}?) (?:by )?$""")
-MOVE_AFTER = pattern(rf"""^,? ?(?:(?P<adjective>higher|lower|better|above|below|more|less)\b
+MOVE_AFTER = pattern(rf"""^ ?(?:(?P<adjective>higher|lower|better|above|below|more|less)\b
     |(?P<what>(?:(?!(?:and|or|of|in|on|to|with|as|an?|the|from|due|driven|by|for)\b)[\w&-]+ )
     {{0,3}}?){_MOVE_NOUN}\b)""")
 
@@ -94,7 +94,7 @@ HAVING = words("""
 """After one of these, "$5 million of cash" is all the cash. After "accrued" it is some of it."""
 IDLE = words("""
     record strong solid healthy robust impressive very new approximately about all-time quarterly
-    reported gaap gap full annual currently and of in for on to at from by another
+    reported gaap gap non-cash full annual currently and of in for on to at from by another
     """)
 """A subject means the same without these at its start."""
 BARE_NAMES = words("income loss profit expense gain")
@@ -135,14 +135,15 @@ EXPLAINS = pattern(r"""\b(?:driven|due to|because|includ(?:es?|ed|ing)|reflect(?
     |result of|impact(?:s|ed)?|(?<!and )benefit(?:ed|ted|ing)?|contribut\w+|relat(?:ed|es|ing) to
     |of which|attribut(?:able|ed) to(?! (?:the )?(?:common|share|stock|compan|(?-i:[A-Z])))
     |headwinds?|tailwinds?|added|despite|incremental|additional|if|would|consist\w+ of|comprised of
-    |one[- ]time|announc\w+|approved|authoriz\w+)\b""")
+    |one[- ]time|announc\w+|approved|authoriz\w+
+    |which (?:generated|resulted)|w(?:as|ere) reduced)\b""")
 A_PIECE = pattern(r"""\b(?:impact|contribution|headwind|tailwind|incremental|additional|one[- ]time
     |portion|of which|of (?:that|this|it)|relat(?:ed|es|ing) to)\b""")
 NEW_CLAUSE = pattern(r";|\b(?:while|whereas|but)\b|, and\b")
 CLAUSE_END = pattern(r"[,;(]|\b(?:and|while|whereas|but|with|driven|due|as|which|on an?)\b")
 SPREAD_OUT = pattern(r"""\b(?:since (?!(?:the )?(?:end|start|beginning|last))|(?<!year.)to.date
     |cumulative|over the (?:past|last)|(?:each|per|every) (?:year|month|week|quarter)
-    |(?<!return )on average|so far)""")
+    |(?<!return )on average|so far|(?:two|three|four|five|ten|\d+)[- ]years?\b)""")
 FORECAST = pattern(r"""\b(?:guid(?:ance|e|ed|ing)|outlook|forecast\w*|expect(?:s|ed|ing|ations?)?
     |target\w*|anticipat\w+|project(?:ed|ing)|we estimate|goal|budget|consensus
     |plan(?:ned)? to)\b""")
@@ -182,6 +183,6 @@ COMPANY_TOPICS = pattern(r"""\b(?:p&[lo]|income statement|balance sheet|cash|cap
     |tax\w*|shareholder)\b""")
 ANY_TOPIC = words("""
     result highlight review top bottom margin profitability summary overall core more few key next
-    rest first call question
+    rest first call question overview data takeaway thesis update
     """)
 """Turning to one of these says nothing about which part of the company is meant."""

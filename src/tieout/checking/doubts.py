@@ -12,10 +12,14 @@ from tieout.checking.readings import Reading, is_company_level
 from tieout.checking.spoken import Spoken
 from tieout.checking.support import Support
 from tieout.checking.twins import is_printed_alike
+from tieout.report.counterparts import without_periods
 
 FORECAST = "It is a forecast or a target."
 _FARTHEST = 2.05
 """A figure more than twice or under half the report's is more likely another quantity."""
+_HEADLINES = ("revenue", "operating_income", "net_income", "eps", "operating_cash_flow", "assets")
+_NEVER_GAAP = cues.pattern(r"\b(?:core|ebitda|free cash)\b")
+_ASIDE = re.compile(r", which [^,]*,")
 _UNSCALED = 100
 _STANDARD_METRICS = cues.pattern(r"""(?:gross|operating|net|pretax)_margin|tax_rate|returns
     |intensity|(?:sga|opex|cost|operating)_ratio""")
@@ -41,6 +45,11 @@ class Difference:
         return next((reason for holds, reason in doubts if holds(self)), None)
 
     def has_other_unit(self) -> bool:
+        """Sales that "rose 14%" are not measured by the change in their share of the total."""
+        said, facts = self.spoken.said, self.answer.operands
+        is_in_points = len(facts) > 1 and all(fact.unit == "fraction" for fact in facts)
+        if said.move and said.is_percent and is_in_points:
+            return True
         return compare(self.spoken, self.answer, self.landmarks.report) == "unlike"
 
     def is_near(self) -> bool:
@@ -71,11 +80,13 @@ class Difference:
         return is_standing or any(mark[0].lower() not in labels for mark in marks)
 
     def has_other_basis(self) -> bool:
-        spoken = self.spoken
-        if any(fact.basis == "adjusted" for fact in self.answer.operands):
-            is_named = cues.RATES_ONLY.search(spoken.words) or "core" in spoken.measure.lower()
-            return not (spoken.is_adjusted or self.reading.basis == "adjusted" or is_named)
-        return spoken.is_adjusted or self.reading.basis == "adjusted"
+        spoken, facts = self.spoken, self.answer.operands
+        is_adjusted = spoken.is_adjusted or self.reading.basis == "adjusted"
+        if not any(fact.basis == "adjusted" for fact in facts):
+            return is_adjusted
+        is_implied = cues.RATES_ONLY.search(spoken.words) or _NEVER_GAAP.search(spoken.measure)
+        is_labelled = any(cues.ADJUSTED.search(fact.label) for fact in facts)
+        return not is_adjusted and (is_labelled or not is_implied)
 
     def has_no_scale(self) -> bool:
         said = self.spoken.said
@@ -96,7 +107,7 @@ class Difference:
 
     def may_be_a_piece(self) -> bool:
         spoken = self.spoken
-        clause = cues.NEW_CLAUSE.split(spoken.before)[-1]
+        clause = cues.NEW_CLAUSE.split(_ASIDE.sub("", spoken.before))[-1]
         is_whole = self._is_plain() and not spoken.said.move
         is_explaining = cues.EXPLAINS.search(clause) and not is_whole
         return bool(is_explaining or cues.A_PIECE.search(spoken.words))
@@ -108,7 +119,7 @@ class Difference:
             return False
         first = re.escape(said.subject.split()[0])
         opening = re.split(rf"\b{first}\b", spoken.before, maxsplit=1)[0]
-        names = self.landmarks.naming(" ".join(_NAME.findall(opening)))
+        names = self.landmarks.naming(" ".join(_NAME.findall(without_periods(opening))))
         is_named = cues.A_UNIT.search(opening) or any(len(word) > 2 for word in names)
         return bool(is_named) and not is_company_level(spoken, self.landmarks)
 
@@ -130,7 +141,10 @@ class Difference:
 
     def is_far(self) -> bool:
         is_rate = self.spoken.said.move and self.spoken.said.unit == "fraction"
-        is_plain = self._is_plain() or self.kin
+        entries = self.landmarks.entries(self.reading.measure)
+        is_plain = self.kin or (
+            self._is_plain() and any(each.key in _HEADLINES for each in entries)
+        )
         return distance(self.spoken, self.answer) > _FARTHEST and not is_rate and not is_plain
 
     def is_bare_count(self) -> bool:

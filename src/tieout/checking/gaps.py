@@ -13,7 +13,7 @@ _TIME = cues.pattern(r"""(?:\b(?:in|for|during|over|at|as of|through|throughout|
     §(?:(?:,|,? and) (?:the )?§)*(?:['’]s)?(?: (?:periods?|basis|levels?)\b)?""")
 _IDLE = cues.pattern(r""",? ?\b(?:on an? (?:[\w-]+ ){1,3}basis|as reported|(?:in|at) constant[- ]\w+
     |organically|in u\.?s\.? dollars|(?:for|in|during) the (?:period|recent quarter)
-    |globally)\b,?""")
+    |globally|in reported currency)\b,?""")
 _LENGTH = re.compile(r"[ -](?:months?|weeks?|years?|quarters?|hours?|minutes?)\b")
 _NAME = re.compile(r"[\w,] [A-Z][\w'’]+ $")
 _REACH = 300
@@ -43,7 +43,7 @@ def gaps_around(text: str, numbers: Sequence[Number]) -> list[str]:
     gaps = ("".join(masked[a:b]) for a, b in zip(edges[::2], edges[1::2], strict=True))
     short = (g if len(g) < 2 * _REACH else f"{g[:_REACH]} ; {g[-_REACH:]}" for g in gaps)
     plain = (_IDLE.sub(" ", _TIME.sub(" ", re.sub("§+", "§", gap))) for gap in short)
-    return [re.sub(r" +(?=[ ,])", "", gap) for gap in plain]
+    return [re.sub(r" +(?=[ ,])|\*+", "", gap) for gap in plain]
 
 
 def without_hedge(lead: str) -> tuple[str, str]:

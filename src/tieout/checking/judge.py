@@ -13,7 +13,7 @@ from tieout.checking.landmarks import Landmarks
 from tieout.checking.readings import Reading, question_of, readings_of
 from tieout.checking.records import Verdict
 from tieout.checking.spoken import Spoken
-from tieout.checking.support import Support, on_the_known_line, support_for
+from tieout.checking.support import Support, best_supported, support_for
 from tieout.checking.twins import in_another_table
 
 _MOST_READINGS = 5
@@ -54,14 +54,18 @@ class Judge:
         ]
 
     def _agreement(self, spoken: Spoken, kin: Sequence[Finding]) -> Finding | None:
-        for nth, reading in enumerate(self._every_reading(spoken, kin)):
+        first: Answer | None = None
+        for reading in self._every_reading(spoken, kin):
+            if first and first.value is not None and _is_a_long_shot(spoken, reading):
+                continue
             reply = self._reply(spoken, reading)
             for answer in reply.candidates:
                 holds = compare(spoken, answer, self.report) == "holds"
                 if holds and self._is_meant(spoken, reading, answer, reply):
                     return Finding("agrees", answer, reading)
+            first = first or reply.answer
             # The right size the wrong way round says more than a match with some other period.
-            if nth == 0 and compare(spoken, reply.answer, self.report) == "reversed":
+            if compare(spoken, first, self.report) == "reversed":
                 break
         return None
 
@@ -71,22 +75,27 @@ class Judge:
         is_guidance = any(fact.basis == "guidance" for fact in facts)
         if answer.confidence < PLAUSIBLE or is_guidance != (reading.basis == "guidance"):
             return False
-        if reading.part and landmarks.cover(reading.part, facts) < _LEAST_COVER:
+        if not self._is_of_its_part(reading, answer):
             return False
         if answer.confidence >= LIKELY:
             return True
-        if landmarks.fits(reading.subject, answer):
+        cover = landmarks.cover(reading.subject, facts)
+        if landmarks.fits(reading.subject, answer) and (answer.definition or cover > _LEAST_COVER):
             return allowed.is_precise or reply.answer.value is None
         is_elsewhere = landmarks.other_parts(f"{reading.part} {spoken.sentence}", facts)
-        is_alike = landmarks.cover(reading.subject, facts) > _LEAST_COVER
-        return allowed.is_exact and is_alike and not is_elsewhere
+        return allowed.is_exact and cover > _LEAST_COVER and not is_elsewhere
+
+    def _is_of_its_part(self, reading: Reading, answer: Answer) -> bool:
+        return (
+            not reading.part or self.landmarks.cover(reading.part, answer.operands) >= _LEAST_COVER
+        )
 
     def _difference(self, spoken: Spoken, kin: Sequence[Finding]) -> Finding:
         readings = self._readings(spoken, kin)
         if not readings:
             return not_found(Answer(Question(""), None, 0.0), _why_unasked(spoken))
         reading, known = self._meant(spoken, readings), tuple(each.answer for each in kin)
-        answer = on_the_known_line(spoken, self._reply(spoken, reading), known)
+        answer = best_supported(spoken, self._reply(spoken, reading), known, self.landmarks)
         if spoken.is_forecast:
             return not_found(answer, FORECAST)
         if answer.value is None:
@@ -99,7 +108,8 @@ class Judge:
         """The likeliest, but an amount's size tells a segment or a quarter from the whole."""
         first, said = readings[0], spoken.said
         rivals = [r for r in readings if (r.basis, r.measure) == (first.basis, first.measure)]
-        if self._reply(spoken, first).answer.value is None:
+        answer = self._reply(spoken, first).answer
+        if answer.value is None or not self._is_of_its_part(first, answer):
             rivals = [each for each in rivals if self._stands_in(spoken, each, first)]
         elif said.move or not said.is_amount:
             return first
@@ -112,17 +122,23 @@ class Judge:
     def _stands_in(self, spoken: Spoken, reading: Reading, unanswered: Reading) -> bool:
         """Whether the whole company or year is meant, where the report lacks the likelier part."""
         answer = self._reply(spoken, reading).answer
-        if answer.value is None or reading.part not in ("", unanswered.part):
+        if (
+            answer.value is None
+            or reading == unanswered
+            or reading.part not in ("", unanswered.part)
+        ):
             return False
         is_then = (reading.period, reading.base) == (unanswered.period, unanswered.base)
         is_in_passing = not spoken.topic.is_announced and unanswered.part == spoken.topic.part
-        if is_then and is_in_passing:
+        is_balance = all(fact.period and not fact.period.start for fact in answer.operands)
+        is_known = self.landmarks.is_part(unanswered.part)
+        if is_then and (is_in_passing or (is_balance and not is_known and not spoken.said.move)):
             return True
         if support_for(spoken, answer, (), self.landmarks) is Support.SIZE:
             return is_then
         is_flow = spoken.said.is_amount and not spoken.said.move
         is_whole = is_flow and distance(spoken, answer) < _NEARLY_ALL
-        return is_whole and (not is_then or self.landmarks.is_part(unanswered.part))
+        return is_whole and (is_known or not is_then)
 
     def _every_reading(self, spoken: Spoken, kin: Sequence[Finding]) -> Iterator[Reading]:
         readings = self._readings(spoken, kin)
@@ -153,6 +169,15 @@ class Judge:
 
     def _reply(self, spoken: Spoken, reading: Reading) -> Reply:
         return self.asker.ask(question_of(spoken, reading, self.landmarks))
+
+
+def _is_a_long_shot(spoken: Spoken, reading: Reading) -> bool:
+    """A rate of one digit matches the year to date by chance too often, unless that came up."""
+    topic, period = spoken.topic, reading.period
+    is_to_date = period is not None and 3 < period.months < 12
+    is_unsaid = period not in (spoken.timing.period, topic.period, topic.anchor)
+    is_coarse = bool(spoken.said.move) and not spoken.said.allowed.is_precise
+    return is_to_date and is_unsaid and is_coarse
 
 
 def _vagueness(spoken: Spoken) -> tuple[bool, bool, bool]:

@@ -111,6 +111,10 @@ class Landmarks:
         least = _MOST_WORDS if all(fact.location.table is None for fact in facts) else 1
         return bool(phrases) and share >= least and not self.other_parts(subject, facts)
 
+    def is_named(self, subject: str, fact: Fact) -> bool:
+        """Whether a fact's own label has all of a subject's words."""
+        return self._share_among(self._phrases(subject), _stems([fact.label])) == 1
+
     def has_words(self, subject: str) -> bool:
         """Whether the report uses a subject's words anywhere near a figure."""
         return self._share_among(self._phrases(subject), self._vocabulary) >= _MOST_WORDS
@@ -187,7 +191,9 @@ class Landmarks:
 
     def _names_a_part(self, name: str) -> bool:
         words = keywords(name)
-        is_own = not set(words) <= _NO_PART | self._company and not re.search(r"\b\d\d", name)
+        is_own = not set(words) <= _NO_PART | self._company and not re.search(
+            r"\b\d\d|^[a-z]+ ", name
+        )
         is_measure = (
             self.entries(name)
             or _HEADING.search(name)

@@ -36,7 +36,7 @@ class Allowance:
         """Not where a figure was cut off instead of rounded, or "over" is an understatement."""
         if self.hedge == ("over" if size > self.high else "under"):
             return False
-        return not self.holds(size, play + self.step / 2)
+        return not self.holds(size, play + 0.49 * self.step)
 
     @property
     def is_precise(self) -> bool:
@@ -76,14 +76,16 @@ def _last_nonzero_place(number: Number) -> float:
     digits = round(abs(number.number) * 10**number.decimals)
     if number.decimals or not digits:
         return 0.1**number.decimals
-    place = 10 ** (len(str(digits)) - len(str(digits).rstrip("0")))
+    place: float = 10 ** (len(str(digits)) - len(str(digits).rstrip("0")))
     return place * (5 if digits > 10 * place and digits // place % 10 == 5 else 1)
 
 
-def play_of(answer: Answer) -> float:
+def play_of(answer: Answer, allowed: Allowance) -> float:
     """How far the answer could move within the rounding of its operands."""
     program, value = answer.program, answer.value
     if program is None or not isinstance(value, float):
+        return 0.0
+    if len(program.facts) == 1 and last_digit(program.facts[0]) <= allowed.step * (1 + _NOISE):
         return 0.0
     moves = []
     for fact in program.facts:

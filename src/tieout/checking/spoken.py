@@ -10,6 +10,7 @@ from tieout.checking import cues
 from tieout.checking.assertions import Assertion
 from tieout.checking.clauses import read_assertions
 from tieout.checking.landmarks import Landmarks
+from tieout.checking.rounding import allowance
 from tieout.checking.timing import Timing, read_timings
 from tieout.checking.topic import Topic
 from tieout.report.period import Period
@@ -95,9 +96,17 @@ def read_figures(text: str, topic: Topic, landmarks: Landmarks) -> list[Spoken]:
         ]
     timings = read_timings(text, said, landmarks.report.calendar, topic.anchor)
     return [
-        Spoken(each, timing, topic, text, _stretch(text, said, at))
+        _as_guidance(Spoken(each, timing, topic, text, _stretch(text, said, at)))
         for at, (each, timing) in enumerate(zip(said, timings, strict=True))
     ]
+
+
+def _as_guidance(spoken: Spoken) -> Spoken:
+    """Each end of a forecast range must be the report's, and not just somewhere inside it."""
+    if not spoken.is_forecast:
+        return spoken
+    said = spoken.said
+    return replace(spoken, said=replace(said, allowed=allowance(said.number, "")))
 
 
 def _stretch(text: str, said: Sequence[Assertion], at: int) -> tuple[int, int]:
@@ -112,7 +121,8 @@ def _stretch(text: str, said: Sequence[Assertion], at: int) -> tuple[int, int]:
 
 
 def _restates(text: str, first: Assertion, second: Assertion) -> bool:
-    return cues.RESTATES.match(text[first.number.span[1] : second.number.span[0]]) is not None
+    link = text[first.number.span[1] : second.number.span[0]]
+    return first.unit != second.unit and cues.RESTATES.match(link) is not None
 
 
 def _clause_end(text: str, said: Sequence[Assertion], at: int) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
+from itertools import chain
 
 from tieout.answering.answer import Answer
 from tieout.checking.asking import LIKELY, PLAUSIBLE, Reply
@@ -38,8 +39,10 @@ def support_for(
     return Support.SIZE if is_beside and spoken.said.allowed.is_precise else Support.NONE
 
 
-def on_the_known_line(spoken: Spoken, reply: Reply, kin: Sequence[Answer]) -> Answer:
-    """A figure that agrees has shown which line is meant, however unsure the question left it."""
+def best_supported(
+    spoken: Spoken, reply: Reply, kin: Sequence[Answer], landmarks: Landmarks
+) -> Answer:
+    """The sentence's numbers may show which line is meant, where the question alone did not."""
     sure = [each for each in kin if each.confidence >= LIKELY]
     runners_up = (
         each
@@ -48,7 +51,9 @@ def on_the_known_line(spoken: Spoken, reply: Reply, kin: Sequence[Answer]) -> An
         if (each.unit == "fraction") == (spoken.said.unit == "fraction")
     )
     known = (a for a in (reply.answer, *runners_up) if any(_share_a_line(a, b) for b in sure))
-    return next(known, reply.answer)
+    likely = [a for a in reply.candidates[:1] if a.confidence >= LIKELY and not kin]
+    telling = (a for a in likely if support_for(spoken, a, (), landmarks) is Support.SIZE)
+    return next(chain(known, telling), reply.answer)
 
 
 def _line_of(fact: Fact) -> tuple[int | None, ...]:

@@ -23,7 +23,7 @@ _NEAR = 20
 _MOST_YEARS = 10
 """A year further from the call's is more likely part of a name."""
 _EXPLAINED = cues.pattern(
-    rf"{cues.EXPLAINS.pattern}|{cues.NEW_CLAUSE.pattern}|\b(?:as|which) (?!of|compared)"
+    rf"{cues.EXPLAINS.pattern}|{cues.NEW_CLAUSE.pattern}|\b(?:as(?! of)|which|compared|versus) "
 )
 
 
@@ -64,8 +64,13 @@ def read_timings(
     for at in range(len(assertions)):
         named = _named(text, assertions, at, own, tails[at])
         base = _base(at, assertions, tails, said)
-        is_vague = bool(named and named.mention.offset)
-        timings.append(Timing(named and named.period, base and base.as_base, is_vague))
+        is_unpaired = (
+            "respectively" in text and 1 < len(listed_with(assertions, at)) != len(own) > 1
+        )
+        is_vague = is_unpaired or bool(named and named.mention.offset)
+        timings.append(
+            Timing(named.period if named else None, base.as_base if base else None, is_vague)
+        )
     return timings
 
 
@@ -74,6 +79,8 @@ def _named(
 ) -> _Said | None:
     """The mention right after a figure, or else the last before it, or else one further on."""
     start, end = assertions[at].number.span
+    # A caption, as in "44% (FY23: 42%)", is for the one figure that follows it.
+    own = [s for s in own if not _is_caption(text, s) or 0 < start - s.mention.span[1] < _NEAR // 4]
     places = listed_with(assertions, at)
     if "respectively" in text and len(own) == len(places) > 1:
         return own[at - places[0]]
@@ -85,6 +92,11 @@ def _named(
     while len(before) > 1 and cues.LISTS.match(_between(text, *before[-2:])):
         before.pop()
     return next(iter([*after, *before[::-1], *near]), None)
+
+
+def _is_caption(text: str, said: _Said) -> bool:
+    start, end = said.mention.span
+    return text[start - 1 : start] == "(" and text.startswith(":", end)
 
 
 def _between(text: str, first: _Said, second: _Said) -> str:

@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from tieout.answering.glossary import keywords
 from tieout.checking import cues
 from tieout.checking.landmarks import Landmarks
+from tieout.report.counterparts import without_periods
 from tieout.report.period import Period
-from tieout.report.periods import find_periods, locate_periods
+from tieout.report.periods import locate_periods
 from tieout.report.records import Report
 
 # For how many sentences each kind of context holds.
@@ -112,8 +113,7 @@ class Topic:
             return replace(self.about(parts[0]), is_announced=True)
         if cues.COMPANY_TOPICS.search(what):
             return self.about("")
-        for mention in reversed(find_periods(what)):
-            what = f"{what[: mention.span[0]]} {what[mention.span[1] :]}"
+        what = without_periods(what)
         words = [w for w in landmarks.naming(what) if w.isalpha() and w not in _ANY_TOPIC]
         looks_like_one = len(words) == 1 or re.search(r"\b[A-Z]", what) or cues.A_UNIT.search(what)
         is_short = 0 < len(words) <= len(what.split()) <= _LONGEST_NAME

@@ -14,6 +14,7 @@ from tieout.checking.support import Support
 from tieout.report.period import Period
 from tieout.report.records import PATH_SEPARATOR, Fact
 
+_GROWTH = cues.pattern(r"\b(?:growth|change|comparable|organic)\b")
 _LONGEST_TITLE = 60
 
 
@@ -34,6 +35,13 @@ def is_printed_alike(
 ) -> bool:
     """An equal figure for a part that nobody named counts only where chance is unlikely."""
     twins, is_precise = _like_named(spoken, reading, landmarks), spoken.said.allowed.is_precise
+    if not is_precise:
+        # Some figure in a report's many sentences about sales will always have moved by 5%.
+        twins = [
+            f
+            for f in twins
+            if f.location.table is not None or landmarks.is_named(reading.measure, f)
+        ]
     named = {reading.part, *landmarks.parts_in(spoken.measure)}
     if support is Support.LINE:
         own = (fact for fact in twins if set(landmarks.parts_of(fact)) <= named)
@@ -53,7 +61,7 @@ def _like_named(spoken: Spoken, reading: Reading, landmarks: Landmarks) -> list[
         for fact in landmarks.twins(said.allowed)
         if (fact.unit == "fraction") == (said.unit == "fraction")
         if _is_then(fact.period, period, is_named=spoken.timing.period is not None)
-        if not said.move or fact.is_change or fact.unit == "fraction"
+        if not said.move or fact.is_change or _GROWTH.search(landmarks.words_around(fact))
         if not said.move or direction_of(fact, landmarks.report) * said.sign >= 0
         if landmarks.cover(f"{reading.part} {reading.measure}", [fact]) == 1
     ]

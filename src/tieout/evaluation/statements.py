@@ -144,7 +144,10 @@ def _altered(text: str, fact: Fact, chance: random.Random) -> tuple[str, str]:
     start, end = fact.location.span or (0, 0)
     printed, roll = text[start:end], chance.random()
     if roll < 0.4 and (way := _DIRECTION.search(text, 0, start)):
-        return f"{text[: way.start()]}{_OPPOSITES[way[1]]}{text[way.end(1) :]}", "direction"
+        turned = f"{text[: way.start()]}{_OPPOSITES[way[1]]}{text[way.end(1) :]}"
+        return turned.replace("an decrease", "a decrease").replace(
+            " a increase", " an increase"
+        ), "direction"
     if roll > 0.88 and "illion" in printed:
         other = printed.replace(*(("mill", "bill") if "mill" in printed else ("bill", "mill")))
         return f"{text[:start]}{other}{text[end:]}", "scale"

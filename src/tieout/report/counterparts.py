@@ -42,8 +42,8 @@ def counterparts(
         alike = [
             sheets[-at] for score, at in ranked if score and score > ranked[0][0] - _CLEAR_LEAD
         ]
-        # Tables that tie are either copies, or segments that nothing here tells apart.
-        if alike and all(_agreement(alike[0], other) == 1 for other in alike[1:]):
+        # Tables that tie may be segments that nothing here tells apart.
+        if alike and all(_is_same_statement(alike[0], other) for other in alike[1:]):
             yield from _paired_rows(alike[0], sheet)
 
 
@@ -71,10 +71,14 @@ def _is_for(fact: Fact, other: Fact) -> bool:
 @lru_cache(maxsize=1 << 13)
 def plain_words(text: str) -> tuple[str, ...]:
     """Without the dates, amounts and asides that change from one report to the next."""
+    words = _WORD.findall(_ASIDE.sub(" ", without_periods(text).lower()))
+    return tuple(word.removesuffix("s") for word in words if word not in _IDLE)
+
+
+def without_periods(text: str) -> str:
     for mention in reversed(find_periods(text)):
         text = f"{text[: mention.span[0]]} {text[mention.span[1] :]}"
-    words = _WORD.findall(_ASIDE.sub(" ", text.lower()))
-    return tuple(word.removesuffix("s") for word in words if word not in _IDLE)
+    return text
 
 
 def _sheets(facts: Sequence[Fact], tables: Sequence[Table]) -> list[_Sheet]:
@@ -108,6 +112,12 @@ def _likeness(first: _Sheet, second: _Sheet) -> float:
     if not agreement and (agreement == 0 or shared < 4) and first.heading != second.heading:
         return 0
     return shared / len(first.rows.keys() | second.rows.keys()) + heading + 2 * (agreement or 0)
+
+
+def _is_same_statement(first: _Sheet, second: _Sheet) -> bool:
+    """Two copies, or one statement printed for the quarter and again for the year to date."""
+    agreement = _agreement(first, second)
+    return agreement == 1 or (agreement is None and first.heading == second.heading)
 
 
 def _agreement(first: _Sheet, second: _Sheet) -> float | None:
