@@ -12,38 +12,39 @@ from itertools import groupby
 from random import Random
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tieout.answering.formulas.features import Candidates, Describer
-from tieout.answering.formulas.filling import Filler, Pick
+from tieout.answering.formulas.filling import Filler
 from tieout.answering.formulas.followups import Readings, follow
-from tieout.answering.formulas.index import NEAR, Index
+from tieout.answering.formulas.index import NEAR, Flags, Floats, Index
 from tieout.answering.formulas.lines import Line
+from tieout.answering.formulas.picks import Pick
 from tieout.answering.formulas.planning import plan_for
 from tieout.answering.formulas.plans import Periods, Slot
 from tieout.answering.formulas.proposer import outcomes
 from tieout.answering.formulas.reading import read
+from tieout.answering.formulas.values import size_of
 from tieout.answering.glossary import Glossary
 from tieout.answering.trees import Trees
 from tieout.evaluation.questions import Example, Label
-from tieout.program.execute import execute
-from tieout.program.language import flatten
 from tieout.training.boosting import fit_trees
 
 _RAISING = """cover cover_leaf cover_own cover_near cover_literal weakest_need weakest_qualifier
-    weakest_item word_pairs loose_cover hint_cover fit same_item concept_match at_home asked_unit
-    usual_unit asked_statement twin_fit twin_cover twin_concept_match twin_at_home lead digits
-    right_side weakest_name weakest_breakdown item_in_head last_need"""
-_LOWERING = """missing missing_weight missing_label_words missing_absent_words avoided exclusion_differs other_items_in_head
-    missing_nouns home_behind fit_behind_tables distant_label_words unhinted_head is_zero
-    unasked_head unasked_leaf unasked_own unasked_column unasked_members contrasts_head
-    contrasts_parents contrasts_column breakdowns_own breakdowns_around basis_differs fit_behind
-    outlook_differs twin_fit_behind cover_behind hints_behind other_item wrong_tense size_behind"""
+    weakest_item weakest_name weakest_breakdown last_need word_pairs loose_cover hint_cover fit
+    same_item item_in_head concept_match at_home asked_unit usual_unit asked_statement right_side
+    twin_fit twin_cover twin_concept_match twin_at_home lead digits"""
+_LOWERING = """missing missing_weight missing_nouns missing_label_words missing_absent_words
+    distant_label_words avoided unasked_head unhinted_head unasked_leaf unasked_own unasked_column
+    unasked_members contrasts_head contrasts_parents contrasts_column breakdowns_own is_zero
+    breakdowns_around basis_differs outlook_differs exclusion_differs other_item wrong_tense
+    other_items_in_head fit_behind fit_behind_tables twin_fit_behind cover_behind hints_behind
+    under_other_item home_behind size_behind"""
 MONOTONE = dict.fromkeys(_RAISING.split(), 1) | dict.fromkeys(_LOWERING.split(), -1)
 
 _FULL_FIT = 0.85
 _SCALES = {0.01, 100, 1e3, 1e6, 1e9}
 _NEAR_MISSES = 0.3
+_ITEMS = ["revenue", "operating_income", "net_income", "gross_profit", "capex", "total_assets"]
 _STRANGERS = ["brazil", "japan", "texas", "online", "wholesale", "larkspur", "zenith", "aviation"]
 
 
@@ -53,8 +54,8 @@ class Lesson:
 
     file: str
     names: tuple[str, ...]
-    matrix: NDArray[np.float32]
-    labels: NDArray[np.bool_]
+    matrix: Floats
+    labels: Flags
 
 
 def train_slot_scorer(examples: Iterable[Example], glossary: Glossary) -> Trees:
@@ -66,7 +67,13 @@ def fit_slot_scorer(taught: Sequence[Lesson]) -> Trees:
     matrix = np.concatenate([lesson.matrix for lesson in taught])
     labels = np.concatenate([lesson.labels for lesson in taught])
     return fit_trees(
-        taught[0].names, matrix, labels, rounds=220, leaves=24, min_leaf=40, monotone=MONOTONE
+        taught[0].names,
+        matrix,
+        labels,
+        rounds=320,
+        learning_rate=0.05,
+        min_leaf=100,
+        monotone=MONOTONE,
     )
 
 
@@ -89,7 +96,9 @@ class _Teacher:
         for pick in picks:
             yield from self._lesson(pick.slot, pick.periods, pick.line)
         if picks and self.chance.random() < _NEAR_MISSES:
-            yield from self._near_miss(self.chance.choice(picks))
+            yield from self._other_name(self.chance.choice(picks))
+        if picks and self.chance.random() < _NEAR_MISSES:
+            yield from self._other_item(self.chance.choice(picks))
         taught = {pick.slot.words for pick in picks}
         for slot, periods in list(self.filler.filled):
             if slot.words not in taught and self._must_stay_empty(slot, is_solved=bool(picks)):
@@ -107,30 +116,30 @@ class _Teacher:
         has_formula = any(need.entry and need.entry.formulas for need in found.needs)
         return is_computed and has_formula
 
-    def _near_miss(self, pick: Pick) -> Iterator[Lesson]:
+    def _other_name(self, pick: Pick) -> Iterator[Lesson]:
         """The same slot narrowed by a name, so that the lines that lack the name are wrong."""
         index = self.describer.index
-        own = sorted(
-            word for word in index.label_words if word.isalpha() and index.rarity(word) > 0.75
-        )
-        name = self.chance.choice(
-            self.chance.choice(
-                [_STRANGERS, own or _STRANGERS, sorted(index.breakdowns) or _STRANGERS]
-            )
-        )
-        slot = replace(
-            pick.slot, words=f"{self.chance.choice([name, name.title()])} {pick.slot.words}"
-        )
-        found = self.candidates(slot)
+        rare = [word for word in index.label_words if word.isalpha() and index.rarity(word) > 0.75]
+        names = self.chance.choice([_STRANGERS, rare, index.breakdowns])
+        name = self.chance.choice(sorted(names or _STRANGERS))
+        words = f"{self.chance.choice([name, name.title()])} {pick.slot.words}"
+        found = self.candidates(replace(pick.slot, words=words))
         if found and not found.needs[0].entry and len(found.needs) > len(pick.candidates.needs):
-            wrong = found.needs[0].closeness[found.rows] < NEAR
-            names = tuple(found.features)
-            yield Lesson(
-                self.label.file,
-                names,
-                found.matrix(names)[wrong][:20],
-                np.zeros(min(wrong.sum(), 20), np.bool_),
-            )
+            yield self._all_wrong(found, found.needs[0].closeness[found.rows] < NEAR)
+
+    def _other_item(self, pick: Pick) -> Iterator[Lesson]:
+        """The same segment with another item, so that the lines that lack the item are wrong."""
+        scope = [need.text for need in pick.candidates.needs if not need.entry]
+        if not scope or len(scope) == len(pick.candidates.needs):
+            return
+        item = self.chance.choice(_ITEMS)
+        if found := self.candidates(replace(pick.slot, words=" ".join([*scope, item]))):
+            yield self._all_wrong(found, found.needs[-1].closeness[found.rows] < 0.55)
+
+    def _all_wrong(self, found: Candidates, wrong: Flags) -> Lesson:
+        names = tuple(found.features)
+        matrix = found.matrix(names)[wrong][:20]
+        return Lesson(self.label.file, names, matrix, np.zeros(len(matrix), np.bool_))
 
     def _right_picks(self) -> tuple[Pick, ...]:
         for _, ask in self._readings():
@@ -154,8 +163,8 @@ class _Teacher:
         if found is None:
             return []
         fits = np.clip(found.features["fit"], 0.05, 1) ** 3 * _FULL_FIT
-        printing = ((at, line) for at, line in enumerate(found.lines) if self._prints_operand(line))
-        return [Pick(slot, line, float(fits[at]), found, at) for at, line in printing]
+        printing = (at for at, line in enumerate(found.lines) if self._prints_operand(line))
+        return [Pick(slot, found, at, float(fits[at])) for at in printing]
 
     def _prints_operand(self, line: Line) -> bool:
         facts = (fact for part in line.parts or [line] for fact in part.facts)
@@ -192,7 +201,7 @@ class _Teacher:
             )
 
     def _sizes(self, line: Line, periods: Periods, found: Candidates) -> list[float]:
-        return [abs(execute(flatten(value))) for value in self.filler.values(line, periods, found)]
+        return [size_of(value) for value in self.filler.values(line, periods, found)]
 
     def _rounds_answer(self, size: float) -> bool:
         answer = self.label.answer

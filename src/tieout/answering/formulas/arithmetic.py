@@ -44,6 +44,9 @@ class Arithmetic:
                 text, self.hints, "fraction" if SHARE in text else unit, is_whole=True
             )
             return either((1, spelled), (0.8, printed))
+        for left, _, right in list(_sides(cues.EXCLUDING, text))[:1]:
+            if cues.NARROWS.search(left) or cues.SHOWN_APART.match(right):
+                return self._avoiding(right).plan(left, unit)
         guesses = (
             self._guesses(text)
             if len(content(text)) <= _MOST_WORDS_GUESSED and self.depth < 4
@@ -236,23 +239,19 @@ class Arithmetic:
             yield 0.9 * (not is_complete), Noted(self._paired("add", left, right), "including")
             yield 0.85, Noted(self._operand(left, right), "aside_dropped")
         for left, _, right in list(_sides(cues.EXCLUDING, text))[:1]:
-            is_narrowed = bool(cues.NARROWS.search(left) or cues.SHOWN_APART.match(right))
-            avoiding = replace(self.namer, ask=replace(self.namer.ask, avoid=right))
-            yield (
-                0.9 * (not is_narrowed and not is_rate),
-                Noted(self._excluding(left, right), "excluding"),
-            )
-            yield (
-                (0.85 if is_narrowed else 0.45),
-                Noted(replace(self, namer=avoiding)._operand(left), "aside_dropped"),
-            )
-        if has_any(WHOLE, text) and not is_rate and self.depth < 2:
+            yield 0.9 * (not is_rate), Noted(self._excluding(left, right), "excluding")
+            yield 0.5, Noted(self._avoiding(right)._operand(left), "aside_dropped")
+        is_subtotal = any(entry.key in ("assets", "equity") for entry in self._entries(text))
+        if has_any(WHOLE, text) and not is_rate and not is_subtotal and self.depth < 2:
             is_global = has_any(frozenset({"worldwide", "global"}), text)
             halves = ("US", "international") if is_global else ("current", "noncurrent")
             one, other = (self.namer.slot(" ".join([half, *content(text)])) for half in halves)
             yield 0.85, Noted(Combined("add", one, other, "alike"), "halves")
         if " and " in text or (self.depth and " , " in text):
             yield from ((0.9 if self.depth else 0.6, plan) for plan in self._listed(text)[:1])
+
+    def _avoiding(self, words: str) -> "Arithmetic":
+        return replace(self, namer=replace(self.namer, ask=replace(self.namer.ask, avoid=words)))
 
     def _excluding(self, left: str, right: str) -> Plan:
         kept, taken = self._entries(left), self._entries(right)

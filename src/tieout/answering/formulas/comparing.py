@@ -38,7 +38,7 @@ def _split(ask: Ask) -> tuple[str, str, str]:
     text = ask.subject
     is_weighed = ask.is_test or cues.COMPARATIVE.search(text) or cues.ASKS_FOR_NUMBER.search(text)
     splits = [*around(cues.RIVAL, text)] if is_weighed else []
-    if cues.COMPARATIVE.search(text):
+    if cues.COMPARATIVE.search(text) or cues.DIFFERENCE.search(text):
         splits += around(cues.VERSUS, text)
     for left, word, right in splits:
         is_ratio = bool(re.search("cover|fund|pay", word)) and not ask.is_test

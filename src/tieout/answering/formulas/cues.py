@@ -49,6 +49,7 @@ PREPOSITION = pattern(r"""
     |against|compared|with|relative)\s+(?:the\s+)?){0,4}$""")
 ABBREVIATION = pattern(r"\b(vs|v|incl|excl|adj|avg|inc|approx|dil|op|ex|intl|corp|co|rev|exp)\.")
 QUARTERLY = pattern(r"\b(?:quarterly|(?:per|each) quarter)\b")
+MEAN_OF_QUARTERS = pattern(r"\b(?:average|avg|mean)\b.* (?:four|4) quarters")
 LATEST = pattern(r"\b(?:latest|most recent|current (?:year|quarter|period))\b")
 
 # The kind of question.
@@ -76,14 +77,15 @@ PERCENT = _any("""%|percent(?:age)?|per cent|pct|how (?:fast|quickly|rapidly)
 MONEY = _any(r"\$|€|£|dollars?(?! roll| retention)|usd|euros?|absolute|what amount|how many|cents")
 MULTIPLE = _any("how many times|(?:as an? )?multiple|in times|x")
 GROWTH = _any("growth(?: rate)?|grow|grows|grew|grown|growing|faster|slower|outgr[eo]w")
-RESTATED_GROWTH = _any("""organic(?:ally)?|operational(?:ly)?|(?:constant|local)_currency|cc|currency
-    |fx|pricing""")
+RESTATED_GROWTH = _any("""organic(?:ally)?|operational(?:ly)?|(?:constant|local)_currency|cc
+    |currency|fx|pricing""")
 """Growth that only the company can compute."""
 _UP_OR_DOWN = """(?<!make )(?<!made )(?<!makes )(?<!ate )(?<!eat )(?<!eaten )(?<!tied )(?<!add )
     (?<!added )(?<!adding )(?<!paid )(?<!pull )(?<!look )(?<!took )(?<!take )(?<!set )(?<!end )
     (?<!shows )up|(?<!break )(?<!pay )(?<!paid )(?<!draw )(?<!drawn )down"""
 CHANGE = _any(f"""(?:net |rate of )?(?:change[ds]?|chg|increase[ds]?|decrease[ds]?)|{_UP_OR_DOWN}
-    |rise|rose|risen|rising|fall(?! due)|falling|fell|fallen|drop(?:ped)?|decline[ds]?|(?<!they )(?<!it )move[ds]?
+    |rise|rose|risen|rising|fall(?! due)|falling|fell|fallen|drop(?:ped)?|decline[ds]?|trend
+    |(?<!they )(?<!it )move[ds]?|gap(?! between)
     |movement|swing|swung|delta|difference|diff|differ|variance|added(?! up| back| together)|gained
     |build(?! a)|improve[ds]?|improvement|worsen(?:ed)?|deteriorate[ds]?|expand(?:ed)?|expansion
     |contraction|compress(?:ed|ion)?|shrink|shrank|shrunk|jump(?:ed)?|climb(?:ed)?|slip(?:ped)?
@@ -106,6 +108,7 @@ RIVAL = _any(r"""than|exceed(?:s|ed)?|surpass(?:es|ed)?|beat|top(?:s|ped)|overt(
     |ahead of|behind|trail(?:s|ed)?|lag(?:s|ged)?|short of|at least|in excess of|covered by
     |(?:enough |sufficient )?(?:to )?(?:cover(?:s|ed)?|fund|pay for)|(?:over|under)(?= (?:\$ )?\d)
     |top(?= \$)""")
+DIFFERENCE = _any("difference|diff|gap|delta")
 VERSUS = _any("vs|versus|compared? (?:to|with)|against")
 SIGN_TEST = _any("""positive|negative|(?:un)?profitable|(?:make|made|turn|turned) (?:a profit|money)
     |lose money|loss making|at a loss""")
@@ -120,15 +123,17 @@ SHARE = "÷%"
 """Stands in a subject between a part and its whole."""
 _SHARE = "%|percent(?:age)?|per cent|pct|share|portion|proportion|fraction|slice"
 _NO_SHARE = "(?<!per )(?<!common )(?<!diluted )(?<!basic )(?<!current )(?<!market )"
-SHARE_OF = _any(rf"""{_NO_SHARE}(?:as (?:an? |the )?)?(?:{_SHARE}|mix|weight|(?<=what )part)
+SHARE_OF = _any(rf"""{_NO_SHARE}(?:as (?:an? |the )?)?(?:{_SHARE}|mix|(?<=what )(?:part|multiple))
     (?: share)? of|(?:as an? )?margin on(?= (?:total_)?(?:rev|sales|net_))|weight(?= \w)
     |(?:{_SHARE}) contribution to|%(?= (?:sales|revenues?|revs?|total\S*) ?\W*$)""")
 HOW_MUCH_OF = _any("how (?:much|many) of|contribution to|contribute to")
+HOW_MUCH_OF_SALES = pattern(r"""
+    (?<!\$ )\bhow much of (?:\w+ )?\S*(?:revenues?|sales|top_line) (?!.*(?:\$|dollar))""")
 BARE_SHARE = _any(rf"""{_NO_SHARE}(?:share|mix|proportion|portion|weight|weighting)
     (?= *(?:$|[,?.(%]|(?:in|for|is|was|from)\b))""")
 LINK = _any("""is|are|was|were|did|does|do|has|have|came|comes?|goes|went|sits?|sat|gets?|got
     |relates?|matures?|falls?|belongs?|consists?|consisted|represents?|accounts for|accounted for
-    |stems?|derive[ds]|generated|attributable|spent""")
+    |ended|ends|stems?|derive[ds]|generated|attributable|spent""")
 PLACE_LINK = _any("from|in|by|outside|on")
 DIVIDE = _any("/|÷|divided by|relative to|as a multiple of|in relation to|scaled by")
 MAY_DIVIDE = _any("over|to|per|on|against|vs|versus")

@@ -13,7 +13,7 @@ from tieout.answering.formulas.vocabulary import WHOLE, has_any
 from tieout.answering.glossary import Entry
 from tieout.report.records import Unit
 
-_CLAUSE = cues.pattern(rf"{cues.ASIDE.pattern}|[(),](?!\d)")
+_CLAUSE = cues.pattern(rf"{cues.ASIDE.pattern}|[(),?](?!\d)")
 _ASKS_ON = cues.pattern(r", (?:and )?(?:what|how|give|compute|calculate|the)\b")
 _QUOTIENT = cues.pattern(rf"{cues.DIVIDE.pattern}|{SHARE}| (?:over|to) ")
 _NEXT_DEFINITION = cues.pattern(r" , (?:and )?(?=\S+ (?:as|is|=) )")

@@ -1,6 +1,5 @@
 """Where a follow-up's new words go: beside the earlier ones, or in place of some."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -13,11 +12,10 @@ from tieout.answering.formulas.features import Describer
 from tieout.answering.formulas.index import OWN
 from tieout.answering.formulas.tidying import content, entries_in, has_arithmetic
 from tieout.answering.formulas.vocabulary import BASES
-from tieout.answering.glossary import keywords
 
 Reading = tuple[float, Ask]
 
-_LOOSE_ITEM = re.compile(r"(?<!\S)(?:margins?|profits?|earnings|income|loss)(?!\S)", re.I)
+_LOOSE_ITEM = cues.pattern(f"{cues.MARGIN.pattern}|{cues.PROFIT.pattern}")
 _MOST_RUNS = 4
 
 
@@ -41,21 +39,19 @@ class Editor:
         new = self.new
         names_item = bool(entries_in(new, self.glossary) or _LOOSE_ITEM.search(new))
         if cues.MARGIN.fullmatch(new):
-            kept = [
-                t
-                for t in self.tokens
-                if self.glossary.named.get(keywords(t)) is not self.glossary.entries["revenue"]
-            ]
+            named = entries_in(" ".join(self.tokens), self.glossary)
+            sales = [token for token, entry in named if entry.key == "revenue"]
+            kept = [token for token in self.tokens if token not in sales]
             yield 1, replace(self._worded([*kept, new], ""), motion="", measure="")
         elif new.lower() in BASES:
             yield 1, self._replacing([token for token in self.tokens if token.lower() in BASES])
         elif names_item:
-            yield from [(1, self._replacing([]))] * narrows
+            if narrows:
+                yield 1, self._replacing([])
             yield from self._other_item()
         else:
-            yield from [(1, replace(self.ask, scope=new))] * bool(
-                (narrows and self.rest) or self.ask.scope
-            )
+            if (narrows and self.rest) or self.ask.scope:
+                yield 1, replace(self.ask, scope=new)
             yield from self._other_qualifier(narrows)
 
     def widenings(self) -> Iterator[Reading]:
@@ -90,7 +86,8 @@ class Editor:
         if narrows:
             yield 1, self._replacing([])
         for run in [clashing, *wider[:_MOST_RUNS], *wider[_MOST_RUNS:][-1:]]:
-            yield (0.5 if narrows and run else 1 if run == clashing else 0.9), self._replacing(run)
+            odds = 0.5 if narrows and run else 1
+            yield odds * 0.75 ** (len(run) - len(clashing)), self._replacing(run)
         if self.items and not narrows:
             alone = replace(self._replacing(self.tokens), hints=" ".join(self.items))
             yield (0.5 if qualifiers else 0.9), alone

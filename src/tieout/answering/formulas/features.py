@@ -13,11 +13,13 @@ from tieout.answering.formulas.index import NEAR, OWN, Flags, Floats, Index
 from tieout.answering.formulas.lines import Line
 from tieout.answering.formulas.needs import Need, Needs
 from tieout.answering.formulas.plans import Slot
+from tieout.answering.formulas.ruling import Rules
 from tieout.answering.formulas.spelling import Speller
 from tieout.answering.formulas.surroundings import Place
-from tieout.answering.formulas.traits import OUTLOOK, Traits, against_rivals
+from tieout.answering.formulas.traits import ADJUSTED, OUTLOOK, Traits, against_rivals
 from tieout.answering.formulas.vocabulary import HEADINGS, WHOLE, has_any
 from tieout.answering.glossary import keywords
+from tieout.report.records import PATH_SEPARATOR
 
 Rows = NDArray[np.intp]
 Columns = dict[str, ArrayLike]
@@ -31,7 +33,6 @@ _RATE = re.compile(
     r"\b(?:rate|ratio|margin|yield|coupon|percentage|growth|spread)\b(?! swap| notes?| debt)", re.I
 )
 _EXCLUDES = re.compile(r"\b(?:ex|excl|excluding|without|before)\b", re.I)
-_ADJUSTED = re.compile(r"\b(?:adj|nongaap|core|underlying|organic|constant|forma|nonifrs)", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,15 +53,15 @@ class Describer:
         self.index, self.speller, self.traits = index, Speller(index), Traits(index)
         self.needs = Needs(index, self.speller)
         lines = index.lines
-        self._is_change = np.array([line.first.is_change for line in lines], np.bool_)
-        self._is_guidance = np.array([line.first.basis == "guidance" for line in lines], np.bool_)
+        self._rules = Rules(index, self.traits)
         is_generic = [HEADINGS.issuperset(keywords(line.parents)) for line in lines]
         self._under_generic_heading = np.array(is_generic, np.bool_) & ~index.is_prose
 
     def candidates(self, slot: Slot) -> Candidates | None:
         asked = self.needs.of(slot.words) if self.index.lines else []
         needs = [need for need in asked if not need.is_loose] or asked
-        rows = self._possible(slot, needs) if needs else np.zeros(0, np.intp)
+        avoided = self.needs.of(slot.avoid)
+        rows = np.flatnonzero(self._rules.possible(slot, needs, avoided) if needs else [])
         if not len(rows):
             return None
         loose, hints = [need for need in asked if need not in needs], self.needs.of(slot.hints)
@@ -79,23 +80,16 @@ class Describer:
                 "hint_cover": _cover(hints, rows),
                 "hints": len(hints),
                 "unhinted_head": self._unasked(asked, rows)[:, Place.HEAD, 0],
-                "avoided": _cover(self.needs.of(slot.avoid), rows),
+                "avoided": _cover(avoided, rows),
             }
         )
         columns |= (
-            self._side(slot, rows) | self._glossary(needs, lines) | self._kind(slot, needs, lines)
+            self._side(slot, rows)
+            | self._glossary(slot, needs, lines)
+            | self._kind(slot, needs, lines)
         )
         features = {name: np.full(len(rows), each, np.float32) for name, each in columns.items()}
         return Candidates(lines, needs, rows, features | against_rivals(features, lines))
-
-    def _possible(self, slot: Slot, needs: list[Need]) -> Rows:
-        """Guidance is not a result, and a change is not a level."""
-        possible = np.maximum.reduce([need.closeness for need in needs]) >= NEAR
-        possible &= slot.is_change | ~self._is_change
-        possible &= bool(OUTLOOK.search(f"{slot.words} {slot.hints}")) | ~self._is_guidance
-        for need in needs:
-            possible &= (need.closeness >= NEAR) | (not need.is_binding)
-        return np.flatnonzero(possible)
 
     def _unasked(self, needs: list[Need], rows: Rows) -> Floats:
         """For each line, place and kind of weight, the words that the question does not explain."""
@@ -164,14 +158,16 @@ class Describer:
         leaning = (not asked.isdisjoint(_EARNING)) - (not asked.isdisjoint((*_SPENDING, "spend")))
         return {"right_side": leaning * (earns - spends), "near_revenue": earns}
 
-    def _glossary(self, needs: list[Need], lines: list[Line]) -> Columns:
+    def _glossary(self, slot: Slot, needs: list[Need], lines: list[Line]) -> Columns:
         entries = [need.entry for need in needs if need.entry]
         keys = {entry.key for entry in entries}
         ranks = {name: 1 / n for e in entries for n, name in enumerate(e.concepts, 1)}
         concepts = [(line.first.concept or "").rpartition(":")[2] for line in lines]
         own = [self.index.entries[line] for line in lines]
         in_head = [self.traits.items_in(line.leaf) for line in lines]
+        above = [self.traits.items_in(line.parents.rpartition(PATH_SEPARATOR)[2]) for line in lines]
         homes = {entry.statement for entry in entries if entry.statement}
+        homes = {slot.statement} if slot.statement and slot.is_whole else homes
         as_balance = [home == "balance" for home in homes]
         periods = [line.first.period for line in lines]
         return {
@@ -179,6 +175,7 @@ class Describer:
             "other_item": [entry is not None and entry not in entries for entry in own],
             "item_in_head": [bool(keys & items) for items in in_head],
             "other_items_in_head": [len(items - keys) if keys else 0 for items in in_head],
+            "under_other_item": [bool(keys and items and not keys & items) for items in above],
             "asks_metric": any(entry.is_metric for entry in entries),
             "concept_match": [ranks.get(concept, 0) for concept in concepts],
             "other_concept": [bool(c and ranks and c not in ranks) for c in concepts],
@@ -193,7 +190,7 @@ class Describer:
         usual = next((e.unit or ("money" if e.statement else None) for e in entries[::-1]), None)
         usual = "fraction" if _RATE.search(slot.words) else usual
         excludes, is_adjusted, is_outlook = (
-            bool(cue.search(slot.words)) for cue in (_EXCLUDES, _ADJUSTED, OUTLOOK)
+            bool(cue.search(slot.words)) for cue in (_EXCLUDES, ADJUSTED, OUTLOOK)
         )
         excluding = [_EXCLUDES.search(x.name) and not self.index.entries[x] for x in lines]
         traits = [self.traits.of(line) for line in lines]

@@ -46,6 +46,12 @@ def _edited(earlier: Ask, new: Ask, describer: Describer) -> Readings:
     if both := _of_both(earlier, new):
         return [(1, both)]
     when = _when(earlier.when, new.when)
+    if cues.COMPARATIVE.search(new.literal) and not earlier.motion and not new.when.compares:
+        # "How much lower was it in Q1?" compares with the period last asked about.
+        periods = sorted(
+            {*earlier.when.periods, *new.when.periods}, key=lambda p: p.end, reverse=True
+        )
+        when = replace(when, periods=tuple(periods))
     if _lacks_first_operand(new):
         return [(1, _as_operand(earlier, new, when))]
     named = [word for word in new.subject.split() if content(word) or word.lower() in BASES]
@@ -70,6 +76,8 @@ def _of_both(earlier: Ask, new: Ask) -> Ask | None:
     if first.subject != earlier.subject:
         if adds:
             return replace(earlier, subject=f"{first.subject} + {earlier.subject}")
+        if cues.RATIO.search(new.literal):
+            return replace(earlier, subject=f"{first.subject} / {earlier.subject}")
         is_gap = new.motion and (cues.BOTH.search(new.literal) or "diff" in new.literal)
         return replace(first, rival=earlier.subject, measure=new.measure) if is_gap else None
     periods = {*first.when.periods[:1], *earlier.when.periods[:1]}

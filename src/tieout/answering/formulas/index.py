@@ -21,7 +21,7 @@ CLOSENESS = np.array([1, 0.95, 0.9, 0.9, 0.9, 0.7, 0.65, 0.6, 0.55, 0.3], np.flo
 OWN, NEAR = 0.72, 0.45
 """Closeness from which a word is in a line's own name, and from which it is around the line."""
 
-_SCATTERED_IN_TABLES, _SCATTERED_IN_PROSE = 0.88, 0.55
+_SCATTERED_IN_NAME, _SCATTERED_AROUND, _SCATTERED_IN_PROSE = 0.88, 0.68, 0.55
 _MOST_WORDS_BETWEEN = 3
 _MARKS_OF: dict[Statement, tuple[set[str], ...]] = {
     "cash_flow": ({"operating_cash_flow"}, {"investing_cash_flow", "financing_cash_flow", "capex"}),
@@ -115,9 +115,10 @@ class Index:
         where = self._where(*words)
         together = CLOSENESS[where.argmax(axis=1)] * where.any(axis=1)
         if len(words) == 1:
-            return together
-        share = np.where(self.is_prose, _SCATTERED_IN_PROSE, _SCATTERED_IN_TABLES)
-        scattered = np.minimum.reduce([self.closeness(word) for word in words]) * share
+            return np.asarray(together, np.float32)
+        apart = np.minimum.reduce([self.closeness(word) for word in words])
+        in_tables = np.where(apart > OWN, _SCATTERED_IN_NAME, _SCATTERED_AROUND)
+        scattered = apart * np.where(self.is_prose, _SCATTERED_IN_PROSE, in_tables)
         return np.asarray(np.maximum(together, scattered), np.float32)
 
     def _entry(self, line: Line) -> Entry | None:

@@ -130,8 +130,8 @@ class Namer:
                     (1, Applied("average", balance)), (0.5, Noted(balance, "closing_balance"))
                 )
             case ast.Call(func=ast.Name(id=name), args=[inner]):
-                function = "prior" if name == "prior" else "optional"
-                return Applied(function, self._formula(inner, scope, within))
+                part = self._formula(inner, scope, within)
+                return Applied("prior" if name == "prior" else "optional", part)
             case ast.Name(id="days"):
                 return self.days()
             case ast.Name(id=key):

@@ -1,6 +1,5 @@
 """What a line must say to be the one that a slot names."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -11,7 +10,6 @@ from tieout.answering.formulas.spelling import Speller
 from tieout.answering.formulas.vocabulary import MODIFIERS, is_loose, is_silent
 from tieout.answering.glossary import Entry, Keywords, keywords
 
-_BINDING = re.compile(r"(?:19|20)\d\d|ex|excl|excluding|without", re.I)
 _LABEL, _SYNONYM, _SAME_ENTRY, _RELATIVE, _PART = 0.97, 0.95, 0.9, 0.8, 0.5
 
 
@@ -31,11 +29,6 @@ class Need:
     @property
     def is_name(self) -> bool:
         return self.entry is None and self.text[0].isupper()
-
-    @property
-    def is_binding(self) -> bool:
-        """Whether a line without it is certainly another figure: a year due, an exclusion."""
-        return bool(_BINDING.fullmatch(self.text))
 
 
 class Needs:
@@ -60,12 +53,18 @@ class Needs:
         start = 0
         while start < len(tokens):
             runs = (tokens[start : start + size] for size in (4, 3))
-            run = next((r for r in runs if self._initials("_".join(r))), [tokens[start]])
+            plain = (run for run in runs if not any(map(self._is_known, run)))
+            run = next((run for run in plain if self._initials("_".join(run))), [tokens[start]])
             yield "_".join(run)
             start += len(run)
 
+    def _is_known(self, token: str) -> bool:
+        return is_loose(token) or keywords(token) in self.index.glossary.named
+
     def _initials(self, token: str) -> str:
         letters = "".join(word[0] for word in keywords(token))
+        if (letters,) in self.index.glossary.named:
+            return ""
         return letters if len(letters) > 2 and self.speller.abbreviates(letters) else ""
 
     def _need(self, token: str) -> Need:
@@ -95,13 +94,14 @@ class Needs:
         if entry:
             found |= {keywords(label): _LABEL for label in entry.labels}
             found |= {keywords(name): 1.0 for name in entry.names}
-        elif len(words) == 1:
+        elif len(words) == 1 and not token.isupper() and len(token) > 2:
             found |= {(relative,): _RELATIVE for relative in self.speller.relatives(words[0])}
             found |= {keywords(halves): _SYNONYM for halves in self.speller.halves(token.lower())}
-        is_unexplained = not entry and words not in glossary.synonyms
-        if token.rstrip("s").isupper() or (
-            is_unexplained and words[0] not in self.index.label_words
-        ):
+        is_unknown = words not in glossary.synonyms and words[0] not in self.index.label_words
+        is_initials = token.rstrip("s").isupper() and (
+            len(token) > 2 or words not in glossary.synonyms
+        )
+        if (is_initials or is_unknown) and not (entry and entry.is_metric):
             found |= {keywords(name): _SYNONYM for name in self.speller.spelled_out(token)}
         found |= {keywords(other): _SYNONYM for other in glossary.synonyms.get(words, ())}
         return found | {keywords(self._initials(token)): _SYNONYM, words: 1.0}

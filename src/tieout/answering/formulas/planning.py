@@ -114,7 +114,9 @@ def _compared(namer: Namer, trends: Trends) -> Plan:
     ask, arithmetic = namer.ask, Arithmetic(namer, depth=1)
     threshold = arithmetic.plan(ask.rival)
     if isinstance(threshold, Number):
-        return _contrasted(ask, Trended(arithmetic.plan(ask.subject), trends), threshold)
+        return _contrasted(
+            ask, Trended(arithmetic.plan(ask.subject), trends), Dated(threshold, (None,))
+        )
     options = []
     for odds, left, right in arithmetic.completions(ask.subject, ask.rival):
         first = Trended(replace(arithmetic, hints=ask.rival).plan(left), trends)

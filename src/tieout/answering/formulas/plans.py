@@ -40,6 +40,11 @@ class Length:
 
     measure: Literal["days", "per_year"]
 
+    def of(self, period: Period) -> float:
+        if self.measure == "per_year":
+            return 12 / period.months
+        return 365 if period.months == 12 else period.days
+
 
 @dataclass(frozen=True, slots=True)
 class Combined:

@@ -9,9 +9,10 @@ import numpy as np
 from tieout.answering.formulas.asks import Ask
 from tieout.answering.formulas.doubts import doubt_of
 from tieout.answering.formulas.features import Describer
-from tieout.answering.formulas.filling import Filler, Filling, Pick
+from tieout.answering.formulas.filling import Filler
 from tieout.answering.formulas.followups import Readings, follow
 from tieout.answering.formulas.index import Index
+from tieout.answering.formulas.picks import Filling, Pick
 from tieout.answering.formulas.planning import plan_for
 from tieout.answering.formulas.plans import Either, Plan, Slot
 from tieout.answering.formulas.reading import read
@@ -28,7 +29,6 @@ MOST_PROPOSALS = 8
 _MOST_TURNS = 8
 _LONGEST_QUESTION = 1200
 _SURE = 0.9
-_LEAST_SCORE = 0.003
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,8 +76,7 @@ class FormulaProposer:
         readings = self.readings(question)
         distinct: dict[str, Outcome] = {}
         for outcome in outcomes(self.plan(readings), filler):
-            if outcome.filling.score >= _LEAST_SCORE:
-                distinct.setdefault(f"{outcome.result:.4g}", outcome)
+            distinct.setdefault(f"{outcome.result:.4g}", outcome)
         best = list(distinct.values())[:MOST_PROPOSALS]
         scores = [outcome.filling.score for outcome in best]
         proposals = []
@@ -124,4 +123,4 @@ class FormulaProposer:
             return []
         scores = self.scorer.predict(candidates.matrix(self.scorer.names))
         order = np.argsort(-scores, kind="stable").tolist()
-        return [Pick(slot, candidates.lines[at], float(scores[at]), candidates, at) for at in order]
+        return [Pick(slot, candidates, at, float(scores[at])) for at in order]

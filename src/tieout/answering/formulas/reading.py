@@ -36,8 +36,9 @@ _GATHERINGS: dict[Motion, re.Pattern[str]] = {
 }
 _UNITS: dict[Unit, re.Pattern[str]] = {
     "per_share": cues.pattern(r"\bper (?:\w+ )?share\b"),
-    "count": cues.pattern(r"""\bhow many (?!(?:more |fewer )?(?:dollars|times|\w* ?points|bps|cents))
-        |\bnumber of\b|\bcount\b|\bunits\b"""),
+    "count": cues.pattern(r"""
+        \bhow many (?!(?:more |fewer )?(?:dollars|times|\w* ?points|bps|cents))
+        |^shares (?:repurchased|bought)|\bnumber of\b|\bcount\b|\bunits\b"""),
     "money": cues.pattern(r"\$(?! \d)|\bdollars?\b(?! roll| retention)"),
 }
 _QUANTITY = cues.pattern(r"[$€£ ]*\d[\d.,]*(?: ?(?:%|percent|[mb]illion|[mbk]n?|x))?\W*")
@@ -60,7 +61,7 @@ def read(text: str, speller: Speller, earlier: Ask | None = None) -> Ask:
         statement=cast(Statement, statements[0]) if len(statements) == 1 else None,
         closing_balances=bool(cues.CLOSING_BALANCES.search(text)),
         day_count=int(days[1]) if days else None,
-        quarterly=bool(cues.QUARTERLY.search(text)),
+        quarterly=bool(cues.QUARTERLY.search(text) or cues.MEAN_OF_QUARTERS.search(text)),
     )
     return _understood(ask, speller)
 
@@ -116,7 +117,7 @@ def _with_verbs_as_nouns(text: str, speller: Speller) -> str:
 def _with_share_marked(text: str, speller: Speller) -> str:
     """Every way of asking for a share becomes "part ÷% whole"."""
     found = next(around(cues.SHARE_OF, text), None)
-    if not found and cues.PERCENT.search(text):
+    if not found and (cues.PERCENT.search(text) or cues.HOW_MUCH_OF_SALES.search(text)):
         found = next(around(cues.HOW_MUCH_OF, text), None)
     if not found:
         bare = next(around(cues.BARE_SHARE, text), None)
@@ -145,12 +146,12 @@ def _measure(text: str) -> Measure:
 
 def _motion(ask: Ask) -> Motion:
     text, when = ask.subject, ask.when
-    if cues.CAGR.search(text):
+    if cues.CAGR.search(text) or (cues.ANNUALISED.search(text) and len(when.periods) > 1):
         return "cagr"
     if cues.GROWTH.search(ask.literal if ask.rival else text):
         return "growth" if ask.rival or "growth" in text.lower() else "grew"
     if ask.rival:
-        return "moved" if cues.CHANGE.search(text) else ""
+        return "moved" if cues.CHANGE.search(without(text, cues.DIFFERENCE)) else ""
     if cues.CHANGE.search(text) or cues.COMPARATIVE.search(text) or ask.is_test:
         return "moved"
     if len(when.periods) > 1 or when.years or ask.quarterly:
@@ -175,6 +176,6 @@ def _bare(text: str, ask: Ask) -> str:
     if ask.motion in _GATHERINGS:
         gone.append(_GATHERINGS[ask.motion])
     if ask.motion:
-        gone.append(cues.YEARS)
+        gone += [cues.YEARS, *[cues.ANNUALISED] * (ask.motion == "cagr")]
     bare = without(text, *gone, *([cues.RIVAL] if ask.is_test else []))
     return bare if has_arithmetic(bare) or not ask.motion else without(bare, cues.ADD_OR_TAKE)

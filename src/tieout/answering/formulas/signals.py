@@ -3,39 +3,23 @@
 import math
 
 from tieout.answering.formulas.asks import Ask
-from tieout.answering.formulas.filling import Filler, Filling
+from tieout.answering.formulas.filling import Filler
+from tieout.answering.formulas.picks import Filling
 from tieout.answering.formulas.tidying import content
 from tieout.answering.formulas.values import rounds_to
 from tieout.answering.glossary import keywords
 from tieout.program.language import Program, Result
 
-NOTES = (
-    "level", "change", "growth", "cagr", "average", "sum", "rise", "metric", "item_formula", "margin",
-    "share", "share_of_total", "quotient", "guessed_quotient", "list", "including", "excluding",
-    "rivals", "defined", "derived", "printed_change", "year_in_label", "aside_dropped",
-    "closing_balance", "fallback", "apart", "halves",
-)  # fmt: skip
-_LEAST = (
-    "cover",
-    "weakest_name",
-    "weakest_breakdown",
-    "weakest_item",
-    "usual_unit",
-    "same_item",
-    "twin_at_home",
-    "cover_own",
-    "weakest_need",
-    "weakest_qualifier",
-    "lead",
-    "twins",
-    "digits",
-    "asked_unit",
-)
-_MOST = (
-    "missing", "missing_nouns", "explains_change", "other_items_in_head", "is_zero", "distant_label_words", "missing_weight", "missing_absent_words", "missing_label_words",
-    "unasked_head", "unasked_own", "contrasts_head", "breakdowns_own", "breakdowns_around",
-    "basis_differs", "outlook_differs", "is_prose", "is_unprinted_total", "fit_behind",
-)  # fmt: skip
+_NOTES = """level change growth cagr average sum rise metric item_formula margin share
+    share_of_total quotient guessed_quotient list including excluding halves rivals defined
+    derived printed_change year_in_label aside_dropped closing_balance fallback apart"""
+_LEAST = """cover cover_own weakest_need weakest_qualifier weakest_name weakest_breakdown
+    weakest_item lead twins digits asked_unit usual_unit same_item twin_at_home"""
+_MOST = """under_other_item
+    missing missing_weight missing_nouns missing_absent_words missing_label_words is_zero
+    distant_label_words unasked_head unasked_own contrasts_head other_items_in_head breakdowns_own
+    breakdowns_around basis_differs outlook_differs explains_change is_prose is_unprinted_total
+    fit_behind"""
 
 
 def signals_of(
@@ -49,13 +33,9 @@ def signals_of(
         for word in keywords(token)
         if "_" not in token
     ]
-    signals = {f"plan_{note}": float(note in filling.notes) for note in NOTES}
-    signals |= {
-        f"least_{n}": min(float(p.candidates.features[n][p.at]) for p in picks) for n in _LEAST
-    }
-    signals |= {
-        f"most_{n}": max(float(p.candidates.features[n][p.at]) for p in picks) for n in _MOST
-    }
+    signals = {f"plan_{note}": float(note in filling.notes) for note in _NOTES.split()}
+    signals |= {f"least_{n}": min(p.feature(n) for p in picks) for n in _LEAST.split()}
+    signals |= {f"most_{n}": max(p.feature(n) for p in picks) for n in _MOST.split()}
     return signals | {
         "weakest_slot": min(pick.score for pick in picks),
         "plan_odds": filling.odds,
@@ -67,6 +47,7 @@ def signals_of(
         "period_any": any(None in pick.periods for pick in picks),
         "is_yes_or_no": isinstance(result, bool),
         "printed_agrees": _is_printed(program, result, filler),
+        "result_is_negative": result < 0,
         "result_size": math.log10(abs(result) + 1e-6),
     }
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from tieout.answering.formulas.index import Index
-from tieout.answering.formulas.vocabulary import LOOSE, SILENT
+from tieout.answering.formulas.vocabulary import LOOSE, NEUTRAL, SILENT, WHOLE
 from tieout.answering.glossary import keywords
 
 _CUE_WORDS = """growth change percent percentage increase decrease compound average margin share
@@ -56,6 +56,10 @@ class Speller:
         if keywords(second) in self.index.glossary.named and second.lower() != "loss":
             return False
         return (first.lower(), second.lower()) in self._slashed or second.lower() == "loss"
+
+    def is_row(self, word: str) -> bool:
+        is_usual = word.lower() in WHOLE or NEUTRAL.issuperset(keywords(word))
+        return word in self.index.names and not is_usual
 
     def is_breakdown(self, token: str) -> bool:
         """Whether it names a segment, a region or the like."""

@@ -112,7 +112,7 @@ def _clause(fact: Fact, sentence: str) -> str:
 
 
 def _range_ends(report: Report) -> dict[str, str]:
-    ends = {}
+    ends: dict[str, str] = {}
     for low, high in pairwise(report.facts):
         first, second = low.location, high.location
         if (

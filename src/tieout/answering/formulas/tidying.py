@@ -24,6 +24,7 @@ _REWRITES = tuple(
         (r"\bshort(?:[- ]term|-)? (?:and|plus|\+) (?=long[- ]term)", "short-term plus "),
         (r"\bcurrent and (?=noncurrent|long[- ]term)", "current plus "),
         (r"#", " number "),
+        (r"(?<=\w)-plus\b", ""),
         (
             r"^([^:=(]*) [-–] (?=.* (?:over|less|minus|plus|/) |(?:does|did|is|was|how|what)\b)",
             r"\1 : ",
@@ -45,6 +46,10 @@ def tidy(text: str, speller: Speller) -> str:
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     words = [speller.corrected(word) for word in text.split()]
+    # An everyday word counts where it is a row's whole name, as a company called Grab may be.
+    words[1:] = [
+        f"{w}_" if w.istitle() and is_loose(w) and speller.is_row(w) else w for w in words[1:]
+    ]
     return " ".join(_bound(words, speller.index.glossary))
 
 

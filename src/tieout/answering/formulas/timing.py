@@ -10,7 +10,10 @@ from tieout.report.periods import Mention, find_periods, locate_periods
 from tieout.report.records import Report
 
 _MOST_PERIODS = 20
-_MONTH = "jan(?:uary)?|feb(?:ruary)?|march|april|june?|july|aug(?:ust)?|sep(?:t|tember)?|october|nov(?:ember)?|dec(?:ember)?"
+_MONTH = (
+    "jan(?:uary)?|feb(?:ruary)?|march|april|june?|july|aug(?:ust)?|sep(?:t|tember)?|october"
+    "|nov(?:ember)?|dec(?:ember)?"
+)
 # Wordings that mean a period in a question, but not in a report's prose.
 _SHORTHAND = tuple(
     (cues.pattern(shorthand), usual)
@@ -28,7 +31,7 @@ _SHORTHAND = tuple(
         (r"(?<![\d/])9/30(?![\d/])", "September 30"),
         (r"(?<![\d/])12/31(?![\d/])", "December 31"),
         (
-            rf"(^|\b(?:from|vs\.?|versus|than|on|and|in) )({_MONTH})(?=\s*(?:[?.,](?! ?\d)|$))",
+            rf"(^|\b(?:from|vs\.?|versus|than|on|and) )({_MONTH})(?=\s*(?:[?.,](?! ?\d)|$))",
             r"\1at \2",
         ),
     )
@@ -44,6 +47,7 @@ class When:
     step: int | None = None
     """The months back to the comparison: 12 for YoY, 3 for QoQ."""
     is_range: bool = False
+    is_between: bool = False
     has_length: bool = False
     """Whether it says how long the period is. "A year earlier" does not."""
     years: int | None = None
@@ -85,6 +89,7 @@ def read_when(text: str, report: Report, earlier: When | None) -> tuple[When, st
         base=periods[0] if is_base else None,
         step=steps[0] if steps else None,
         is_range=any(mention.closes_range or mention.count for mention in mentions),
+        is_between="between" in text.lower(),
         has_length=any(_has_length(mention) for mention in mentions),
         due=tuple(m.year or 0 for m, period in located if _is_ahead(m, period, report)),
     )
@@ -195,7 +200,7 @@ def _runs(when: When, report: Report, quarterly: bool) -> list[Periods]:
     last = when.periods[0] if when.periods else report.period
     if last is None:
         return []
-    if len(when.periods) > 1 and not when.is_range and not quarterly:
+    if len(when.periods) > 1 and not (when.is_range or when.is_between or quarterly):
         return [when.periods]
     first = when.base or (when.periods[-1] if when.periods else last)
     if when.years and first is last:

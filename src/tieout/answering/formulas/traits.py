@@ -7,14 +7,16 @@ from functools import cache
 
 import numpy as np
 
-from tieout.answering.formulas.index import Floats, Index
+from tieout.answering.formulas.index import Flags, Floats, Index
 from tieout.answering.formulas.lines import Line
 from tieout.answering.formulas.surroundings import head
 from tieout.answering.formulas.vocabulary import WHOLE, has_any
 from tieout.answering.glossary import keywords
 
+ADJUSTED = re.compile(r"\b(?:adj|nongaap|core|underlying|organic|constant|forma|nonifrs)", re.I)
 OUTLOOK = re.compile(
-    r"\b(?:expect|guid|outlook|forecast|anticipat|plan(?:s? to|ned|ning)|project(?:s|ed|ion)|estimat|target|budget|will\b)",
+    r"\b(?:expect|guid|outlook|forecast|anticipat|estimat|target|budget|will\b"
+    r"|plan(?:s? to|ned|ning)|project(?:s|ed|ion))",
     re.I,
 )
 
@@ -34,6 +36,12 @@ class Traits:
 
     def statement(self, line: Line) -> str:
         return "" if line.table is None else self.index.statements[line.table] or ""
+
+    def is_balance(self, line: Line) -> bool:
+        """Whether a table gives it at a date, as it does accumulated depreciation."""
+        period = line.first.period
+        is_at_date = line.table is not None and period is not None and period.start is None
+        return is_at_date and self.statement(line) in ("", "balance")
 
     def _items_in(self, label: str) -> frozenset[str]:
         """The entries that a label names: "cost of sales" names a cost, and not sales."""
@@ -104,7 +112,7 @@ def against_rivals(features: dict[str, Floats], lines: list[Line]) -> dict[str, 
     return {name: np.asarray(column, np.float32) for name, column in columns.items()}
 
 
-def _twins(lines: list[Line]) -> np.ndarray:
+def _twins(lines: list[Line]) -> Flags:
     holders = defaultdict(list)
     for at, line in enumerate(lines):
         for fact in () if line.parts else line.facts:
@@ -116,7 +124,7 @@ def _twins(lines: list[Line]) -> np.ndarray:
     return twins
 
 
-def _spans(lines: list[Line]) -> np.ndarray:
+def _spans(lines: list[Line]) -> Flags:
     """The longest period of each. A table of quarters is no rival to a table of years."""
     return np.array([max(f.period.months if f.period else 0 for f in x.facts) > 9 for x in lines])
 

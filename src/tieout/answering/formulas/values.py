@@ -1,5 +1,6 @@
 """What a line amounts to in a period, printed or derived from other periods."""
 
+import math
 import re
 from collections import deque
 from functools import reduce
@@ -37,6 +38,18 @@ def value_of(
     return reduce(lambda left, right: Call("subtract", (left, right)), taken, total)
 
 
+def size_of(value: Expression) -> float:
+    """Infinite where there is no result."""
+    try:
+        return abs(value.fact.value if isinstance(value, Figure) else execute(flatten(value)))
+    except ProgramError:
+        return math.inf
+
+
+def is_derived(value: Expression) -> bool:
+    return isinstance(value, Call) and value.operator in ("add", "subtract")
+
+
 def is_coarse(value: Expression) -> bool:
     """Whether a figure is rounded as prose rounds: "$6.8 billion", "38%"."""
     if not isinstance(value, Figure):
@@ -54,12 +67,7 @@ def is_rounding_of(coarse: Expression, fine: Expression) -> bool:
     if not isinstance(coarse, Figure) or is_coarse(fine):
         return False
     is_telling = sum(map(str.isdigit, coarse.fact.printed)) > 1 or coarse.fact.unit == "fraction"
-    if isinstance(fine, Figure):
-        return is_telling and rounds_to(fine.fact.value, coarse.fact)
-    try:
-        return is_telling and rounds_to(execute(flatten(fine)), coarse.fact)
-    except ProgramError:
-        return False
+    return is_telling and rounds_to(size_of(fine), coarse.fact)
 
 
 def rounds_to(value: float, fact: Fact) -> bool:

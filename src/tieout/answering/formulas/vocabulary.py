@@ -19,8 +19,8 @@ SILENT = _words("""
     between within via vs versus v against compared compare compares comparison relative terms wise
     question answer able possible mind appreciate same instead alone itself themselves each both
     either such thing things something stuff way express expressed provide determine identify
-    confirm specify having doing trying try sure like likewise ditto okay right precisely
-    exact grateful helpful interested regarding respect concerning thats theyre
+    confirm specify having doing trying try sure likewise ditto right precisely exact grateful
+    helpful interested regarding respect concerning thats theyre
     """)
 """They say nothing about which figure is meant."""
 
@@ -34,27 +34,28 @@ LOOSE = WHOLE | _words("""
     billion billions thousand thousands mm bn balance balances line item row table note section
     statement report reports reported reporting filing release document page disclose disclosed
     stated say says said print printed list listed shown mention mentioned given record recorded
-    book booked recognize recognized post posted incur incurred log logged come comes came coming
-    go goes went gone going run runs ran running stand stands stood sit sits sat sitting landed
-    end ended ending finish finished reach reached hit hold holds held holding carry carries carried
+    book booked recognize recognized post posted incur incurred log logged come comes came coming go
+    goes went gone going run runs ran running stand stands stood sit sits sat sitting landed end
+    ended ending finish finished reach reached hit hold holds held holding carry carries carried
     keep kept make makes made making take takes took taken taking bring brings brought generate
     generates generated produce contribute contributes contributed account accounted represent
-    represents represented comprise constitute spend spends spent spending put use using
-    work works worked derive derived imply implied infer done perform performed fare fared handled
-    receive received achieve achieved manage management operate operates own eat ate eaten absorb
-    absorbed consume consumed swallow swallowed tie tied located based attributable related relate
-    relates devoted allocated dependent depend reliant rely exposed big large small high low good
-    bad fast strong latest recent recently most currently today presently period periods time year
-    years quarter fiscal annual annually yearly quarterly date point moment far segment segments
-    division region regions geography geographic category piece side part portion slice bucket area
-    arm basis measure metric result results headline actual official plain simple straight gaap ifrs
-    net expense expenses charge charges outlay bill outstanding left worth money count rate ratio
-    pay earn earned sell buy owe owed owes lose lost serve fall fell falls analysis purposes sense
-    idea detail breakdown split flowed trend picture look looks looking called named known under
-    according specifically flow expensed charged drawn pure later decimal decimals place places handle
-    applying consider suppose assume estimate test claim correct true false yet already along
-    inside despite door handed booked ran restated updated following held flat keep exposure
-    contribution level levels line lines overall roughly real hard
+    represents represented comprise constitute spend spends spent spending put use using work works
+    worked derive derived imply implied infer done perform performed fare fared handled receive
+    received achieve achieved manage management operate operates own eat ate eaten absorb absorbed
+    consume consumed swallow swallowed tie tied located based attributable related relate relates
+    devoted allocated dependent depend reliant rely exposed big large small high low good bad fast
+    strong latest recent recently most currently today presently period periods time year years
+    quarter fiscal annual annually yearly quarterly date point moment far segment segments division
+    region regions geography geographic category piece side part portion slice bucket area arm basis
+    measure metric result results headline actual official plain simple straight gaap ifrs net
+    expense expenses charge charges outlay bill outstanding left worth money count rate ratio pay
+    earn earned sell buy owe owed owes lose lost serve fall fell falls analysis purposes sense idea
+    detail breakdown split flowed trend picture look looks looking called named known under
+    according specifically flow expensed charged drawn pure later decimal decimals place places
+    handle applying consider suppose assume test claim correct true false profitable unprofitable
+    turn turned break yet already along inside
+    despite door handed restated updated following exposure contribution levels lines overall
+    roughly real hard
     """)
 """They may help to find a figure, but the right figure need not carry them."""
 

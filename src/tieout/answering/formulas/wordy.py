@@ -13,42 +13,47 @@ _SOURCE = r"""(?:statements?|balance sheets?|p&l|tables?|notes?|disclosures?|sec
 _YEAR = cues.pattern(r"\b(?:fy ?\d+|20\d\d)\b")
 _PRESENTATION = cues.pattern(rf"""
     \b(?:(?:and |please )*round(?:ed|ing)?\b{_CLAUSE}
-    |(?:(?:and |to |with |give |in )+)?(?:one|two|three|\d) (?:decimals?|dp)\b(?: places?)?(?: is enough| will do)?
+    |(?:and |to |with |give |in ){{0,3}}(?:one|two|three|\d) (?:decimals?|dp)\b(?: places?)?
+    (?: is enough| will do)?
     |(?:and )?keep(?:ing)? the sign|(?:an? )?\w+ should (?:be shown|come out){_CLAUSE}
     |(?:show|report|give)\w* (?:it|a \w+|the \w+) as (?:a )?(?:positive|negative){_CLAUSE})""")
 _SOURCES = cues.pattern(rf"""
-    \b(?:(?:based|relying|drawing|draw|base (?:it|the \w+))(?: only| primarily)? on|according to|per(?= the)
-    |(?:both |as )?(?:taken |shown |reported |work )?(?:straight |primarily )?(?:from|in|on)|using|use|look at
-    |checking against|refer to|looking at) (?:just |only )?the (?:[\w&'-]+ ){{0,4}}?{_SOURCE}\b
-    (?: of (?:\w+ )?(?:operations|income|earnings|cash flows?|financial position))?(?: only| figure)?""")
+    \b(?:(?:based|relying|drawing|draw|base (?:it|the \w+))(?: only| primarily)? on|according to
+    |(?:both |as )?(?:taken |shown |reported |work )?(?:straight |primarily )?(?:from|in|on)
+    |per|using|use|look(?:ing)? at|checking against|refer to)
+    \s(?:just |only )?the (?:[\w&'-]+ ){{0,4}}?{_SOURCE}\b(?! \w+ (?:share|price))
+    (?: of (?:\w+ )?(?:operations|income|earnings|cash flows?|financial position))?
+    (?: only| figure)?""")
 _PURPOSE = cues.pattern(rf"""
-    \b(?:so (?:that )?(?:I|we)|because|even though|since (?:I|we|my)|before I|(?:acting |answer )?as an? \w+ analyst
-    |assume (?:that )?you|you are|which (?:we|I)|with no|for this (?:purpose|exercise)(?=\W)(?!.)
-    |(?:for|in) (?:my|our|an?|the) (?:\w+ ){{0,3}}?(?:model|memo|deck|analysis|screen|comps|comp sheet|write-?up
-    |presentation|dcf|valuation|template|comparison table|peer table|meeting|committee)\b(?=\s*(?:[,:.?]|$))
-    |(?:I am|I['’]m|we are|we['’]re) \w+ing(?! (?:for|to (?:find|get|know)|what|how|if|whether)))\b{_CLAUSE}""")
+    \b(?:so (?:that )?(?:I|we)|because|even though|since (?:I|we|my)|before I|which (?:we|I)|with no
+    |(?:acting |answer )?as an? \w+ analyst|assume (?:that )?you|you are
+    |(?:for|in) (?:my|our|an?|the) (?:\w+ ){{0,3}}?(?:model|memo|deck|analysis|screen|comp sheet
+    |write-?up|presentation|dcf|valuation|template|comparison table|peer table|meeting|committee)
+    \b(?=\s*(?:[,:.?]|$))
+    |(?:I am|I['’]m|we are|we['’]re) \w+ing(?! (?:for|to (?:find|get|know)|what|how|if|whether)))
+    \b{_CLAUSE}""")
 _DEFINITION = cues.pattern(r"""
-    [,;]? (?=where (?:\S+ ){1,5}(?:is|=|means|equals) )|,? (?:if it is |which is )?(?=defined (?:\w+ )?as )
-    |, (?=meaning )|, which for this purpose (?=is )|; """)
+    [,;]? (?=where (?:\S+ ){1,5}(?:is|=|means|equals) )|, (?=meaning )|;\s
+    |,? (?:if it is |which is )?(?=defined (?:\w+ )?as )|, which for this purpose (?=is |means )""")
 _PRONOUN_HEAD = cues.pattern(r"""
-    ^\W*(?:please )?(?:(?:it is |the \w+ is )?(?:defined|define it|derive it|calculate it|compute it)(?: \w+)? as
-    |meaning|is|the (?:ratio|margin|figure) is|(?:test|do) that[^:]*:) """)
+    ^\W*(?:please )?(?:(?:it is |the \w+ is )?(?:defined|(?:define|derive|calculate|compute) it)
+    (?: \w+)? as|meaning|means|is|the (?:ratio|margin|figure) is|(?:test|do) that[^:]*:)\s""")
+_NOT_A_SOURCE = r"(?!op|invest|financ|continu|the \w+ (?:\w+ )?statement)"
 _AS_OPERATORS = tuple(
     (cues.pattern(pattern), replacement)
     for pattern, replacement in (
-        (
-            r"\b(?:subtract|deduct) ([^.?;]+?) from (?!op|invest|financ|continu|the \w+ (?:\w+ )?statement)([^.?;]+)",
-            r"\2 minus \1",
-        ),
+        (rf"\b(?:subtract|deduct) ([^.?;]+?) from {_NOT_A_SOURCE}([^.?;]+)", r"\2 minus \1"),
         (r",? (?:and |then )+divide (?:it |that |the \w+ )?by\b", " /"),
         (r"\bdivide ([^.?;]+?) by\b", r"\1 /"),
-        (r",? (?:and |then )+(?:subtract|deduct|take away|take off|net off)(?: both)?\b", " minus"),
-        (r",? (?:and |then |if we )+add(?: back)?(?: both)?\b", " plus"),
+        (r" (?:deduct|subtract) both ([^.?;]+) and ", r" deduct \1 minus "),
+        (r" add back both ([^.?;]+?) and (?!dev|amort|equip|admin)", r" add back \1 plus "),
+        (r",? (?:and |then )+(?:subtract|deduct|take away|take off|net off)\b", " minus"),
+        (r",? (?:and |then |if we )+add(?: back)?\b", " plus"),
         (r",? (?:and |then )+express (?:it|that|the \w+)(?= as an? \w+ of)", ""),
-        (
-            r"\b(?:take|start (?:from|with)|count|include) (?=[^.?;]*(?: minus | plus | less | / ))",
-            "",
-        ),
+        (r"\b(?:take|start (?:from|with)|count|include) (?=.*(?: minus | plus | less | / ))", ""),
+        (r"\bfor (?:every|each) dollar of ([^,]+), how (?:much|many cents)", r"what % of \1"),
+        (r"\bhow (?:much|many cents) (?:out )?of (?:each|every) (\w+) dollar", r"what % of \1"),
+        (r"\bhow (?:much|many cents) (?:out )?of (?:each|every) dollar of", "what % of"),
         (r"\badd (?:that|it|this) to\b", "plus"),
         (r"\b(?:unadjusted|simple|simply)\b", ""),
     )
@@ -70,13 +75,18 @@ def trim(text: str, glossary: Glossary) -> Trimmed:
     sources = " ".join(found[0] for found in _SOURCES.finditer(text))
     for idle in (_PRESENTATION, _SOURCES, _PURPOSE, *cues.STATEMENTS.values()):
         text = idle.sub(lambda found: f" {' '.join(_YEAR.findall(found[0]))} ", text)
-    for pattern, replacement in _AS_OPERATORS:
-        text = pattern.sub(replacement, text)
-    sentences = [text[start:end] for start, end in split_sentences(text)]
+    sentences = [_with_operators(text[start:end]) for start, end in split_sentences(text)]
     parts = [part for each in sentences for part in _DEFINITION.split(each) if keywords(part)]
     core = max(parts or [text], key=lambda part: _claim(part, glossary))
     asides = (_PRONOUN_HEAD.sub("", part) for part in parts if part is not core)
     return Trimmed(core, tuple(asides), sources)
+
+
+def _with_operators(sentence: str) -> str:
+    """An instruction such as "divide A by B" becomes "A / B"."""
+    for pattern, replacement in _AS_OPERATORS:
+        sentence = pattern.sub(replacement, sentence)
+    return sentence
 
 
 def _claim(sentence: str, glossary: Glossary) -> float:
