@@ -75,3 +75,21 @@ def test_the_size_limit_also_holds_for_what_a_file_unpacks_to(monkeypatch):
     monkeypatch.setattr(files, "MAX_FILE_BYTES", 2_000_000)
     with pytest.raises(InputError, match="unpacked, is over the limit of 2 MB"):
         read_bytes(gzip.compress(b"1" * 3_000_000), "big.csv.gz")
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        b"<html><p>Sales rose 11% to $412",
+        b"<html><p>Sales rose 11% to $412.",
+        b"<html><p>Sales rose 11% to $412.6 mil",
+        b"<p>(In millions)</p><table><tr><td>Sales</td><td>1,25",
+    ],
+)
+def test_a_page_that_stops_within_a_number_is_refused(page):
+    with pytest.raises(InputError, match="cut short"):
+        read_bytes(page, "a.html")
+
+
+def test_a_page_may_leave_out_its_closing_tags():
+    assert read_bytes(b"<html><p>Sales were $4.6 million.", "a.html").facts[0].value == 4.6e6

@@ -303,3 +303,12 @@ def test_a_figure_woven_with_a_word_is_read_whole_or_not_at_all(offset):
     ]
     facts = read_bytes(make_pdf([*page, *row(154, "", "", "19'800.10")]), "a.pdf").facts
     assert {abs(fact.value) for fact in facts} - {20410.88} == {1250, 1100, 700, 650, 19800.1}
+
+
+def test_an_introducing_sentence_with_uneven_spaces_is_not_cut_into_heads():
+    pieces = [
+        Put("The Following Table Shows Our Sales", 72, 98),
+        Put("by each of", 318, 98, "right"),
+        Put("the markets served:", 420, 98, "right"),
+    ]
+    assert table([*pieces, *SALES])[0] == ["", "2024", "2023"]

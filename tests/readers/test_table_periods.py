@@ -1,4 +1,4 @@
-from readers.grids import ANNUAL, QUARTERLY, each, periods, report_of
+from readers.grids import ANNUAL, QUARTERLY, each, facts_of, periods, report_of
 
 
 def test_the_quarter_is_told_from_the_year_to_date_in_any_order():
@@ -113,3 +113,29 @@ def test_guidance_keeps_its_future_period():
 
 def test_a_table_that_names_no_period_in_a_report_without_one_has_none():
     assert periods("| Amount\nSales | 5") == {"5": None}
+
+
+def test_a_banner_that_compares_leaves_the_columns_their_own_periods():
+    text = """
+| SALES vs. PRIOR PERIOD | < | <
+| THIRD QUARTER | < | <
+| 2024 | 2023 | % Change
+Cloth | 712 | 663 | 7.4%
+"""
+    facts = facts_of(QUARTERLY + text)
+    assert facts["7.4%"].period == facts["712"].period != facts["663"].period
+    assert [fact.is_change for fact in facts.values()] == [False, False, True]
+
+
+def test_a_date_within_a_long_label_leaves_the_columns_their_dates():
+    text = """
+# Balance Sheets
+| Sep 30, 2024 | Dec 31, 2023
+Looms, net of depreciation of $971 ($933 as of December 31, 2023) | 640 | 580
+"""
+    assert periods(QUARTERLY + text)["640"] == "at 30 Sep 2024"
+
+
+def test_guidance_is_for_the_year_that_its_heading_names():
+    text = "We weave.\n# 2024 Financial Guidance\nRanges are shown below.\nSales | $6.7 billion"
+    assert periods(QUARTERLY + text) == {"$6.7 billion": "year to 31 Dec 2024"}

@@ -181,3 +181,22 @@ def test_every_fact_of_any_grid_points_at_the_cell_that_prints_it(rows):
         place = fact.location
         if place.table is not None:
             assert fact.printed in report.tables[place.table].rows[place.row][place.column]
+
+
+def test_halves_printed_side_by_side_keep_their_own_labels():
+    text = "State | Mills | State | Mills\nIowa | 5 | Texas | 23\nMaine | 1 | Utah | 2"
+    assert each(text, "label") == {"5": "Iowa", "1": "Maine", "23": "Texas", "2": "Utah"}
+
+
+def test_a_label_halfway_down_a_cell_of_two_lines_names_its_range():
+    text = "| $67.0 to $70.0 billion\nSales |\n| (previously $66.0 to $71.0 billion)\nTax | 15.0%"
+    assert each(text, "label") == {
+        "$67.0": "Sales > low",
+        "$70.0 billion": "Sales > high",
+        "15.0%": "Tax",
+    }
+
+
+def test_under_a_pro_forma_title_a_head_that_says_so_sets_its_column_apart():
+    text = "# Pro Forma Results\n| 2024 | Pro Forma 2023\nSales | 9 | 8"
+    assert each(text, "basis") == {"9": "reported", "8": "pro_forma"}

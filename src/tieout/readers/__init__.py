@@ -33,6 +33,7 @@ _UNREAD_FORMATS = {
 _HTML = re.compile(r"<(?:!doctype html|html|body|div|p|tr|font|pre|h[1-6])[\s>]", re.IGNORECASE)
 _HTML_START = re.compile(r"<html[\s>]", re.IGNORECASE)
 _HTML_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
+_FINISHED = re.compile(r"(?:>|[a-z)%][.!?])$", re.IGNORECASE)
 _DATA = re.compile(r'\s*(?:<\?xml|\{\s*"|\[\s*[{\[])')
 
 
@@ -77,7 +78,7 @@ def _read_text(data: bytes, name: str) -> list[Block]:
         from tieout.readers.html import read_html
 
         # A download that stopped early would pass off a part of a row, or a number, as the whole.
-        if _HTML_START.search(text, 0, _OPENING) and _stops_inside_table_or_tag(text):
+        if _stops_early(text):
             raise cut_short(name)
         return read_html(text)
     if _DATA.match(text):
@@ -96,11 +97,16 @@ def _read_text(data: bytes, name: str) -> list[Block]:
     return read_plain(text)
 
 
-def _stops_inside_table_or_tag(text: str) -> bool:
+def _stops_early(text: str) -> bool:
+    """Closing tags may be left out, but a page ends in no table, tag or sentence."""
     if _HTML_END.search(text, max(len(text) - _OPENING, 0)):
         return False
     lowered = text.lower()
-    return any(
+    in_tag, in_table, in_xml = (
         lowered.rfind(opening) > lowered.rfind(closing)
         for opening, closing in (("<", ">"), ("<table", "</table"), ("<?xml", "</html"))
     )
+    in_words = not _FINISHED.search(text.rstrip()[-2:])
+    if _HTML_START.search(text, 0, _OPENING):
+        return in_tag or in_table or in_xml or in_words
+    return in_table and in_words

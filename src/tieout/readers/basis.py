@@ -1,6 +1,7 @@
 """Whether a number is reported, adjusted, pro forma or guidance, and whether it is a change."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from tieout.report.records import Basis
@@ -63,6 +64,14 @@ def table_basis(title: str, heading: str) -> Basis:
     return basis_of(
         title if len(title) < 100 else "", default="reported" if general == "adjusted" else general
     )
+
+
+def without_comparing_banner(heads: Sequence[tuple[str, ...]]) -> Sequence[tuple[str, ...]]:
+    """ "Sales vs. prior year" over every column leaves it to the heads below which are changes."""
+    shared = set(heads[0]).intersection(*heads[1:]) if heads else set()
+    banners = set(filter(is_change_column, shared))
+    own = [tuple(part for part in head if part not in banners) for head in heads] if banners else []
+    return own if any(is_change_column(" ".join(head)) for head in own) else heads
 
 
 @lru_cache(maxsize=1 << 12)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tieout.readers.balances import balance_at, edge_of, falls_due, nature_of
-from tieout.readers.basis import is_change_column
+from tieout.readers.basis import is_change_column, without_comparing_banner
 from tieout.readers.clock import Frame
 from tieout.readers.headers import Head, Heads
 from tieout.readers.timing import completed, has_length, is_a_date, timing_of
@@ -36,11 +36,12 @@ class ColumnDates(NamedTuple):
 class ColumnDater:
     def __init__(self, heads: Heads, frame: Frame) -> None:
         self.frame = frame
-        self.heads = [" ".join(head) for head in heads.columns[1:]]
+        columns = without_comparing_banner(heads.columns[1:])
+        self.heads = [" ".join(head) for head in columns]
         stubs = [said for line in reversed(heads.columns[0]) if (said := timing_of(line).mention)]
         self.stub = reduce(completed, stubs) if stubs else None
         self.is_schedule = frame.has_schedules and any(map(falls_due, self.heads))
-        self.mentions = [None if self.is_schedule else _mention_of(h) for h in heads.columns[1:]]
+        self.mentions = [None if self.is_schedule else _mention_of(h) for h in columns]
         self._known: dict[Mention | None, ColumnDates] = {}
 
     @property

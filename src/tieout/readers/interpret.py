@@ -1,42 +1,49 @@
 """The one interpreter: text blocks and cell grids, from any format, become a report's facts."""
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, zip_longest
 
 from tieout.readers.basis import basis_of
 from tieout.readers.blocks import Block, Cell, Grid, Text
 from tieout.readers.cover import Cover, latest_period, read_cover
+from tieout.readers.folds import unfolded
 from tieout.readers.furniture import lists_exhibits, without_page_furniture
 from tieout.readers.headers import sections
 from tieout.readers.headings import names_a_statement
 from tieout.readers.layout import Layout, lay_out
 from tieout.readers.outline import Outline
-from tieout.readers.prose import Passage, PassageReader, stated_sentences
-from tieout.readers.scales import matching_scale, scaled_figures
+from tieout.readers.prose import Passage, PassageReader, Stated, stated_sentences
+from tieout.readers.scales import ScaleNote
 from tieout.readers.tables import PlacedGrid, read_table
-from tieout.report.records import PATH_SEPARATOR, Fact, Report, Sentence, Table
+from tieout.readers.unstated import ReadTable, settle_scales
+from tieout.report.records import PATH_SEPARATOR, Fact, Report, Sentence
 
 _LONGEST_BULLET = 4
+_RECENT_AMOUNTS = 8
 
 
 def interpret(blocks: Sequence[Block], name: str) -> Report:
     cover = read_cover(blocks)
     layouts: dict[int, Layout] = {}
-    unfolded: list[Block] = []
+    kept: list[Block] = []
     for block in blocks:
         if isinstance(block, Text):
-            unfolded.append(block)
+            kept.append(block)
         elif lists_exhibits(block):
             continue
-        elif layout := lay_out(block, cover.decimal_comma):
+        elif layout := lay_out(unfolded(block), cover.decimal_comma):
             layouts[id(block)] = layout
-            unfolded.append(block)
+            kept.append(block)
         else:
-            unfolded += [_paragraph(row, block.page) for row in block.rows if row]
+            kept += [_paragraph(row, block.page) for row in block.rows if row]
     reader = _ReportReader(cover)
-    for block in without_page_furniture(unfolded):
+    kept = without_page_furniture(kept)
+    for block, following in zip_longest(kept, kept[1:]):
         if isinstance(block, Text):
+            if not isinstance(following, Grid):
+                reader.read_under_table(block)
             reader.read_text(block)
         else:
             reader.read_grid(block, layouts[id(block)])
@@ -61,11 +68,18 @@ class _ReportReader:
     def __init__(self, cover: Cover) -> None:
         self.cover = cover
         self.outline = Outline()
-        self.tables: list[Table] = []
+        self.tables: list[ReadTable] = []
         self.sentences: list[Sentence] = []
-        self.parts: list[list[Fact]] = []
-        self.unscaled: dict[int, PlacedGrid] = {}
-        self.last: PlacedGrid | None = None
+        self.parts: list[list[Fact] | ReadTable] = []
+        self.recent_are_bare: deque[bool] = deque(maxlen=_RECENT_AMOUNTS)
+
+    def read_under_table(self, block: Text) -> None:
+        """A table that states no scale above may state it on the line below."""
+        note = self.outline.note_below(block.text)
+        if note and not (table := self.tables[-1]).is_stated:
+            around = replace(table.placed.around, note=note, note_is_distant=False)
+            table.placed = replace(table.placed, around=around)
+            table.found = read_table(table.placed, self.cover)
 
     def read_text(self, block: Text) -> None:
         footnote_scale = self.outline.footnote_scale(block.text)
@@ -75,9 +89,7 @@ class _ReportReader:
         if not sentences:
             return
         section = self.outline.section
-        note = footnote_scale or (
-            self.outline.standing_note if self.cover.prose_is_scaled else None
-        )
+        note = footnote_scale or self._prose_note(sentences)
         basis = basis_of(section.rpartition(PATH_SEPARATOR)[2])
         passage = Passage(block.tags, basis, note, page=block.page, box=block.box)
         reader = PassageReader(passage, self.cover)
@@ -91,28 +103,39 @@ class _ReportReader:
     def read_grid(self, grid: Grid, layout: Layout) -> None:
         self._read_title_rows(layout)
         around = self.outline.enter_table()
-        before = self.last.sections[-1][0] if self.last and around.nth else None
-        self.last = PlacedGrid(grid, layout, sections(layout, before), around, len(self.tables))
-        found = read_table(self.last, self.cover)
-        if not found.is_scaled:
-            self.unscaled[len(self.parts)] = self.last
-        self.parts.append(found.facts)
-        self.tables.append(self.last.table())
-        self.outline.leave_table(found.stated, found.has_currency and not found.is_scaled)
+        before = self.tables[-1].placed.sections[-1][0] if around.nth else None
+        placed = PlacedGrid(grid, layout, sections(layout, before), around, len(self.tables))
+        found = read_table(placed, self.cover)
+        self.tables.append(ReadTable(placed, found))
+        self.parts.append(self.tables[-1])
+        self.outline.leave_table(found.stated, found.has_currency and not found.note)
 
     def report(self, name: str) -> Report:
-        self._scale_by_repeated_figures()
-        facts, clock = tuple(chain.from_iterable(self.parts)), self.cover.clock
+        prose = chain.from_iterable(part for part in self.parts if isinstance(part, list))
+        settle_scales(self.tables, prose, self.cover)
+        parts = (part if isinstance(part, list) else part.found.facts for part in self.parts)
+        facts, clock = tuple(chain.from_iterable(parts)), self.cover.clock
         return Report(
             name,
             facts,
-            tuple(self.tables),
+            tuple(table.placed.table() for table in self.tables),
             tuple(self.sentences),
             clock.calendar,
             clock.period or latest_period(facts),
             self.cover.company,
             self.cover.ticker,
         )
+
+    def _prose_note(self, sentences: list[Stated]) -> ScaleNote | None:
+        """The notes may leave "thousand" to their page heads while the discussion spells it out."""
+        note = self.outline.standing_note
+        if note is None or self.cover.prose_is_scaled:
+            return note
+        amounts = (n for sentence in sentences for n in sentence.numbers if n.currency)
+        self.recent_are_bare.extend(not n.scale for n in amounts if n.scale or n.decimals < 2)
+        is_habit = sum(self.recent_are_bare) == _RECENT_AMOUNTS
+        is_in_notes = is_habit and not self.outline.chapter.lower().startswith("item")
+        return note if is_in_notes and note is self.outline.running_note else None
 
     def _read_title_rows(self, layout: Layout) -> None:
         """Releases and sheets put a table's title inside it."""
@@ -124,11 +147,3 @@ class _ReportReader:
             )
             if is_above_heads or is_statement:
                 self.outline.read(Text(row.stub_text, heading=True))
-
-    def _scale_by_repeated_figures(self) -> None:
-        """A table that states no scale takes that of the same figures printed elsewhere."""
-        known = scaled_figures(chain.from_iterable(self.parts)) if self.unscaled else {}
-        for index, placed in self.unscaled.items():
-            if note := matching_scale(self.parts[index], known):
-                with_note = replace(placed, around=replace(placed.around, note=note))
-                self.parts[index] = read_table(with_note, self.cover).facts

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from tieout.readers.scales import ScaleNote, scale_note
+from tieout.readers.scales import ScaleNote, is_only_a_note, scale_note
 
 Kind = Literal[
     "amount", "per_share", "price", "shares", "count", "percent", "points", "rate", "ratio", "days",
@@ -19,14 +19,14 @@ _THINGS = (
 _KINDS: tuple[tuple[Kind, str, str], ...] = (
     ("amount", "$ amount value cost dollar aggregate",
      r"^(?:\$|amount|value|cost|dollars?)$|\bamount$|\$ change|change \$|aggregate|dollar value"
-     r"|intrinsic value$"),
+     r"|intrinsic value$|\bpar value.*\d (?:\w+ )?shares"),
     ("points", "bps basis", r"\((?:in )?(?:bps|basis points)\)|\bin basis points|^bps\b"),
     ("percent", "% percent",
      r"(?<![\d.])(?<!\d )%|(?<!\d )\bpercent(?:ages?)?\b(?!.of.completion)"),
     ("shares", "share unit denominator dilutive excluded",
      r"shares? (?:\w+ ){0,4}(?:used|for)\b.*(?:per|eps|basic|dilut)"
      r"|excluded from .*(?:eps|per share)"
-     r"|^(?:weighted.)?average (?:\w+[ -]){0,5}(?:shares|units)|^denominator|dilutive"),
+     r"|^(?:weighted.)?average (?!grant)(?:\w+[ -]){0,5}(?:shares|units)|^denominator|dilutive"),
     ("per_share", "per eps price average grant",
      r"(?<!except )(?<!and )\bper[ -](?:(?:basic|diluted|common|ordinary|weighted|average|equity"
      r"|class \w|and|preferred) ){0,4}(?:share|unit|ads|option)\b|\beps\b|average grant|price paid"
@@ -45,13 +45,15 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
      r"|weighted.average (?:\S+ ){0,5}shares"
      r"|\b(?:basic|diluted) (?:\w+ ){0,2}shares"
      r"|^(?:weighted |common |total )*shares(?:$|\W+(?:basic|diluted))"),
-    ("price", "per rate", r"\bper (?!annum|year|cent|quarter)[a-z]|\bday ?rates?\b"),
+    ("price", "per rate arp",
+     r"\bper (?!annum|year|cent|quarter)[a-z]|\bday ?rates?\b|\barp[au]$"),
     ("count", "number no. count quantity equivalent",
      r"\bnumber of\b|^no\. of|headcount|^quantity$|\b(?:store|employee) count"
      r"|full.time equivalent"),
     ("ratio", "ratio turn times multiple", r"\bratios?\b|\bturn(?:over|s)\b|\(times\)|multiple$"),
-    ("rate", "rate margin yield growth volatility return",
-     r"\b(?:rate|tax rates|margin|yield|growth|volatility|return)(?: ?\([^()]*\))?$|^return on\b"),
+    ("rate", "rate margin yield growth volatility return spread",
+     r"\b(?:rate|(?:tax|borrowing) rates|margin|yield|growth|volatility|return|spreads?)"
+     r"(?: ?\([^()]*\))?$|^(?:return|yields?) on\b|\bspreads? on\b"),
 )  # fmt: skip
 _PATTERNS = tuple((kind, words.split(), re.compile(pattern)) for kind, words, pattern in _KINDS)
 _COUNTED = re.compile(rf"^(?:\w+ ){{0,2}}{_THINGS}\b|\b{_THINGS}$")
@@ -59,6 +61,17 @@ _MONEY = re.compile(
     r"\$|sales|revenue|expens|cost|income|profit|earnings|margin|value|amount|asset|liabilit|cash"
     r"|receiv|pay|purchase|proceeds|acqui|invest|inventor|propert|equipment|leas|loan|due|impair"
     r"|charge|depreci|expenditure|issued|fund|held|construction|deposit|gain|loss"
+)
+_AMOUNT = re.compile(
+    r"\b(?:sales|revenues?|expenses?|costs?|income|profits?|earnings|assets?|liabilit|cash|gains?"
+    r"|loss|receivable|payable|tax|debt|goodwill|inventor|amorti|depreci|charges?|fair value"
+    r"|ebitda|borrowing|equity(?! comp)|obligation)"
+)
+_MEASURED = re.compile(
+    r"\b(?:volumes?|gallons|tons?|tonnes|barrels|miles|square f|[km]wh|mcf|number of|units sold)"
+)
+_NO_AMOUNT = re.compile(
+    r"\b(?:statements?|disclosures?|agreement|officer|president|exhibit|rates?|per|percent\w*)\b"
 )
 _SHARES_COLUMN = re.compile(r"\b(?:shares|units|options|rsus|psus|awards|warrants)\b")
 _ASIDE = re.compile(
@@ -107,11 +120,18 @@ def column_clue(heads: tuple[str, ...]) -> Clue:
     kind = (kind_of(heads[-1]) or kind_of(words)) if heads else None
     if kind is None and _SHARES_COLUMN.search(_ASIDE.sub("", words)):
         return Clue("shares", True, note, words=words)
-    return Clue(kind, False, note, kind is None and _names_things(heads[-1:], words), words)
+    names = tuple(head for head in heads if not is_only_a_note(head))
+    counts = kind is None and _names_things(names[-1:], " ".join(names).lower())
+    return Clue(kind, False, note, counts, words)
 
 
 def _names_things(names: tuple[str, ...], words: str) -> bool:
     return any(_COUNTED.search(name.lower()) for name in names) and not _MONEY.search(words)
+
+
+def names_an_amount(words: str) -> bool:
+    """Stricter than `speaks_of_money`: these words hardly ever name anything else."""
+    return bool(_AMOUNT.search(words)) and not (_MEASURED.search(words) or _NO_AMOUNT.search(words))
 
 
 def speaks_of_money(text: str) -> bool:

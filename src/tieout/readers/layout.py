@@ -23,6 +23,7 @@ _YEAR = re.compile(r"(?:19[5-9]|20\d)\d(?:\s?(?:\(\w\)|\*+))*")
 _ITEM = re.compile(r"(?:item|note) \d", re.IGNORECASE)
 _NUMBERING = re.compile(r"\(?\d{1,3}(?:\.\d{1,3})?[.)]?(?:\s?(?:\(\w+\)|[*†#]+))*")
 _MARK = re.compile(r"\(\d\)")
+_ASIDE = re.compile(r"\([a-z][^()]*[$€£%][^()]*\d[^()]*\)")
 _RULE = re.compile(r"[-_=─━\s]{4,}")
 _RANGE = re.compile(
     r"[$(]*\s?\d[\d.,]*\s?[%)]*\s?(?:-|–|—|to)\s?[$(]*\s?\d[\d.,]*\s?[%)]*(?: \w+)?"
@@ -204,8 +205,22 @@ def _rows(lines: list[list[Entry]], stub_end: int, margin: int) -> list[Row]:
             in_body = row.kind == "data"
         rows.append(row)
         after_blank = False
+    _join_centred_label(rows)
     _promote_numeric_heads(rows)
     return rows
+
+
+def _join_centred_label(rows: list[Row]) -> None:
+    """A label set halfway down a cell of two lines comes between the amount and its aside."""
+    for index, window in reversed([*enumerate(zip(rows, rows[1:], rows[2:], strict=False))]):
+        amount, label, aside = window
+        if (
+            (amount.kind, label.kind, aside.kind) == ("data", "heading", "head")
+            and not (amount.stub or aside.stub)
+            and all(_ASIDE.fullmatch(entry.cell.text) for entry in aside.entries)
+        ):
+            amount.stub = label.stub
+            del rows[index + 1 : index + 3]
 
 
 def _is_in_stub(entry: Entry, stub_end: int, margin: int) -> bool:
@@ -243,6 +258,8 @@ def _promote_numeric_heads(rows: list[Row]) -> None:
     if len(data) < 2 or data[0].stub or not data[1].stub or data[0].entries[0].cell.tags:
         return
     numbers = [entry.number for entry in data[0].entries]
+    if any(entry.cell.text[:1] in CURRENCY_SIGNS and entry.is_value for entry in data[0].entries):
+        return
     if all(n is None or (n.unit == "fraction" and not n.decimals) for n in numbers):
         data[0].kind = "head"
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from tieout.readers import headings
 from tieout.readers.blocks import Text
-from tieout.readers.scales import ScaleNote, scale_note
+from tieout.readers.scales import ScaleNote, is_only_a_note, scale_note, with_brackets_closed
 from tieout.report.records import PATH_SEPARATOR
 from tieout.report.sentences import split_sentences
 
@@ -15,10 +15,19 @@ _INTRODUCING_LINES = 3
 _LONGEST_CAPTION = 80
 _STATEMENT_WEIGHT = 10
 _STANDING = re.compile(
-    r"\b(?:unless|otherwise|tabular|tables|all (?:\w+ ){0,2}(?:amounts|figures)"
-    r"|(?:amounts|dollars|figures) (?:\w+ ){0,6}are)\b",
+    r"\b(?:tabular|tables|all (?:\w+ ){0,2}(?:amounts|figures|dollars)|throughout|herein"
+    r"|th(?:is|ese) (?:\w+ ){0,2}(?:report|form|document|release|notes|discussion)"
+    r"|(?:amounts|dollars|figures|statements|results|information) (?:\w+ ){0,6}(?:are|is)"
+    r"|we (?:report|present|state))\b",
     re.IGNORECASE,
 )
+_BY_DEFAULT = re.compile(
+    r"\b(?:unless|otherwise|(?:where|as) (?:noted|indicated))\b", re.IGNORECASE
+)
+_ONE_TABLE = re.compile(
+    r"\b(?:following|this|above) table|\btables? (?:below|above)|as follows", re.IGNORECASE
+)
+_REMARK = re.compile(r"^(?:\*|notes?:)\s*(?:all )?|^all ", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +44,8 @@ class Surroundings:
     """The scale stated earlier for all that follows."""
     nth: int = 0
     """How many tables stand between the caption and this one."""
+    note_is_distant: bool = False
+    """Whether the note may have been meant for another table, or for none."""
 
 
 @dataclass(slots=True)
@@ -45,6 +56,8 @@ class Outline:
     heading: str = ""
     subheading: str = ""
     standing_note: ScaleNote | None = None
+    running_note: ScaleNote | None = None
+    """The last that stood at the head of page after page."""
     _lines: list[str] = field(default_factory=list)
     """The text since the last table or heading."""
     _paragraphs: list[str] = field(default_factory=list)
@@ -53,6 +66,7 @@ class Outline:
     _last: Surroundings | None = None
     _notes: dict[float | None, ScaleNote] = field(default_factory=dict)
     _scales: Counter[float | None] = field(default_factory=Counter)
+    _statement_scales: Counter[float | None] = field(default_factory=Counter)
 
     @property
     def section(self) -> str:
@@ -62,8 +76,10 @@ class Outline:
         """Take in a paragraph, and say whether it is a heading or a caption."""
         text = block.text
         note = scale_note(text)
-        if note and note.amounts and (block.running or self._is_standing(text, note)):
+        is_for_money = note and note.amounts and not note.is_for_things
+        if note and is_for_money and (block.running or self._is_standing(text, note)):
             self.standing_note = note
+            self.running_note = note if block.running else self.running_note
         if self._is_footnote(text):
             return False
         self._lines = [*self._lines[1 - _CAPTION_LINES :], text]
@@ -97,12 +113,14 @@ class Outline:
     def enter_table(self) -> Surroundings:
         """A table with no words above it continues the one before."""
         if self._last and not self._lines:
-            self._last = replace(self._last, nth=self._last.nth + 1)
+            self._last = replace(self._last, nth=self._last.nth + 1, note_is_distant=True)
             return self._last
         caption = self._caption()
-        note = next(filter(None, map(scale_note, caption)), None)
+        note, is_distant = self._caption_note(caption)
         carried = self.standing_note or self._usual_note()
-        self._last = Surroundings(self._title(), self.section, caption, note, carried)
+        self._last = Surroundings(
+            self._title(), self.section, caption, note, carried, note_is_distant=is_distant
+        )
         self._lines, self._paragraphs, self._has_new_heading = [], [], False
         return self._last
 
@@ -114,13 +132,37 @@ class Outline:
         self._last = replace(self._last, note=stated)
         self._scales[stated.amounts] += 1
         self._notes[stated.amounts] = stated
-        if headings.names_a_statement(self._last.title):
+        if self._is_primary(self._last.title, stated):
             # A primary statement sets the scale for its notes, whatever the pages before it used.
             self._scales = Counter(
                 {stated.amounts: max(self._scales[stated.amounts], _STATEMENT_WEIGHT)}
             )
             if self.standing_note and self.standing_note.amounts != stated.amounts:
                 self.standing_note = None
+
+    def note_below(self, text: str) -> ScaleNote | None:
+        """A scale on the line under a table. Ask before that line is read."""
+        words = _REMARK.sub("", text) if self._last and not self._lines else ""
+        return scale_note(words) if words and is_only_a_note(words) else None
+
+    def _is_primary(self, title: str, stated: ScaleNote) -> bool:
+        """Not a summary in billions, nor an investee's statement in a scale of its own."""
+        if not headings.names_a_statement(title) or (stated.amounts or 1) >= 1e9:
+            return False
+        self._statement_scales[stated.amounts] += 1
+        return self._statement_scales.most_common(1)[0][0] == stated.amounts
+
+    def _caption_note(self, caption: tuple[str, ...]) -> tuple[ScaleNote | None, bool]:
+        """The nearest, and whether it is distant: in passing, or above another paragraph."""
+        lines = with_brackets_closed(reversed(caption))[::-1]
+        for nth, line in enumerate(lines):
+            if note := scale_note(line):
+                is_long = [len(text) > headings.LONGEST_HEADING for text in lines[: nth + 1]]
+                if any(is_long[:-1]) and note is self.standing_note and note.currency:
+                    return None, False
+                is_general = is_long[-1] or note is self.standing_note
+                return note, any(is_long[:-1]) or (is_general and note.source[0] != "(")
+        return None, False
 
     def _is_footnote(self, text: str) -> bool:
         return self._last is not None and not self._lines and headings.is_footnote(text)
@@ -158,7 +200,11 @@ class Outline:
         return tuple(lines[: long[1] + 1] if len(long) > 1 else lines)
 
     def _is_standing(self, text: str, note: ScaleNote) -> bool:
-        if _STANDING.search(note.source):
+        if _ONE_TABLE.search(note.source):
+            return False
+        # "(In billions, unless otherwise noted)" over one table does not unseat the report's scale.
+        is_first = not (self.standing_note or self._statement_scales) or note.source[0] != "("
+        if _STANDING.search(note.source) or (is_first and _BY_DEFAULT.search(note.source)):
             return True
         near = " ".join((*self._lines[-4:], text)).lower()
         opens_a_part = "notes to " in near or "discussion and analysis" in near

@@ -1,8 +1,7 @@
 """Notes such as "(in millions, except per share amounts)"."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -13,8 +12,6 @@ from tieout.report.number_words import (
     SCALE_WORDS,
     one_of,
 )
-from tieout.report.numbers import digits_of
-from tieout.report.records import Fact
 
 _CURRENCIES = CURRENCY_SIGNS | CURRENCY_NAMES
 _CURRENCY = rf"(?<![a-z]){one_of(_CURRENCIES)}"
@@ -22,6 +19,8 @@ _SHORT_FORM = re.compile(r"[mbk](?:[mn]|i[ol])?\b(?<![a-z]{2}[mbk])|(?:usd|eur|g
 _SIGN = re.compile(_CURRENCY)
 _LONGEST_LINE = 160
 _MOST_CLAUSES = 4
+_BEFORE_NOTE, _AFTER_NOTE = 100, 120
+_STOP = re.compile(r"(?<!u\.s)\. ")
 _SCALE = re.compile(
     rf"(?P<lead>\bin\s+(?:{_CURRENCY}\s?)?|{_CURRENCY}\s?|\(\s?(?:in\$?)?|^|,\s"
     r"|(?<=[a-z]\s)(?=(?:mill|bill|thous)\w+s$))"
@@ -33,14 +32,26 @@ _SHARES = re.compile(
     r"|rsus)\b(?![ -](?:based|price|repurchase))"
 )
 _MONEY = re.compile(rf"{_CURRENCY}|amounts|currenc")
+_THINGS = re.compile(
+    r"\b(?:vehicles|subscribers|customers|members|accounts|connections|employees|people|gallons"
+    r"|tons|tonnes|barrels|miles|square feet|volumes?|[kmg]wh)\b,? (?:are |data )?in\b"
+    r"|\bof (?:ton|barrel|cubic|metric|square|gallon)"
+)
 _EXCEPT = re.compile(r"\bexcept|\bexcluding|\bother than")
 _LIST = re.compile(r"\s*(?:[,;()]|\band\b|\bfor\b|\bamounts\b|^)\s*")
 _ORDINARY = re.compile(r"share|percent|ratio|noted|otherwise|unaudited|value|illion|thousand|^\w+$")
-_UNSCALED = re.compile(r"\bin (?:whole|actual) (?:dollars|numbers|amounts)|\(in (?:dollars|ones)\)")
+_UNSCALED = re.compile(
+    r"\bin whole (?!or\b|and\b|loan|life)[a-z]+|\bin (?:actual|full) (?:dollars|numbers|amounts)"
+    r"|\(in (?:dollars|ones)\)"
+)
+_DERIVED = re.compile(r"\b(?:computed|calculated|derived|based) (?:on|from|using|based)\b")
 _BARE = re.compile(
     rf"\(|(?:(?:amounts|{_CURRENCY})\s?)?(?:in |mill|bill|thous|['‘’]?000|(?:m|mn|bn|k)$)"
 )
-_COUNTED = re.compile(r"share|unit|u\.?s|canadian|constant|ton|barrel|pound|cubic|metric|square")
+_COUNTED = re.compile(
+    r"share|unit|u\.?s|canadian|constant|ton|barrel|pound|cubic|metric|square|gallon"
+)
+_OUTCOME = re.compile(r"\b(?:result|invest|bring)\w* $")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +64,8 @@ class ScaleNote:
     source: str
     exceptions: tuple[str, ...] = ()
     """Rows that it leaves out by name, in lower case: "except selling days"."""
+    is_for_things: bool = False
+    """Whether its amounts are not money: "(vehicles in thousands)"."""
 
 
 @lru_cache(maxsize=1 << 12)
@@ -63,13 +76,16 @@ def scale_note(text: str) -> ScaleNote | None:
     if not matches:
         unscaled = (
             _UNSCALED.search(lower)
-            if "in whole" in lower or "(in " in lower or "in actual" in lower
+            if "in whole" in lower or "(in " in lower or "in actual" in lower or "in full" in lower
             else None
         )
         return ScaleNote(1.0, None, None, unscaled[0]) if unscaled else None
     start, end = _extent(lower, matches[0].start("word"), matches[0].end())
     matches = [match for match in matches if match.end() <= end]
-    amounts, shares, previous = None, None, start
+    if len(matches) > 1 and _DERIVED.search(lower, matches[0].end(), matches[1].start()):
+        # "Amounts in billions are computed from amounts in millions" is about tables in millions.
+        matches = matches[1:]
+    amounts, shares, things, previous = None, None, None, start
     for match in matches[:_MOST_CLAUSES]:
         scale = SCALE_WORDS.get(match["word"]) or SCALE_LETTERS.get(match["word"], 1e3)
         clause, previous = lower[previous : match.end()], match.end()
@@ -77,6 +93,8 @@ def scale_note(text: str) -> ScaleNote | None:
             shares = shares or scale
             if _covers_money(clause):
                 amounts = amounts or scale
+        elif _THINGS.search(clause) and not _MONEY.search(clause):
+            things = things or scale
         else:
             amounts = amounts or scale
     exception = _EXCEPT.search(lower, start, end)
@@ -85,7 +103,8 @@ def scale_note(text: str) -> ScaleNote | None:
     source = (text if len(text) == len(lower) else lower)[start:end].strip()
     named = _LIST.split(lower[exception.end() : end]) if exception else []
     exceptions = tuple(name for name in named if len(name) > 4 and not _ORDINARY.search(name))
-    return ScaleNote(amounts, shares, _named_currency(source), source, exceptions)
+    currency, is_for_things = _named_currency(source), bool(things and not amounts)
+    return ScaleNote(amounts or things, shares, currency, source, exceptions, is_for_things)
 
 
 def is_only_a_note(text: str) -> bool:
@@ -108,7 +127,7 @@ def _covers_money(clause: str) -> bool:
     before, *_, after = _SHARES.split(clause)
     if _EXCEPT.search(clause):
         return _MONEY.search(after.rpartition(",")[2]) is not None and "," in after
-    return bool(_MONEY.search(before) or _SIGN.search(after))
+    return bool(_MONEY.search(before) or _SIGN.search(after) or "and amounts" in after)
 
 
 def _may_state(lower: str) -> bool:
@@ -121,9 +140,11 @@ def _may_state(lower: str) -> bool:
 
 
 def _is_note(match: re.Match[str]) -> bool:
-    """Not "millions of customers", "$5 million" or the footnote mark "(b)"."""
+    """Not "millions of customers", "resulted in billions", "$5 million" or the mark "(b)"."""
     word, lead, noun = match["word"], match["lead"].strip(), match["of"]
-    if noun and not (noun in _CURRENCIES or _COUNTED.match(noun)):
+    if noun and not (noun.rstrip(".") in _CURRENCIES or _COUNTED.match(noun)):
+        return False
+    if _OUTCOME.search(match.string, max(match.start() - 12, 0), match.start()):
         return False
     if word in SCALE_LETTERS:
         return lead not in ("", "(", ",", "in")
@@ -135,37 +156,22 @@ def _extent(text: str, start: int, end: int) -> tuple[int, int]:
     opening = text.rfind("(", max(start - 120, 0), start)
     if opening >= 0 and ")" not in text[opening:start]:
         return opening, text.find(")", end) + 1 or len(text)
-    stop = text.find(". ", end)
-    return max(text.rfind(". ", 0, start) + 1, start - 80, 0), min(
-        stop if stop > 0 else len(text), end + 120
+    first, last = max(start - _BEFORE_NOTE, 0), min(end + _AFTER_NOTE, len(text))
+    stops = [stop.end() for stop in _STOP.finditer(text, max(first - 4, 0), last)]
+    first = first and max(text.find(" ", first, start) + 1, first)
+    return (
+        max((stop for stop in stops if stop <= start), default=first),
+        next((stop - 2 for stop in stops if stop > end), last),
     )
 
 
-def scaled_figures(facts: Iterable[Fact]) -> dict[float, float]:
-    """The scale of each amount in the tables that is too long to be printed twice by chance."""
-    return {
-        round(abs(fact.value) / fact.scale, 3): fact.scale
-        for fact in facts
-        if fact.scale > 1 and fact.unit == "money" and fact.location.table is not None
-        if _is_distinctive(fact)
-    }
-
-
-def matching_scale(facts: Sequence[Fact], known: dict[float, float]) -> ScaleNote | None:
-    """The scale that a table's figures have where the report prints them again."""
-    figures = {
-        abs(f.value)
-        for f in facts
-        if f.scale == 1 and f.unit in ("money", None) and _is_distinctive(f)
-    }
-    found = Counter(known[figure] for figure in figures if figure in known)
-    if not found:
-        return None
-    [(scale, times)] = found.most_common(1)
-    if times < 2 or 3 * times < len(figures):
-        return None
-    return ScaleNote(scale, None, None, "the same figures in another table")
-
-
-def _is_distinctive(fact: Fact) -> bool:
-    return len(digits_of(fact.printed).strip("0")) >= 4
+def with_brackets_closed(lines: Iterable[str]) -> list[str]:
+    """A note that wraps, "(In millions, except shares in" over "thousands)", as one line."""
+    whole: list[str] = []
+    for line in lines:
+        is_open = whole and whole[-1].rfind("(") > whole[-1].rfind(")")
+        if is_open and ")" in line.partition("(")[0]:
+            whole[-1] += f" {line}"
+        else:
+            whole.append(line)
+    return whole

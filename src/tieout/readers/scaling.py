@@ -2,25 +2,35 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from tieout.readers.headers import Heads
-from tieout.readers.kinds import Clue, Kind, column_clue, kind_of, row_clue, speaks_of_money
+from tieout.readers.kinds import (
+    Clue,
+    Kind,
+    column_clue,
+    kind_of,
+    names_an_amount,
+    row_clue,
+    speaks_of_money,
+)
 from tieout.readers.labels import Path
 from tieout.readers.layout import Row
 from tieout.readers.outline import Surroundings
-from tieout.readers.scales import ScaleNote, is_only_a_note, scale_note
+from tieout.readers.scales import ScaleNote, is_only_a_note, scale_note, with_brackets_closed
 from tieout.readers.units import Measure, Setting, measure, share_measure
 from tieout.report.numbers import Number
 
 _WHOLE_STOCK = re.compile(r"weighted|basic|diluted|common|balance", re.IGNORECASE)
 # The value of $100 invested, and the pay of officers, are printed in whole dollars.
 _WHOLE_DOLLARS = re.compile(
-    r"total (?:\w+ )?return|performance graph|\$100 |compensation table|^item 1[0-4]|audit fees"
-    r"|salary\b|\(\$\)",
+    r"total (?:\w+ )?return(?! swap)|performance graph|\$100 (?!million|billion)|compensation table"
+    r"|^item 1[0-4]|audit fees|salary\b(?! (?:incr|grow|scale|cont))|\(\$\)",
     re.IGNORECASE,
 )
+_AWARDS = re.compile(r"vested|forfeit|granted", re.IGNORECASE)
+_MOST_AWARDS = 1.5e9
 _LONGEST_TITLE = 200
 _LARGEST_PERCENTAGE = 1000
 
@@ -34,14 +44,19 @@ class Scaler:
         body: Sequence[tuple[Row, Path]],
         around: Surroundings,
         signs_are_usual: bool,
+        footnotes: Mapping[str, ScaleNote],
     ) -> None:
+        self.footnotes = footnotes
+        self.heading_note: ScaleNote | None = None
         self.body = [(row, path) for row, path in body if row.kind == "data"]
         self.columns = [column_clue(head) for head in heads.columns]
         self.marks: dict[int, tuple[Kind | None, int]] = {}
         numbers = [(c, e.number) for row, _ in self.body for c, e in row.values.items() if e.number]
         self.signed = {column for column, number in numbers if number.currency}
         self.sign = next((number.currency for _, number in numbers if number.currency), None)
-        notes = _notes(heads, around)
+        notes = _notes(heads, around, self.signed)
+        self.things_note = next((n for n in notes if self.sign and n.is_for_things), None)
+        notes = [note for note in notes if note is not self.things_note]
         self.stated = next((note for note in notes if note.amounts), None)
         note = self.stated or self._carried(around, signs_are_usual)
         is_money = bool(self.sign or note) or any("($)" in clue.words for clue in self.columns)
@@ -69,6 +84,7 @@ class Scaler:
         if self.sign:
             self.marks.clear()
         note = scale_note(text)
+        self.heading_note = None if is_only_a_note(text) else note
         if note and note.amounts and (is_only_a_note(text) or not self.setting.note):
             shares = self._shares(note, self.setting.kind)
             self.setting = replace(self.setting, note=note, is_money=True, shares=shares)
@@ -76,13 +92,28 @@ class Scaler:
 
     def measure(self, number: Number, row: Row, clue: Clue, column: int) -> Measure:
         marked = self._column_mark(column, number) or _row_mark(row, number)
+        if clue.note is None and (self.footnotes or self.heading_note or self.things_note):
+            clue = clue._replace(note=self._row_note(row, clue))
         return measure(number, clue, self.columns[column], self.setting, marked)
+
+    def _row_note(self, row: Row, clue: Clue) -> ScaleNote | None:
+        """From a footnote, or from a heading such as "Lines (000):" even past its total."""
+        if any(e.number and e.number.currency for e in row.entries) or names_an_amount(clue.words):
+            self.heading_note = None
+            return self.footnotes.get(row.stub_text[-3:])
+        return self.footnotes.get(row.stub_text[-3:], self.heading_note or self.things_note)
 
     def _carried(self, around: Surroundings, signs_are_usual: bool) -> ScaleNote | None:
         words = " ".join((around.section, around.title, *(c.words for c in self.columns[1:9])))
         # Without a currency sign, a table that states no scale may well be counting things.
-        is_money = self.sign or around.nth or not signs_are_usual
+        is_money = self.sign or around.nth or not signs_are_usual or self._lists_amounts()
         return around.carried_note if is_money and not _WHOLE_DOLLARS.search(words) else None
+
+    def _lists_amounts(self) -> bool:
+        """Whether a good part of the rows, or of the columns, are named for amounts of money."""
+        rows = [row_clue(path) for _, path in self.body]
+        named = ([names_an_amount(c.words) for c in clues] for clues in (rows, self.columns[1:]))
+        return any(3 * sum(flags) > len(flags) for flags in named)
 
     def _counts(self, notes: list[ScaleNote]) -> Measure:
         """A scale covers counts only in a table that holds nothing else."""
@@ -104,7 +135,7 @@ class Scaler:
     def _kind(self, heads: Heads, title: str) -> Kind | None:
         """What the stub's head or the title says that all the numbers are."""
         possible = ("per_share",) if self.sign else ("percent", "shares", "count", "per_share")
-        texts = (*heads.columns[0][-1:], title[:_LONGEST_TITLE])
+        texts = (*with_brackets_closed(heads.columns[0])[-1:], title[:_LONGEST_TITLE])
         kinds = (kind_of(text) for text in texts if not is_only_a_note(text))
         return next((kind for kind in kinds if kind in possible), None)
 
@@ -118,14 +149,32 @@ class Scaler:
             if entry.number and not entry.number.currency and (whole_row or column in columns)
         ]
         largest, path = max(counts, default=(0.0, ()))
-        return share_measure(note, largest, _WHOLE_STOCK.search(" ".join(path)) is not None)
+        found = share_measure(note, largest, _WHOLE_STOCK.search(" ".join(path)) is not None)
+        are_awards = any(_AWARDS.search(" ".join(path)) for _, path in counts)
+        is_too_many = are_awards and largest * found.scale > _MOST_AWARDS
+        return Measure(1.0, "count") if is_too_many and found.scale < 1e6 else found
 
 
-def _notes(heads: Heads, around: Surroundings) -> list[ScaleNote]:
+def _notes(heads: Heads, around: Surroundings, signed: set[int]) -> list[ScaleNote]:
     """Nearest first. A note over only some columns may be a wide head that misses the others."""
-    notes = [note for note in (*map(scale_note, reversed(heads.columns[0])), around.note) if note]
-    over_columns = (part for head in heads.columns[1:] for part in head if is_only_a_note(part))
-    return notes or [note for note in map(scale_note, over_columns) if note and note.amounts][:1]
+    stub = reversed(with_brackets_closed(heads.columns[0]))
+    if notes := [note for note in (*map(scale_note, stub), around.note) if note]:
+        return notes
+    over_columns = [
+        (column, note)
+        for column, head in enumerate(heads.columns)
+        for part in head
+        if column and is_only_a_note(part) and (note := scale_note(part)) and note.amounts
+    ]
+    if not over_columns:
+        return []
+    first, note = over_columns[0]
+    # Over the last few columns of a table with no amounts, it is about floor space or the like.
+    is_for_things = 3 * first > 2 * len(heads.columns) and not (signed or note.currency)
+    # The causes of a change may be in billions beside amounts in the report's own scale.
+    usual = around.carried_note
+    is_aside = first > 2 and over_columns[-1][0] == len(heads.columns) - 1
+    return [] if is_for_things or (is_aside and usual and usual.amounts != note.amounts) else [note]
 
 
 def _usual_decimals(numbers: Sequence[Number]) -> int:

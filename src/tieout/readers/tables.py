@@ -4,22 +4,29 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tieout.readers.basis import basis_of, is_change_column, is_change_row, table_basis
+from tieout.readers.basis import (
+    basis_of,
+    is_change_column,
+    is_change_row,
+    table_basis,
+    without_comparing_banner,
+)
 from tieout.readers.blocks import Cell, Grid
 from tieout.readers.clock import frame_of
 from tieout.readers.column_dates import ColumnDater, Periods
 from tieout.readers.cover import Cover
 from tieout.readers.dating import cell_periods
-from tieout.readers.headers import Head, Heads
+from tieout.readers.footnotes import notes_at_foot
+from tieout.readers.headers import Heads
 from tieout.readers.kinds import row_clue
 from tieout.readers.labels import Path, label_paths
 from tieout.readers.layout import Entry, Layout, Row
 from tieout.readers.outline import Surroundings
 from tieout.readers.prose import Passage, PassageReader, stated_sentences
-from tieout.readers.scales import ScaleNote, is_only_a_note
+from tieout.readers.scales import ScaleNote, is_only_a_note, scale_note
 from tieout.readers.scaling import Scaler
 from tieout.readers.tagging import pair_tags, tagged
-from tieout.readers.timing import is_only_a_period
+from tieout.readers.timing import is_only_a_period, year_named
 from tieout.report.numbers import Number, find_numbers, is_nil, scaled
 from tieout.report.period import Period
 from tieout.report.records import PATH_SEPARATOR, Basis, Fact, Location, Table
@@ -56,7 +63,8 @@ class TableFacts:
     stated: ScaleNote | None
     """The scale that the table or its caption gives."""
     has_currency: bool
-    is_scaled: bool
+    note: ScaleNote | None
+    """The scale that was applied, whether stated or carried."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,30 +77,48 @@ class _Column:
 def read_table(placed: PlacedGrid, cover: Cover) -> TableFacts:
     around, rows = placed.around, placed.layout.rows
     paths = label_paths(rows, placed.layout.header_rows)
-    basis = table_basis(around.title, around.section.rpartition(PATH_SEPARATOR)[2])
+    heading = around.section.rpartition(PATH_SEPARATOR)[2]
+    basis = table_basis(around.title, heading)
     first_heads = " ".join(part for head in placed.sections[0][0].columns for part in head)
+    if basis == "pro_forma" and _names_some_columns(placed.sections[0][0], basis):
+        basis = "reported"
     looks_ahead = basis_of(first_heads, around.title, default=basis) == "guidance"
     frame = frame_of(cover.clock, around.title, around.caption, around.nth, looks_ahead)
+    if looks_ahead and frame.caption is None:
+        frame = replace(frame, caption=year_named(around.title, heading))
     facts: list[Fact] = []
-    stated, has_currency, is_scaled = None, False, False
+    stated, has_currency, applied = None, False, None
+    below, by_mark = notes_at_foot(rows)
     for heads, indexes in placed.sections:
         body = [(rows[index], paths[index]) for index in indexes]
         # Later parts of a table often leave out the scale and the currency sign.
-        context = replace(around, note=stated or around.note, nth=around.nth + has_currency)
-        scaler = Scaler(heads, body, context, cover.signs_tables)
+        context = replace(
+            around, note=stated or around.note or below, nth=around.nth + has_currency
+        )
+        scaler = Scaler(heads, body, context, cover.signs_tables, by_mark)
         periods = cell_periods(body, ColumnDater(heads, frame), around.title)
-        reader = _RowReader(placed, cover, scaler, [_column(h) for h in heads.columns], basis)
+        reader = _RowReader(placed, cover, scaler, _columns(heads), basis)
         for index, under_columns in zip(indexes, periods, strict=True):
             facts += reader.facts(index, paths[index], under_columns)
         stated = scaler.stated or stated
         has_currency |= scaler.sign is not None
-        is_scaled |= scaler.setting.note is not None
-    return TableFacts(facts, stated, has_currency, is_scaled)
+        note = scaler.setting.note
+        applied = applied or (note if note and note.amounts else None)
+    return TableFacts(facts, stated, has_currency, applied)
 
 
-def _column(head: Head) -> _Column:
-    text = " ".join(part for part in head if not is_only_a_note(part))
-    return _Column(text, is_change_column(text), bool(head and _REFERENCES.fullmatch(head[-1])))
+def _names_some_columns(heads: Heads, basis: Basis) -> bool:
+    """Under a "Pro forma" title, a head that repeats the words sets its column apart."""
+    return len({basis_of(" ".join(head)) == basis for head in heads.columns[1:]}) > 1
+
+
+def _columns(heads: Heads) -> list[_Column]:
+    words = [tuple(part for part in head if not is_only_a_note(part)) for head in heads.columns]
+    changes = (False, *(is_change_column(" ".join(h)) for h in without_comparing_banner(words[1:])))
+    return [
+        _Column(" ".join(parts), is_change, bool(head and _REFERENCES.fullmatch(head[-1])))
+        for head, parts, is_change in zip(heads.columns, words, changes, strict=True)
+    ]
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,7 +177,8 @@ class _RowReader:
         if not sentences or is_only_a_period(text):
             return
         tags = tuple(tag for cell in cells for tag in cell.tags)
-        note, basis = self.scaler.setting.note, self._basis(path, self.columns[column])
+        note = scale_note(self.columns[column].text) if column else None
+        note, basis = note or self.scaler.setting.note, self._basis(path, self.columns[column])
         passage = Passage(tags, basis, note, list(dict.fromkeys(periods)))
         reader = PassageReader(passage, self.cover)
         for sentence in sentences:

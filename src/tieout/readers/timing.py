@@ -74,6 +74,12 @@ def is_a_date(said: Mention | None) -> bool:
     return said is not None and said.has_year and said.month is not None
 
 
+def year_named(*texts: str) -> Mention | None:
+    """The "2025" of "2025 Financial Guidance", from the first of the texts that names a year."""
+    said = next((timing.mention for timing in map(timing_of, texts) if timing.has_year), None)
+    return said if said and not (said.month or said.quarter or said.half) else None
+
+
 def is_only_a_period(text: str) -> bool:
     return len(text) < 200 and not _OTHER_WORD.search(text.lower()) and timing_of(text).is_whole
 

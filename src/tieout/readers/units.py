@@ -1,15 +1,18 @@
 """What a table's number measures, and so which scale applies to it."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tieout.readers.kinds import Clue, Kind
+from tieout.readers.kinds import Clue, Kind, speaks_of_money
 from tieout.readers.scales import ScaleNote
 from tieout.report.numbers import Number
 from tieout.report.records import Unit
 
 _MOST_SHARES = 4e10
 _MOST_MONEY = 1e14
+_AWARD_PRICE = re.compile(r"exercise price|average grant|fair value per")
+_HIGHEST_AWARD_PRICE = 2000
 
 
 class Measure(NamedTuple):
@@ -71,7 +74,15 @@ def measure(
         return Measure(1.0, unit)
     if note.exceptions and _is_excepted(note, f"{row.words} {column.words}"):
         return Measure(1.0, "money" if number.currency else None)
-    return Measure(note.amounts, unit, note.source)
+    is_count = not (number.currency or note.currency) and _scales_things(note, row, table)
+    return Measure(note.amounts, "count" if is_count else unit, note.source)
+
+
+def _scales_things(note: ScaleNote, row: Clue, table: Setting) -> bool:
+    """ "(Gallons in millions)", or "Lines (000)" in a table of "(dollars in millions)"."""
+    if not note.is_for_things and note is row.note and table.note and table.note.currency:
+        return note.amounts != table.note.amounts and not speaks_of_money(row.words)
+    return note.is_for_things
 
 
 def _is_excepted(note: ScaleNote, words: str) -> bool:
@@ -112,6 +123,9 @@ def _fits(clue: Clue, number: Number, table: Setting, marked: Kind | None) -> bo
     size, decimals = abs(number.number), number.decimals
     if clue.kind in ("per_share", "price"):
         if decimals >= 2 or not table.note:
+            return True
+        is_award = not (clue.inherited or decimals) and _AWARD_PRICE.search(clue.words)
+        if is_award and size < _HIGHEST_AWARD_PRICE:
             return True
         return "day" in clue.words or not (clue.inherited or size >= 100 or decimals)
     if number.currency:

@@ -267,7 +267,9 @@ def _sharing_marks(text: str, first: Number, second: Number) -> Number:
     if first.scale_word or not second.scale:
         return first
     link = _RANGE.fullmatch(text, first.span[1], second.span[0])
-    if not link or (first.currency and first.currency != second.currency):
+    # The sign need not be repeated in "$5.1 to 5.3 billion".
+    is_implied = link and not (link["list"] or second.unit)
+    if not link or (first.currency and first.currency != second.currency and not is_implied):
         return first
     low, high = sorted((abs(first.number), abs(second.number)))
     if high > 20 * max(low, 1) or (link["list"] and first.decimals != second.decimals):
@@ -276,6 +278,6 @@ def _sharing_marks(text: str, first: Number, second: Number) -> Number:
         first,
         scale=second.scale,
         scale_word=second.scale_word,
-        unit=second.unit,
-        currency=second.currency,
+        unit=second.unit or first.unit,
+        currency=second.currency or first.currency,
     )

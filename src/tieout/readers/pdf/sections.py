@@ -11,6 +11,7 @@ WIDEST_ROW_GAP = 4.0
 WIDEST_HEAD_GAP = 2.6
 LONGEST_HEAD = 90
 CENTRED = 1.0
+SENTENCE_WORDS = 8
 
 
 @dataclass(slots=True)
@@ -112,8 +113,14 @@ def _is_head(line: Line, left: float, columns: list[Column]) -> bool:
     if line.left > columns[-1].right + line.height:
         return False
     if len(line.phrases) > 1:
-        return len(last.text) < LONGEST_HEAD
+        return len(last.text) < LONGEST_HEAD and not _is_a_sentence(line)
     return last.left > (left + first_column) / 2 and last.centre > first_column - 3 * line.height
+
+
+def _is_a_sentence(line: Line) -> bool:
+    """Uneven spaces can cut the line that introduces a table into what look like heads."""
+    goes_on = all(phrase.text[0].islower() for phrase in line.phrases[1:])
+    return goes_on and line.text.endswith((":", ".")) and line.text.count(" ") >= SENTENCE_WORDS
 
 
 def _is_title(line: Line, left: float, columns: list[Column], alone: bool) -> bool:
