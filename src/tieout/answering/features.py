@@ -215,7 +215,7 @@ def _period_features(traits: Traits, index: Index, query: Query) -> Features:
     )
 
     def fits(day: float, length: int) -> NDArray[np.bool_]:
-        return near(end, day) & ((months == length) | (months == 0) | (length == 0))
+        return np.asarray(near(end, day) & ((months == length) | (months == 0) | (length == 0)))
 
     exact = np.any([np.zeros(len(end), bool), *(fits(*period) for period in asked)], axis=0)
     return {

@@ -93,7 +93,7 @@ def overlap_features(lines: Sequence[Line], index: Index, query: Query) -> dict[
         "best_sentence_recall": (found["line_recall"] * in_prose).max(),
         "name_digits_asked": [_share_of(digits, text) for text in fields["name"]],
         "column_digits_asked": [_share_of(digits, text) for text in fields["column"]],
-        "unknown_words": 1 - np.mean([index.holds(term) for term in matcher.current] or [1]),
+        "unknown_words": 1 - np.mean([index.holds(term) for term in matcher.current] or [True]),
     }
 
 

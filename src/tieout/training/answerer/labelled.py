@@ -42,8 +42,8 @@ def program_for(label: Label, report: Report) -> Program | None:
     cited: dict[float, list[Cited]] = defaultdict(list)
     for each in label.evidence:
         in_words = iter(find_numbers(each.printed, spelled=True))
-        if number := parse_number(each.printed) or next(in_words, None):
-            cited[abs(number.number)].append(each)
+        if printed := parse_number(each.printed) or next(in_words, None):
+            cited[abs(printed.number)].append(each)
     arithmetic = label.formula.replace(">=", ">").replace("<=", "<")
     try:
         parsed = nest(from_arithmetic(arithmetic, lambda text, _: Constant(float(text))))
