@@ -25,7 +25,7 @@ def fact(number, scale=1.0, unit="money", currency="USD", name=None):
     )
 
 
-ROW = Row("sales (net), total", tuple(fact(number) for number in (8.8, 6.6, 3.0, 1.8, 1.1)))
+ROW = Row("sales (net), total", tuple(fact(number) for number in (9.4, 7.2, 4.5, 2.6, 1.3)))
 
 
 def program(text, **named):

@@ -2,6 +2,8 @@
 
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -43,14 +45,30 @@ class ModelFolder:
             raise InputError(f"{self.path} has no {name}. {self.remedy}")
         return self.path / name
 
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        """ONNX Runtime and the tokenizers report a damaged file with a bare Exception."""
+        try:
+            yield
+        except InputError:
+            raise
+        except Exception as error:
+            raise InputError(f"{self.path} has a damaged file. {self.remedy}") from error
+
     @cached_property
     def tokenizer(self) -> "Tokenizer":
+        return self.tokenizer_in("tokenizer.json")
+
+    def tokenizer_in(self, name: str) -> "Tokenizer":
         from tokenizers import Tokenizer
 
-        return Tokenizer.from_file(str(self.file("tokenizer.json")))
+        with self.loading():
+            return Tokenizer.from_file(str(self.file(name)))
 
     def session(self, name: str) -> "InferenceSession":
-        return open_session(self.file(name), int(os.environ.get("OMP_NUM_THREADS") or 0))
+        threads = os.environ.get("OMP_NUM_THREADS", "")
+        with self.loading():
+            return open_session(self.file(name), int(threads) if threads.isdecimal() else 0)
 
 
 def open_session(model: Path | bytes, threads: int) -> "InferenceSession":

@@ -174,8 +174,8 @@ def test_a_doubt_shows_the_nearest_facts():
 
 def test_the_quarter_is_found_behind_the_year_to_date_columns():
     heads = (f"{n} months ended September 30, {y}" for n in ("Nine", "Three") for y in (2024, 2023))
-    source = proposer(table("Results", "|" + "|".join(heads), "Diluted EPS|3.00|2.70|1.10|0.95"))
-    assert answer(source, "Q3 2024 diluted EPS") == pytest.approx(1.10)
+    source = proposer(table("Results", "|" + "|".join(heads), "Diluted EPS|4.12|3.58|1.47|1.21"))
+    assert answer(source, "Q3 2024 diluted EPS") == pytest.approx(1.47)
 
 
 def test_the_latest_column_need_not_come_first():
@@ -207,11 +207,11 @@ def test_a_retailers_year_is_named_for_its_start():
 
 def test_five_years_are_averaged_over_five_and_a_share_is_a_quotient():
     source = proposer(
-        table("Payments", "|2009|2010|2011|2012|2013", "Lease payments|$8.8|$6.6|$3.0|$1.8|$1.1"),
-        table("Obligations", "| 2013", "Debt | $275.1", "Other | 246.2", "Total | $521.3"),
+        table("Payments", "|2009|2010|2011|2012|2013", "Lease payments|$9.4|$7.2|$4.5|$2.6|$1.3"),
+        table("Obligations", "| 2013", "Debt | $312.4", "Other | 198.7", "Total | $511.1"),
     )
-    assert answer(source, "average lease payments, 2009 to 2013") == pytest.approx(4.26e6)
-    assert answer(source, "debt as a share of the total") == pytest.approx(275.1 / 521.3)
+    assert answer(source, "average lease payments, 2009 to 2013") == pytest.approx(5e6)
+    assert answer(source, "debt as a share of the total") == pytest.approx(312.4 / 511.1)
 
 
 def test_guidance_is_not_a_result():

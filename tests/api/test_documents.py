@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tieout
+from tieout.modelfolder import SHIPPED
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -36,6 +38,38 @@ def test_what_the_report_lacks_is_declined_with_a_reason(report, question):
     answer = report.ask(question)
     assert (answer.value, answer.operands) == (None, ())
     assert answer.reason
+
+
+@pytest.mark.parametrize(
+    ("question", "cause"),
+    [
+        ("Net income in 2024 in euros", "does not convert"),
+        ("revenue in £", "does not convert"),
+        ("服务 revenue", "not English"),
+        ("Net income not in 2024", "leaves out"),
+        ("Revenue CAGR 2024 to 2024", "with itself"),
+    ],
+)
+def test_no_part_of_a_question_is_silently_ignored(report, question, cause):
+    assert cause in report.ask(question).reason
+
+
+def test_not_from_leaves_a_part_out(report):
+    assert report.ask("Revenue not from services").value == 318_400e3
+    assert report.ask("Change in revenue, in dollars").value == 42_200e3
+
+
+@pytest.mark.parametrize("remark", ["thanks", "???"])
+def test_a_remark_does_not_repeat_the_last_answer(report, remark):
+    assert report.ask(remark, after=["Net income in 2024?"]).value is None
+
+
+@pytest.mark.parametrize("damaged", ["encoder.onnx", "tokenizer.json", "chooser.onnx"])
+def test_a_damaged_model_is_named(tmp_path, damaged):
+    folder = shutil.copytree(SHIPPED / "answerer", tmp_path / "model")
+    (folder / damaged).write_bytes((folder / damaged).read_bytes()[:999])
+    with pytest.raises(tieout.InputError, match="damaged file"):
+        tieout.open(EXAMPLES / "larkspur-income.csv", model=folder).ask("revenue")
 
 
 @pytest.mark.parametrize("question", ["", "  ", "revenue " * 200])

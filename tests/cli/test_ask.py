@@ -93,3 +93,24 @@ def test_eval_without_labels_only_predicts(tmp_path):
     data = pages.write(tmp_path / "blind.json", blind)
     assert run("eval", "finqa", data, "--predictions", tmp_path / "out.json").stdout == ""
     assert json.loads((tmp_path / "out.json").read_text())[1]["predicted"][0] == "subtract("
+
+
+def test_eval_keeps_a_file_that_is_in_the_way(tmp_path):
+    data, other = (pages.write(tmp_path / name, pages.finqa(1)) for name in ("a.json", "b.json"))
+    done = in_process("eval", "finqa", data, "--predictions", other)
+    assert (done.returncode, other.read_text()) == (1, data.read_text())
+
+
+def test_a_batch_never_writes_over_a_report_in_its_folder(tmp_path):
+    report = tmp_path / "income.csv"
+    report.write_text(",2024\nRevenue,5\n")
+    (tmp_path / "q.txt").write_text("Revenue?")
+    outputs = "-o", tmp_path / "a.jsonl", "--csv", report, "--overwrite"
+    done = in_process("batch", tmp_path / "q.txt", tmp_path, *outputs)
+    assert "is also an input" in done.stderr
+    assert report.read_text() == ",2024\nRevenue,5\n"
+
+
+def test_a_terminal_that_lacks_a_character_still_gets_the_answer(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert in_process("ask", REPORT, "Total revenue in the Field segment …").returncode == 0

@@ -16,8 +16,8 @@ from tieout.answering.question import Question
 from tieout.checking.records import Check, Statement
 from tieout.export.delimited import csv_bytes
 from tieout.export.entries import Grid, answer_entries, check_entries
-from tieout.export.wording import plain
 from tieout.export.workbook import workbook_bytes
+from tieout.report.text import plain
 
 PROGRAMS = [
     "{now}",

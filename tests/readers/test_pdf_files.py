@@ -19,7 +19,7 @@ LOCK = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O {HASH} /U {HASH} >> /I
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        pytest.param(make_pdf([Picture()]), "no text layer. Run OCR", id="scan"),
+        pytest.param(make_pdf([Picture()]), "no text layer.*OCR tool", id="scan"),
         pytest.param(make_pdf([Picture(), *PAGE]), "no text layer", id="stamped scan"),
         pytest.param(make_pdf(JUMBLED), "garbled text layer", id="jumbled"),
         pytest.param(make_pdf(GARBLED), "garbled text layer", id="garbled"),

@@ -5,10 +5,10 @@ def test_the_quarter_is_told_from_the_year_to_date_in_any_order():
     text = """
 | Nine months | < | Three months | <
 | 2024 | 2023 | 2024 | 2023
-Diluted EPS | 3.00 | 2.70 | 1.10 | 0.95
+Diluted EPS | 4.12 | 3.58 | 1.47 | 1.21
 """
     found = periods(QUARTERLY + text)
-    assert (found["1.10"], found["2.70"]) == ("3 months to 30 Sep 2024", "9 months to 30 Sep 2023")
+    assert (found["1.47"], found["3.58"]) == ("3 months to 30 Sep 2024", "9 months to 30 Sep 2023")
 
 
 def test_the_latest_year_need_not_come_first():

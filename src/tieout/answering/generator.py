@@ -43,13 +43,14 @@ class Generator:
 
     @classmethod
     def load(cls, folder: ModelFolder) -> "Generator":
-        settings = Settings(**folder.config["settings"])
-        retriever = Retriever(
-            Trees.load(folder.file(RANKER_FILE)) if settings.tree_ranker else None,
-            CrossEncoder(folder) if settings.cross_encoder else None,
-        )
-        layout = Layout(Speller(folder.tokenizer), settings, folder.config["features"])
-        return cls(retriever, layout, OnnxNetwork(folder), folder.config["relations"])
+        with folder.loading():
+            settings = Settings(**folder.config["settings"])
+            retriever = Retriever(
+                Trees.load(folder.file(RANKER_FILE)) if settings.tree_ranker else None,
+                CrossEncoder(folder) if settings.cross_encoder else None,
+            )
+            layout = Layout(Speller(folder.tokenizer), settings, folder.config["features"])
+            return cls(retriever, layout, OnnxNetwork(folder), folder.config["relations"])
 
     def retrieve(self, index: Index, query: Query) -> Evidence | None:
         """None where no line of the report has a word in common with the question."""

@@ -33,8 +33,9 @@ class Model:
                 f"{folder.path} was trained on benchmarks only. Use it with `tieout eval`, "
                 "or train with a recipe that includes `questions`."
             )
-        chooser = Chooser(Trees.load(folder.file(CHOOSER_FILE)), **folder.config["choice"])
-        return cls(Generator.load(folder), Trees.load(folder.file(SLOTS_FILE)), chooser)
+        with folder.loading():
+            chooser = Chooser(Trees.load(folder.file(CHOOSER_FILE)), **folder.config["choice"])
+            return cls(Generator.load(folder), Trees.load(folder.file(SLOTS_FILE)), chooser)
 
 
 class Answerer:

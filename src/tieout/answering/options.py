@@ -9,6 +9,7 @@ from tieout.answering.generator import Generator, Pool, pool
 from tieout.answering.glossary import Glossary
 from tieout.answering.index import Index
 from tieout.answering.layout import POINTER_FEATURES, Evidence
+from tieout.answering.objections import objection
 from tieout.answering.query import Query
 from tieout.answering.question import Doubt, Proposal, Question
 from tieout.answering.trees import Trees
@@ -30,6 +31,11 @@ class Option:
     result: Result
     signals: Mapping[str, float]
 
+    @property
+    def support(self) -> float:
+        """A rough ranking, for where no chooser is at hand."""
+        return self.signals["formula_score"] + self.signals["generator_score"]
+
 
 class Proposers:
     """Keeps one report's indexes, so that only the first question pays for them."""
@@ -47,7 +53,12 @@ class Proposers:
         evidence = self.generator.retrieve(self.index, query)
         generated = self.generator.propose(evidence)
         planned, doubt = self.formulas.propose(question)
-        return options_of(planned, generated, evidence, self.generator.layout.feature_names), doubt
+        found = options_of(planned, generated, evidence, self.generator.layout.feature_names)
+        # A runner-up would be a worse guess at the same question, so it does not take its place.
+        best = max(found, key=lambda option: option.support, default=None)
+        if best and (reason := objection(question, best.proposal.program, earlier)):
+            return [], Doubt(reason, best.proposal.program.facts)
+        return found, doubt
 
 
 def options_of(

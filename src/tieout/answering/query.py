@@ -14,7 +14,14 @@ from tieout.report.period import Period
 from tieout.report.periods import periods_in
 from tieout.report.records import Fact, Location
 
-YEAR = re.compile(r"(?<![\d.,$])(?:19[6-9]\d|20[0-5]\d)(?![\d%]|[.,]\d)")
+YEAR = re.compile(
+    r"""
+    (?<![\d.,$])                # not the tail of an amount
+    (?:19[6-9]|20[0-5])\d       # 1960 to 2059
+    (?![.,]?\d)(?!%)            # nor the head of one
+    """,
+    re.VERBOSE,
+)
 _EXPANSION_WEIGHT = 0.7
 _HISTORY_WEIGHT = 0.8
 

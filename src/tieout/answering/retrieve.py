@@ -85,9 +85,7 @@ class CrossEncoder:
     """The paper's retriever, from a model folder."""
 
     def __init__(self, folder: ModelFolder) -> None:
-        from tokenizers import Tokenizer
-
-        self._tokenizer = Tokenizer.from_file(str(folder.file(RETRIEVER_TOKENIZER_FILE)))
+        self._tokenizer = folder.tokenizer_in(RETRIEVER_TOKENIZER_FILE)
         self._session = folder.session(RETRIEVER_FILE)
 
     def __call__(self, question: str, lines: Sequence[str]) -> NDArray[np.floating]:

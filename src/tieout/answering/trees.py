@@ -1,39 +1,27 @@
 """A boosted-tree classifier over named features, stored as ONNX."""
 
 import json
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from onnxruntime import InferenceSession
+from tieout.modelfolder import open_session
 
 
-@dataclass(frozen=True)
 class Trees:
-    onnx: bytes
+    def __init__(self, onnx: bytes) -> None:
+        self._onnx, self._session = onnx, open_session(onnx, threads=1)
+        names = self._session.get_modelmeta().custom_metadata_map["features"]
+        self.names: tuple[str, ...] = tuple(json.loads(names))
+        """The features, in the order of the columns that `predict` expects."""
 
     @classmethod
     def load(cls, path: Path) -> "Trees":
         return cls(path.read_bytes())
 
     def save(self, path: Path) -> None:
-        path.write_bytes(self.onnx)
-
-    @cached_property
-    def _session(self) -> "InferenceSession":
-        from tieout.modelfolder import open_session
-
-        return open_session(self.onnx, threads=1)
-
-    @cached_property
-    def names(self) -> tuple[str, ...]:
-        """The features, in the order of the columns that `predict` expects."""
-        return tuple(json.loads(self._session.get_modelmeta().custom_metadata_map["features"]))
+        path.write_bytes(self._onnx)
 
     def predict(self, matrix: NDArray[np.floating]) -> NDArray[np.float32]:
         """The probability for each row."""

@@ -5,15 +5,14 @@ import textwrap
 from collections.abc import Sequence
 
 from tieout.arguments.records import ArgumentMap, Unit
+from tieout.report.text import plain
 
 _WIDTH = 48
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _MERMAID_SYNTAX = re.compile(r"[^\w ,.?!'’-]|_")
 
 
 def printable(text: str) -> str:
-    """Text without the control characters that a terminal or a renderer would act on."""
-    return _CONTROL.sub("", " ".join(text.split()))
+    return " ".join(plain(text).split())
 
 
 def to_mermaid(maps: Sequence[ArgumentMap]) -> str:

@@ -48,8 +48,9 @@ def key_of(row: Mapping[str, Any]) -> str:
 
 def read_requests(path: Path) -> list[Request]:
     """One for each line of JSON. A bad line becomes a request with a `problem`."""
-    requests = [_request(line, number, path.parent) for number, line in _lines(path)]
-    if all(request.problem for request in requests) and not _lines(path)[0][1].startswith("{"):
+    lines = _lines(path)
+    requests = [_request(line, number, path.parent) for number, line in lines]
+    if all(request.problem for request in requests) and not lines[0][1].startswith("{"):
         raise InputError(
             f"{path} is not JSON Lines like {_EXAMPLE}. For a plain list of questions, "
             "name the reports or their folder after it."

@@ -1,5 +1,6 @@
 """The `tieout` command. Each command imports what it needs when it runs, so help is instant."""
 
+import io
 import sys
 
 import typer
@@ -38,8 +39,11 @@ app.add_typer(evaluate.app, name="eval")
 
 
 def main() -> None:
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
     try:
         app()
-    except InputError as error:
+    except (InputError, OSError) as error:
         typer.echo(f"tieout: {error}", err=True)
         sys.exit(1)

@@ -1,13 +1,13 @@
 """Answers laid out for a terminal."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from tieout.answering.answer import Answer
 from tieout.cli.listing import aligned
-from tieout.export.wording import column_words, heading_of, measure_of, place_of, plain, shortened
+from tieout.export.wording import column_words, heading_of, measure_of, place_of, shortened
 from tieout.report.combine import Restatement, restatements
 from tieout.report.records import Fact, Report
+from tieout.report.text import plain
 
 _TITLE_WIDTH = 44
 
@@ -29,11 +29,6 @@ def answer_view(answer: Answer, report: Report) -> str:
             *(f"  {plain(note)}" for note in notes if note),
         ]
     )
-
-
-def answer_json(answer: Answer, report: Report) -> dict[str, Any]:
-    restated = [each.to_dict() for each in restatements(report, answer.operands)]
-    return answer.to_dict() | {"restated": restated}
 
 
 def operand_lines(facts: Sequence[Fact], report: Report) -> list[str]:

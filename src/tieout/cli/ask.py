@@ -10,17 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import tieout
-from tieout.cli.options import AsJson, GlossaryOption, ModelOption
+from tieout.cli.options import AsJson, GlossaryOption, ModelOption, Overwrite, Xlsx
 from tieout.errors import InputError
 
 if TYPE_CHECKING:
     from tieout import Answer, Document
-
-
-Xlsx = Annotated[
-    Path | None, typer.Option("--xlsx", help="Also write a workbook whose formulas recompute.")
-]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the workbook if it exists.")]
 
 
 def ask(
@@ -41,8 +35,9 @@ def ask(
     overwrite: Overwrite = False,
 ) -> None:
     """Answer a question about a report, with the calculation and the cells it came from."""
-    from tieout.cli.answers import answer_json, answer_view
+    from tieout.cli.answers import answer_view
     from tieout.export.files import check_output
+    from tieout.export.records import answer_json
 
     files = [file, *(more or ())]
     if xlsx:
@@ -83,7 +78,7 @@ def _conversation(document: "Document", after: list[str] | None) -> Iterator["An
 
 
 def _typed_lines(subject: str) -> Iterator[str]:
-    from tieout.export.wording import plain
+    from tieout.report.text import plain
 
     is_person = sys.stdin.isatty()
     if is_person:

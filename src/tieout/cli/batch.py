@@ -70,7 +70,7 @@ def batch(
     from tieout.export.files import check_output
 
     if reports:
-        requests = cross(questions, find_reports(reports, but=[questions, *outputs]))
+        requests = cross(questions, find_reports(reports, but=[questions]))
     else:
         requests = read_requests(questions)
     inputs = {questions, glossary or questions, *(Path(request.path) for request in requests)}

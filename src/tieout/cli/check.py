@@ -10,8 +10,7 @@ from typing import Annotated
 import typer
 
 import tieout
-from tieout.cli.ask import Overwrite, Xlsx
-from tieout.cli.options import AsJson, GlossaryOption, ModelOption
+from tieout.cli.options import AsJson, GlossaryOption, ModelOption, Overwrite, Xlsx
 
 
 def check(
@@ -27,8 +26,8 @@ def check(
     overwrite: Overwrite = False,
 ) -> None:
     """Recompute the figures stated on a call, or in a draft note, from the company's reports."""
-    from tieout.cli.answers import answer_json
     from tieout.export.files import check_output
+    from tieout.export.records import answer_json
     from tieout.readers.transcript import read_transcript
 
     if xlsx:

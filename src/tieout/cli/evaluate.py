@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tieout.cli.options import AsJson, ModelOption
+from tieout.cli.options import AsJson, ModelOption, Overwrite
 from tieout.errors import InputError
 
 if TYPE_CHECKING:
@@ -23,26 +23,39 @@ _METRICS = ("questions", "execution", "program", "jaccard", "recall")
 
 @app.command()
 def finqa(
-    data: Data, predictions: Predictions = None, model: ModelOption = None, as_json: AsJson = False
+    data: Data,
+    predictions: Predictions = None,
+    model: ModelOption = None,
+    as_json: AsJson = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Predict FinQA programs, and score them if the file has labels."""
     from tieout.answering.query import Convention
 
-    _evaluate(Convention.FINQA, data, predictions, model, as_json)
+    _evaluate(Convention.FINQA, data, predictions, model, as_json, overwrite)
 
 
 @app.command()
 def convfinqa(
-    data: Data, predictions: Predictions = None, model: ModelOption = None, as_json: AsJson = False
+    data: Data,
+    predictions: Predictions = None,
+    model: ModelOption = None,
+    as_json: AsJson = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Predict a program for every ConvFinQA turn, and score them if the file has labels."""
     from tieout.answering.query import Convention
 
-    _evaluate(Convention.CONVFINQA, data, predictions, model, as_json)
+    _evaluate(Convention.CONVFINQA, data, predictions, model, as_json, overwrite)
 
 
 def _evaluate(
-    convention: "Convention", data: Path, output: Path | None, model: Path | None, as_json: bool
+    convention: "Convention",
+    data: Path,
+    output: Path | None,
+    model: Path | None,
+    as_json: bool,
+    overwrite: bool,
 ) -> None:
     from rich.console import Console
     from rich.progress import track
@@ -52,10 +65,11 @@ def _evaluate(
     from tieout.evaluation.metrics import judge, summarise
     from tieout.evaluation.pages import load_conversations
     from tieout.evaluation.predict import predict
+    from tieout.export.files import check_output, replacing
     from tieout.modelfolder import ModelFolder
 
-    if output and (output.resolve() == data.resolve() or not output.parent.is_dir()):
-        raise InputError(f"Cannot write the predictions to {output}. Give another path.")
+    if output:
+        check_output(output, may_exist=overwrite, inputs=[data])
     conversations = load_conversations(data, convention)
     labelled = any(turn.program for each in conversations for turn in each.turns)
     if not labelled and output is None:
@@ -65,7 +79,10 @@ def _evaluate(
     shown = track(conversations, "Answering", console=console, disable=not console.is_terminal)
     made = [each for conversation in shown for each in predict(conversation, generator, glossary)]
     if output:
-        output.write_text(json.dumps([{"id": p.turn.id, "predicted": p.tokens} for p in made]))
+        with replacing(output) as file:
+            file.write(
+                json.dumps([{"id": p.turn.id, "predicted": p.tokens} for p in made]).encode()
+            )
     if labelled:
         summary = summarise([judge(each) for each in made if each.turn.program])
         typer.echo(json.dumps(summary) if as_json else _table(summary))

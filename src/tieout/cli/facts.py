@@ -60,18 +60,12 @@ def facts(
 
 
 def _select(report: "Report", words: str, period: str | None, table: int | None) -> list["Fact"]:
-    from tieout.report.periods import periods_in
-    from tieout.report.search import search
+    from tieout.report.search import one_period, search
 
     if table is not None and table >= len(report.tables):
         raise InputError(
             f"{report.name} has {len(report.tables)} tables, counted from 0. "
             "Search by words to see which table holds a fact."
         )
-    wanted = periods_in(period or "", report.calendar, report.period, first_question=True)
-    if period is not None and len(wanted) != 1:
-        raise InputError(
-            f'{period!r} is not one period. Write it like FY24, "Q2 2023" or 2024-06-30.'
-        )
-    found = search(report, words, wanted[0] if wanted else None)
+    found = search(report, words, None if period is None else one_period(period, report))
     return [fact for fact in found if table is None or fact.location.table == table]

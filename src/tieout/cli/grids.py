@@ -11,7 +11,8 @@ from tieout.cli.listing import aligned
 from tieout.export.delimited import csv_bytes
 from tieout.export.entries import FAILED, Grid, entry_table, grid_table
 from tieout.export.files import replacing
-from tieout.export.wording import plain, shortened
+from tieout.export.wording import shortened
+from tieout.report.text import plain
 
 _ERRORS_SHOWN = 5
 _NAME_WIDTH = 32

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tieout.cli.needs import TRAINING_MODULES, need_extra
 from tieout.cli.options import AsJson
-from tieout.cli.train import log, need_training_extra
+from tieout.cli.train import log
 from tieout.errors import InputError
 
 if TYPE_CHECKING:
@@ -70,8 +71,8 @@ def train_miner(
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Train the argument miner."""
-    with need_training_extra():
-        from tieout.training.miner.train import Recipe, train
+    need_extra("train", *TRAINING_MODULES)
+    from tieout.training.miner.train import Recipe, train
 
     train(corpus, output, Recipe(base, epochs, seed), log)
     typer.echo(output)

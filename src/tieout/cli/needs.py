@@ -5,6 +5,8 @@ from pathlib import Path
 
 from tieout.errors import InputError
 
+TRAINING_MODULES = ("torch", "transformers", "lightgbm", "onnx", "peft")
+
 
 def need_extra(extra: str, *modules: str) -> None:
     for module in modules:
@@ -17,8 +19,9 @@ def need_extra(extra: str, *modules: str) -> None:
 def need_answering(model: Path | None, glossary: Path | None) -> None:
     """A document loads these only at its first question."""
     from tieout.answering.glossary import Glossary
-    from tieout.modelfolder import ModelFolder
+    from tieout.answering.model import Model
 
-    ModelFolder(model, "answerer")
+    if model:
+        Model.load(model)
     if glossary:
         Glossary.load(glossary)

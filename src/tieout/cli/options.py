@@ -12,3 +12,9 @@ ModelOption = Annotated[
 GlossaryOption = Annotated[
     Path | None, typer.Option("--glossary", help="A TOML file of your own synonyms and metrics.")
 ]
+Xlsx = Annotated[
+    Path | None, typer.Option("--xlsx", help="Also write a workbook whose formulas recompute.")
+]
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", help="Replace the output file if it exists.")
+]

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from tieout.cli.needs import TRAINING_MODULES, need_extra
 from tieout.cli.options import AsJson
-from tieout.cli.train import log, need_training_extra
+from tieout.cli.train import log
 from tieout.errors import InputError
 
 if TYPE_CHECKING:
@@ -43,8 +44,8 @@ def ppef(
     """Fine-tune a T5 with PPEF, to label argument units or relations."""
     if plain_labels and explanations is None:
         raise typer.BadParameter("--plain-labels needs --explanations.")
-    with need_training_extra():
-        from tieout.training.ppef.train import Recipe, train_ppef
+    need_extra("train", *TRAINING_MODULES)
+    from tieout.training.ppef.train import Recipe, train_ppef
 
     recipe = Recipe(
         base, instruction, phrasebank, explanations, plain_labels, epochs, learning_rate, seed
@@ -76,9 +77,9 @@ def ppef_grid(
     seeds: Annotated[int, typer.Option(min=1)] = 3,
 ) -> None:
     """Train PPEF with each module off in turn. Run it again to resume."""
-    with need_training_extra():
-        from tieout.training.ppef.grid import run_grid
-        from tieout.training.ppef.train import Recipe
+    need_extra("train", *TRAINING_MODULES)
+    from tieout.training.ppef.grid import run_grid
+    from tieout.training.ppef.train import Recipe
 
     full = Recipe(base, phrasebank=phrasebank, explanations=explanations, epochs=epochs)
     typer.echo(run_grid(data, output, full, seeds, log))
@@ -98,9 +99,9 @@ def finarg1(
     as_json: AsJson = False,
 ) -> None:
     """Score a PPEF model on FinArg-1 units or relations."""
-    with need_training_extra():
-        from tieout.training.ppef.data import read_finarg1
-        from tieout.training.ppef.labeller import Inference, Labeller
+    need_extra("train", *TRAINING_MODULES)
+    from tieout.training.ppef.data import read_finarg1
+    from tieout.training.ppef.labeller import Inference, Labeller
 
     examples = read_finarg1(data)
     inference = Inference(single_token, max_length, category_judgment, int8)

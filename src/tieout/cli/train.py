@@ -1,30 +1,18 @@
 """`tieout train`: training the models."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tieout.errors import InputError
+from tieout.cli.needs import TRAINING_MODULES, need_extra
 
 app = typer.Typer(help="Train a model. Needs the extra `train`.", no_args_is_help=True)
 
 
 def log(message: str) -> None:
     typer.echo(f"{time.strftime('%H:%M:%S')} {message}", err=True)
-
-
-@contextmanager
-def need_training_extra() -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise InputError(
-            f"This needs {error.name}. In tieout's folder, run: pip install '.[train]'"
-        ) from error
 
 
 @app.command()
@@ -37,7 +25,7 @@ def answerer(
     seed: Annotated[int | None, typer.Option(min=0, help="Instead of the recipe's.")] = None,
 ) -> None:
     """Train the answering model. It is written to the folder `model` of the run."""
-    with need_training_extra():
-        from tieout.training.answerer.train import train_answerer
+    need_extra("train", *TRAINING_MODULES)
+    from tieout.training.answerer.train import train_answerer
 
     typer.echo(train_answerer(recipe, data, output, seed, log))

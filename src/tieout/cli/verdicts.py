@@ -9,8 +9,8 @@ import typer
 from tieout.arguments.records import ArgumentMap, Unit
 from tieout.checking.records import Check, Statement, Verdict, overall
 from tieout.cli.answers import answer_view
-from tieout.export.wording import plain
 from tieout.report.records import Report
+from tieout.report.text import plain
 
 _WIDEST = 110
 _MARKS: dict[Verdict, tuple[str, str | None]] = {

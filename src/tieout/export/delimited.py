@@ -4,8 +4,8 @@ import csv
 import io
 from collections.abc import Iterable
 
-from tieout.export.wording import plain
 from tieout.program import syntax
+from tieout.report.text import plain
 
 
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:

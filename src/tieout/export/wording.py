@@ -1,18 +1,10 @@
-"""A fact's measure and place in words. A report's own words always stay plain text."""
+"""A fact's measure and place in words."""
 
-import re
-
-from tieout.report.periods import find_periods
+from tieout.report.counterparts import without_periods
 from tieout.report.records import Fact, Report
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _SCALE_NAMES = {1e3: "thousands", 1e5: "lakhs", 1e6: "millions", 1e7: "crores", 1e9: "billions"}
 _LABEL_WIDTH = 64
-
-
-def plain(text: str) -> str:
-    """Without the characters that a terminal would obey, or that cannot be encoded."""
-    return _CONTROL.sub(" ", text)
 
 
 def measure_of(fact: Fact) -> str:
@@ -28,10 +20,7 @@ def measure_of(fact: Fact) -> str:
 
 def column_words(fact: Fact) -> str:
     """The column's words, less those that only give the period."""
-    text = fact.column
-    if fact.period:
-        for mention in reversed(find_periods(text)):
-            text = text[: mention.span[0]] + text[mention.span[1] :]
+    text = without_periods(fact.column) if fact.period else fact.column
     return shortened(" ".join(text.split()).strip(" ,>"), _LABEL_WIDTH // 2)
 
 

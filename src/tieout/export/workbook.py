@@ -14,7 +14,7 @@ from tieout.errors import InputError
 from tieout.export.entries import Entry, Grid
 from tieout.export.files import replacing
 from tieout.export.records import Record
-from tieout.export.wording import plain
+from tieout.report.text import plain
 
 _MOST_ROWS, _LONGEST_FORMULA = 1_048_576, 8_192
 _OPERAND_HEADS = (

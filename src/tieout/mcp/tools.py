@@ -7,13 +7,9 @@ from typing import Annotated, Any
 from pydantic import Field
 
 import tieout
-from tieout.errors import InputError
 from tieout.export.records import Record, fact_record, shown_answer
 from tieout.mcp.shelf import Shelf
-from tieout.report.period import Period
-from tieout.report.periods import periods_in
-from tieout.report.records import Report
-from tieout.report.search import search
+from tieout.report.search import one_period, search
 
 _MOST_FILES = 500
 
@@ -66,7 +62,7 @@ class Tools:
         Each has an id that calculate accepts. Check the period, basis and heading before using one.
         """
         report = self.shelf.document([file, *with_files]).report
-        found = search(report, words, _period(period, report) if period else None)
+        found = search(report, words, one_period(period, report) if period else None)
         facts = [fact_record(fact, report) for fact in found[offset : offset + limit]]
         return {"total": len(found), "facts": facts}
 
@@ -118,10 +114,3 @@ class Tools:
             for each in ranked[offset : offset + limit]
         ]
         return {"counts": found.counts, "warning": found.warning, "statements": statements}
-
-
-def _period(text: str, report: Report) -> Period:
-    match periods_in(text, report.calendar, report.period, first_question=True):
-        case [period]:
-            return period
-    raise InputError(f"{text!r} is not one period. Write it like FY24, Q2 2023 or 2024-06-30.")

@@ -1,5 +1,6 @@
 """FinQA's language. The executor, the parser and the decoder's grammar all read these operators."""
 
+import ast
 import math
 import operator
 from collections.abc import Callable, Iterator
@@ -67,6 +68,15 @@ OPERATORS = {
         Operator("lookup", 1, float),
     )
 }
+
+INFIX_OPERATORS: dict[type[ast.AST], str] = {
+    ast.Add: "add",
+    ast.Sub: "subtract",
+    ast.Mult: "multiply",
+    ast.Div: "divide",
+    ast.Pow: "exp",
+}
+"""The operators by their nodes in parsed Python arithmetic."""
 
 # A number in the question is a fact too, but it is no part of the report.
 QUESTION_ID_PREFIX = "q"

@@ -36,14 +36,16 @@ def parse(text: str, resolve: Resolver) -> Program:
     if len(_OPENING.findall(text)) > MAX_STEPS:
         raise ProgramError(f"a program may have at most {MAX_STEPS} steps")
     parser = _Parser(text, resolve)
-    last = parser.operand()
+    items = [parser.operand()]
     while parser.accept(","):
-        last = parser.operand()
+        items.append(parser.operand())
     if parser.rest().strip():
         raise ProgramError(f"expected a comma or the end at {parser.rest()[:20]!r}")
+    if len(items) > 1 and not all(isinstance(item, Memory) for item in items):
+        raise ProgramError("commas may only separate operations, or their operands")
     if not parser.steps:
-        parser.steps.append(Step("lookup", (last,)))
-    elif last != Memory(len(parser.steps) - 1):
+        parser.steps.append(Step("lookup", (items[0],)))
+    elif items[-1] != Memory(len(parser.steps) - 1):
         raise ProgramError("a program must end with an operation")
     program = Program(tuple(parser.steps))
     _check_size(program)

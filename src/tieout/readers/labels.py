@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from tieout.readers.layout import Row
 from tieout.readers.stubs import Stub, read_stubs
+from tieout.report.text import singular
 
 Path = tuple[str, ...]
 
@@ -145,7 +146,7 @@ def _closes(group: _Group, stub: Stub, ahead: list[Stub]) -> bool:
 
 @lru_cache(maxsize=1 << 13)
 def _words(name: str) -> frozenset[str]:
-    return frozenset(word.rstrip("s") for word in _WORD.findall(name.lower())) - _FILLER
+    return frozenset(singular(word) for word in _WORD.findall(name.lower())) - _FILLER
 
 
 def _totals(stub: Stub, head: Stub) -> bool:

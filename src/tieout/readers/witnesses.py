@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from tieout.report.numbers import digits_of
 from tieout.report.records import Fact
+from tieout.report.text import singular
 
 Votes = Counter[float]
 """For each scale, the weight of the figures that speak for it."""
@@ -71,4 +72,4 @@ def _significant(fact: Fact) -> str:
 
 @lru_cache(maxsize=1 << 12)
 def _words(label: str) -> frozenset[str]:
-    return frozenset(word.rstrip("s") for word in _WORD.findall(label.lower())) - _FILLER
+    return frozenset(singular(word) for word in _WORD.findall(label.lower())) - _FILLER

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from tieout.report.periods import find_periods
 from tieout.report.records import PATH_SEPARATOR, Fact, Table
+from tieout.report.text import singular
 
 Row = list[Fact]
 """The facts of a table that differ only in their period."""
@@ -72,7 +73,7 @@ def _is_for(fact: Fact, other: Fact) -> bool:
 def plain_words(text: str) -> tuple[str, ...]:
     """Without the dates, amounts and asides that change from one report to the next."""
     words = _WORD.findall(_ASIDE.sub(" ", without_periods(text).lower()))
-    return tuple(word.removesuffix("s") for word in words if word not in _IDLE)
+    return tuple(singular(word) for word in words if word not in _IDLE)
 
 
 def without_periods(text: str) -> str:

@@ -39,7 +39,7 @@ class Fact:
     id: str
     printed: str
     value: float
-    """In full units, with the sign as printed: 12.5% is 0.125."""
+    """The printed number, sign included, times its scale."""
     scale: float
     """What the printed number was multiplied by: 1e6 for millions, 0.01 for a percentage."""
     unit: Unit | None

@@ -2,8 +2,11 @@
 
 import re
 
+from tieout.errors import InputError
 from tieout.report.period import Period
+from tieout.report.periods import periods_in
 from tieout.report.records import Fact, Report
+from tieout.report.text import singular
 
 _WORD = re.compile(r"[^\W_]+(?:[.,]\d+)*")
 
@@ -33,6 +36,14 @@ def search(report: Report, words: str = "", period: Period | None = None) -> lis
     return [fact for _, fact in sorted(ranked, key=lambda pair: pair[0])]
 
 
+def one_period(text: str, report: Report) -> Period:
+    """The period that a user typed to narrow a search."""
+    match periods_in(text, report.calendar, report.period, first_question=True):
+        case [period]:
+            return period
+    raise InputError(f'{text!r} is not one period. Write it like FY24, "Q2 2023" or 2024-06-30.')
+
+
 def _is_in(fact: Fact, period: Period) -> bool:
     if fact.period is None:
         return False
@@ -49,13 +60,7 @@ def _context(report: Report, fact: Fact) -> str:
 
 
 def _words(text: str) -> list[str]:
-    return [_stem(word.replace(",", "")) for word in _WORD.findall(text.casefold())]
-
-
-def _stem(word: str) -> str:
-    if word.endswith("ies"):
-        return word[:-3] + "y"
-    return word.removesuffix("s") if len(word) > 3 else word
+    return [singular(word.replace(",", "")) for word in _WORD.findall(text.casefold())]
 
 
 def _has(words: list[str], wanted: str) -> bool:

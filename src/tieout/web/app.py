@@ -10,9 +10,9 @@ from fastapi.exceptions import RequestValidationError
 from tieout.errors import InputError
 from tieout.export.entries import Entry, answer_entries, check_entries
 from tieout.export.records import Record, fact_record
-from tieout.export.wording import plain
 from tieout.export.workbook import workbook_bytes
 from tieout.report.search import search
+from tieout.report.text import plain
 from tieout.web import views
 from tieout.web.desk import Desk, Kind, OpenCall
 from tieout.web.guard import MAX_UPLOAD_BYTES, UPLOAD_PATH, guard, refusal

@@ -12,11 +12,11 @@ from tieout.answering.answer import Answer
 from tieout.arguments.records import ArgumentMap
 from tieout.checking.records import Check
 from tieout.errors import InputError
-from tieout.export.wording import plain
 from tieout.program.language import Figure, Operand, Program, Row, Step
 from tieout.readers import read_bytes, unpack
 from tieout.readers.transcript import read_transcript_bytes
 from tieout.report.records import Fact, Report
+from tieout.report.text import plain
 from tieout.report.transcript import Transcript
 
 Kind = Literal["report", "call"]

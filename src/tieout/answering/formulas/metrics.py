@@ -22,9 +22,9 @@ from tieout.answering.formulas.tidying import content, entries_in, without
 from tieout.answering.formulas.traits import OUTLOOK
 from tieout.answering.formulas.vocabulary import BASES, WHOLE, has_any, is_silent
 from tieout.answering.glossary import Entry, Glossary, keywords
+from tieout.program.language import INFIX_OPERATORS
 from tieout.report.records import Unit
 
-_OPERATORS = {ast.Add: "add", ast.Sub: "subtract", ast.Mult: "multiply", ast.Div: "divide"}
 _DEEPEST = 4
 
 
@@ -121,7 +121,7 @@ class Namer:
         match node:
             case ast.BinOp(left=left, op=operator, right=right):
                 sides = self._formula(left, scope, within), self._formula(right, scope, within)
-                return Combined(_OPERATORS[type(operator)], *sides)
+                return Combined(INFIX_OPERATORS[type(operator)], *sides)
             case ast.Call(func=ast.Name(id="average"), args=[inner]):
                 balance = self._formula(inner, scope, within)
                 if self.ask.closing_balances:

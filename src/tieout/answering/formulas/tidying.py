@@ -16,6 +16,12 @@ _REWRITES = tuple(
         (r"\bi\.?e\.?,?(?= )|\bthat is,", " = "),
         (r"\b(non|pre)[-‐‑– ](?=[a-z])", r"\1"),
         (r"\bex[-‐‑](?=[a-z])", "ex "),
+        (
+            r"(?<=[a-z])(?<! and)(?<! but) (?:(?:that|which) )?(?:(?:is|are|was|were|did|does) )?"
+            r"not (?:(?:come |coming )?from|related to|attributable to)\b",
+            " excluding",
+        ),
+        (r"\bnot (?:including|counting)\b", "excluding"),
         (r"\bw/o\b", "without"),
         (r"\bw/", "with "),
         (r"\b([a-z])/([a-z])\b", r"\1\2"),

@@ -56,7 +56,7 @@ def check_faults(faults: Sequence[Fault | None], has_text: bool, name: str) -> N
         )
     if len(scanned) > REFUSED_SHARE * len(faults) or not has_text:
         raise InputError(
-            f"{name} has no text layer. Run OCR on it first, for example with ocrmypdf."
+            f"{name} has no text layer, only pictures. An OCR tool such as ocrmypdf adds one."
         )
     if garbled:
         _warn(name, "a garbled text layer", garbled)

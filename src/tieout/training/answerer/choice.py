@@ -45,14 +45,10 @@ def trials(
             earlier: tuple[Program | None, ...] = ()
             for turn, text in enumerate(history):
                 options = proposers.options(Question(text, history[:turn]), earlier)[0]
-                best = max(options, key=_joint_score, default=None)
+                best = max(options, key=lambda option: option.support, default=None)
                 earlier += (best.proposal.program if best else None,)
             found.append(Trial(example.label, proposers.options(example.question, earlier)[0]))
     return found
-
-
-def _joint_score(option: Option) -> float:
-    return option.signals["formula_score"] + option.signals["generator_score"]
 
 
 def fit_chooser(held_out: Sequence[Trial], seed: int) -> Trees:

@@ -9,16 +9,17 @@ from tieout.answering.query import Convention
 from tieout.answering.question import Question
 from tieout.evaluation.official import printed_value
 from tieout.program.execute import ProgramError, full_value
-from tieout.program.language import Call, Constant, Expression, Figure, Program, flatten, nest
+from tieout.program.language import (
+    INFIX_OPERATORS,
+    Call,
+    Constant,
+    Expression,
+    Figure,
+    Program,
+    flatten,
+    nest,
+)
 from tieout.report.records import Report
-
-_OPERATORS: dict[type[ast.AST], str] = {
-    ast.Add: "add",
-    ast.Sub: "subtract",
-    ast.Mult: "multiply",
-    ast.Div: "divide",
-    ast.Pow: "exp",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,10 +81,10 @@ def from_arithmetic(text: str, resolve: Callable[[str, bool], Expression]) -> Pr
     """
 
     def visit(node: ast.expr, beside_result: bool = False) -> Expression:
-        if isinstance(node, ast.BinOp) and type(node.op) in _OPERATORS:
+        if isinstance(node, ast.BinOp) and type(node.op) in INFIX_OPERATORS:
             left = visit(node.left, isinstance(node.right, ast.BinOp))
             right = visit(node.right, isinstance(node.left, ast.BinOp))
-            return Call(_OPERATORS[type(node.op)], (left, right))
+            return Call(INFIX_OPERATORS[type(node.op)], (left, right))
         if isinstance(node, ast.Compare) and len(node.ops) == 1:
             sides = visit(node.left), visit(node.comparators[0])
             return Call("greater", sides if isinstance(node.ops[0], ast.Gt) else sides[::-1])

@@ -23,6 +23,7 @@ from tieout.training.answerer.loop import Log, Loop
 from tieout.training.answerer.recipe import Recipe, Stage
 from tieout.training.answerer.retriever import train_retriever
 from tieout.training.answerer.samples import FOLDS, Sample, describe_all, fit_ranker, sample_of
+from tieout.training.folders import make_folder
 
 _SETS_WITH_DEV = ("finqa", "convfinqa", "questions")
 
@@ -49,7 +50,7 @@ class Run:
         return self.folder / "model"
 
     def train_generator(self) -> None:
-        self.model_folder.mkdir(parents=True, exist_ok=True)
+        make_folder(self.model_folder)
         learner = None
         for number, stage in enumerate(self.recipe.stages, 1):
             self.log(f"Stage {number} of {len(self.recipe.stages)}")

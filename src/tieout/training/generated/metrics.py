@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache
 from random import Random
 
-from tieout.program.language import Constant, Expression, Figure
+from tieout.program.language import INFIX_OPERATORS, Constant, Expression, Figure
 from tieout.report.records import Unit
 from tieout.training.generated.book import Book
 from tieout.training.generated.lines import bag
@@ -16,12 +16,6 @@ from tieout.training.generated.naming import entry_names
 from tieout.training.generated.spans import Span
 from tieout.training.generated.wording import WORDING, draw_form
 
-_OPERATORS: dict[type[ast.AST], str] = {
-    ast.Add: "add",
-    ast.Sub: "subtract",
-    ast.Mult: "multiply",
-    ast.Div: "divide",
-}
 _DAYS_IN_YEAR = "365"
 _KEY = re.compile(r"\b[a-z][a-z_\d]*\b(?!\()")
 _OPTIONAL = re.compile(r" [+-] optional\((\w+)\)|optional\((\w+)\) \+ ")
@@ -115,7 +109,7 @@ class Metrics:
     def _spell(self, node: ast.expr, outer: str = "") -> str:
         match node:
             case ast.BinOp(left=left, op=op, right=right):
-                name = _OPERATORS[type(op)]
+                name = INFIX_OPERATORS[type(op)]
                 form = draw_form(self.draw, WORDING["spelled"][name])
                 text = form.format(self._spell(left, name), self._spell(right, "divide"))
                 is_sum = name in ("add", "subtract")
@@ -136,7 +130,7 @@ def _evaluate(node: ast.expr, parts: Mapping[str, Measure], span: Span) -> Expre
     match node:
         case ast.BinOp(left=left, op=op, right=right):
             sides = _evaluate(left, parts, span), _evaluate(right, parts, span)
-            return call(_OPERATORS[type(op)], *sides)
+            return call(INFIX_OPERATORS[type(op)], *sides)
         case ast.Call(func=ast.Name(id="average"), args=[inner]):
             ends = (_evaluate(inner, parts, each) for each in (span, span.back(span.months // 3)))
             return call("divide", call("add", *ends), Constant(2.0))
