@@ -54,6 +54,11 @@ def test_no_part_of_a_question_is_silently_ignored(report, question, cause):
     assert cause in report.ask(question).reason
 
 
+@pytest.mark.parametrize("question", ["How many products were sold?", "Revenue per unit"])
+def test_a_total_in_money_is_not_a_count_or_a_rate(report, question):
+    assert report.ask(question).value is None
+
+
 def test_not_from_leaves_a_part_out(report):
     assert report.ask("Revenue not from services").value == 318_400e3
     assert report.ask("Change in revenue, in dollars").value == 42_200e3

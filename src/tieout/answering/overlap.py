@@ -1,5 +1,6 @@
 """Features for how well the words around each fact match the question's."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -34,7 +35,8 @@ class _Matcher:
         self.measure = cache(self._measure)
 
     def weigh(self, some: Iterable[str]) -> float:
-        return sum(map(self.idf, some)) + 1e-6
+        # An exact sum does not depend on the order of a set, which differs from run to run.
+        return math.fsum(map(self.idf, some)) + 1e-6
 
     def _measure(self, text: str) -> tuple[float, ...]:
         """One value for each of `_MEASURES`."""
