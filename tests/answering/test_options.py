@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 from figures import fact, program
 
+from tieout.answering.objections import objection
 from tieout.answering.options import options_of
-from tieout.answering.question import Proposal
+from tieout.answering.question import Proposal, Question
 
 NAMED = {"new": fact(20), "old": fact(11), "staff": fact(7, unit="count")}
 
@@ -29,3 +32,9 @@ def test_the_generator_may_offer_what_no_formula_does():
 
 def test_programs_that_make_no_sense_or_cite_nothing_are_dropped():
     assert not options([], [("add(new, staff)", 0.5), ("add(const_1, const_2)", 0.5)])
+
+
+def test_a_figure_that_excludes_something_does_not_answer_for_one_that_includes_it():
+    margin = program("x", x=replace(fact(20), label="Earnings (excluding restructuring)"))
+    assert objection(Question("earnings including restructuring"), margin, ())
+    assert not objection(Question("earnings excluding restructuring"), margin, ())

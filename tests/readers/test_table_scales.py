@@ -99,6 +99,11 @@ def test_a_table_of_nothing_but_counts_takes_its_scale():
     assert (fact.value, fact.unit) == (8_035_000, "count")
 
 
+def test_a_count_of_people_ignores_the_scale_of_the_costs_above_it():
+    text = "(In millions)\nStaff costs | $ 90\nStaff at year-end | 2,150"
+    assert each(text, "value") == {"$ 90": 90e6, "2,150": 2150}
+
+
 def test_a_row_that_the_note_excepts_by_name_is_not_scaled():
     text = "(In thousands, except operating data)\nSales | $ 90\nOperating data: |\nOrders | 21"
     assert each(text, "value") == {"$ 90": 90_000, "21": 21}

@@ -78,6 +78,12 @@ def test_a_retailer_may_name_the_year_for_its_start():
     assert calendar.fiscal_year(date(2025, 2, 2)) == 2024
 
 
+def test_headings_that_run_together_do_not_rename_the_year():
+    years = " ".join(f"Fiscal Year Ended April 30, {year}" for year in range(2016, 2022))
+    compared = "Year ended April 30, 2021 vs. 2020 Nine months ended January 31, 2021 vs. 2020 " * 4
+    assert (infer_calendar([years]).name_offset, infer_calendar([compared]).name_offset) == (0, 0)
+
+
 def test_the_name_used_most_is_the_name_of_the_report_s_own_year():
     cover = "For the fiscal year ended January 31, 2025"
     by_start = [cover, *["Sales rose in fiscal 2024 from fiscal 2023."] * 5]

@@ -16,6 +16,7 @@ _DOLLARS = {"USD", "CAD", "AUD", "HKD", "SGD", "TWD"}
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00aa-\u024f]{2,}")
 _RESTRICTION = re.compile(r"(?<=[a-z])(?<! and)(?<! but) not (?:from|in|at|to|by|for|with)\b")
 _COMPLEMENT = re.compile(r"\b(?:not?|non|other|outside|international|foreign|excl|rest of|un\w+ed)")
+_INCLUDED = re.compile(r"\bincl(?:uding|\.)? (?:the )?(\w{3,})")
 _COUNT = re.compile(r"\bhow many\b")
 _MONEY = re.compile(rf"\b(?:{one_of(CURRENCY_NAMES, SCALE_WORDS)}|cents|bucks)\b|[$€£]")
 _PER_UNIT = re.compile(r"\bper (?:\w+ )?(?:share|unit)\b")
@@ -30,6 +31,7 @@ def objection(
     text, facts = question.text.lower(), program.facts
     labels = " ".join(f"{fact.label} {fact.column}" for fact in facts).lower()
     operators = {step.operator for step in program.steps}
+    included = [] if "add" in operators else _INCLUDED.findall(text)
     if any(word not in labels for word in _OTHER_SCRIPT.findall(text)):
         return "The question has words that are not English. Ask it in English."
     if held := _other_currency(text, labels, program):
@@ -38,6 +40,8 @@ def objection(
         return 'It is not clear what "not" leaves out. Write it as "A excluding B".'
     if unit_of(program) == "money" and "divide" not in operators and _asks_no_amount(text, labels):
         return "The nearest figure is an amount of money, which is not what was asked."
+    if any(re.search(rf"\bexcl\w*\.? (?:\w+ ){{0,3}}{word}", labels) for word in included):
+        return "The nearest figure leaves out something that the question includes."
     if (same := _PERIOD_TO_ITSELF.search(text)) and find_periods(same[1]):
         return "The question compares a period with itself. Name two periods."
     is_repeat = bool(earlier) and earlier[-1] == program

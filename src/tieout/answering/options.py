@@ -32,6 +32,12 @@ class Option:
     signals: Mapping[str, float]
 
     @property
+    def is_a_favourite(self) -> bool:
+        """Whether either proposer puts it first."""
+        pairs = ((f"{name}_score", f"{name}_rival") for name in ("formula", "generator"))
+        return any(self.signals[own] > self.signals[rival] for own, rival in pairs)
+
+    @property
     def support(self) -> float:
         """A rough ranking, for where no chooser is at hand."""
         return self.signals["formula_score"] + self.signals["generator_score"]
@@ -54,11 +60,13 @@ class Proposers:
         generated = self.generator.propose(evidence)
         planned, doubt = self.formulas.propose(question)
         found = options_of(planned, generated, evidence, self.generator.layout.feature_names)
-        # A runner-up would be a worse guess at the same question, so it does not take its place.
-        best = max(found, key=lambda option: option.support, default=None)
-        if best and (reason := objection(question, best.proposal.program, earlier)):
-            return [], Doubt(reason, best.proposal.program.facts)
-        return found, doubt
+        reasons = [objection(question, each.proposal.program, earlier) for each in found]
+        kept = [each for each, reason in zip(found, reasons, strict=True) if not reason]
+        # A runner-up is a worse guess at the same question, so it cannot replace a favourite.
+        if any(reasons) and not any(each.is_a_favourite for each in kept):
+            first = next(at for at, reason in enumerate(reasons) if reason)
+            return [], Doubt(reasons[first] or "", found[first].proposal.program.facts)
+        return kept, doubt
 
 
 def options_of(

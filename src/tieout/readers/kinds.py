@@ -47,9 +47,9 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
      r"|^(?:weighted |common |total )*shares(?:$|\W+(?:basic|diluted))"),
     ("price", "per rate arp",
      r"\bper (?!annum|year|cent|quarter)[a-z]|\bday ?rates?\b|\barp[au]$"),
-    ("count", "number no. count quantity equivalent",
+    ("count", "number no. count quantity equivalent staff workforce",
      r"\bnumber of\b|^no\. of|headcount|^quantity$|\b(?:store|employee) count"
-     r"|full.time equivalent"),
+     r"|full.time equivalent|\b(?:staff|workforce) (?:at|as of)\b"),
     ("ratio", "ratio turn times multiple", r"\bratios?\b|\bturn(?:over|s)\b|\(times\)|multiple$"),
     ("rate", "rate margin yield growth volatility return spread",
      r"\b(?:rate|(?:tax|borrowing) rates|margin|yield|growth|volatility|return|spreads?)"

@@ -18,8 +18,11 @@ _MOST_PHRASES = 150
 _OPENING_CHARACTERS = 6000
 _REACH = 60
 _ENDED = re.compile(r"end(?<![a-z]end)(?:ed|ing)\b")
+_BEFORE_A_TRAILING_YEAR = re.compile(r"(?:\d,?|\bvs\.?|\bversus|\band)\s+(?=\d{4}\b)")
 _QUARTER_WEEKS = ((13, 13, 13), (12, 12, 12), (16, 12, 12))
 _LAST_RETAIL_MONTH = 2
+_LAST_MONTH_NAMED_FOR_START = 6
+"""A year that ends later lies mostly in the calendar year of its end."""
 _FEWEST_NAMES = 4
 
 
@@ -120,7 +123,7 @@ def _ends_on(calendar: FiscalCalendar, day: date) -> bool:
 
 def _name_offset(calendar: FiscalCalendar, dated: Dated, phrases: list[str], text: str) -> int:
     """Whether years are named for their start, by what the report calls its own year."""
-    if calendar.end_month == 12 or not dated:
+    if calendar.end_month > _LAST_MONTH_NAMED_FOR_START or not dated:
         return 0
     stated = Counter(
         offset
@@ -146,7 +149,9 @@ def _name_offset(calendar: FiscalCalendar, dated: Dated, phrases: list[str], tex
 
 def _named_dates(phrase: str) -> list[tuple[int, date]]:
     """From "fiscal 2024 ended February 2, 2025" and "ended February 2, 2025 (fiscal 2024)"."""
-    mentions = find_periods(phrase)
+    # Where headings run together, the last year of one is not the name of the next.
+    borrowed = {found.end() for found in _BEFORE_A_TRAILING_YEAR.finditer(phrase)}
+    mentions = [each for each in find_periods(phrase) if each.span[0] not in borrowed]
     pairs = [(m.year, day) for m, day in _dated(mentions) if m.year and m.day_year]
     for first, second in pairwise(mentions):
         between = phrase[first.span[1] : second.span[0]]
