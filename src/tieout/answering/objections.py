@@ -7,11 +7,16 @@ from tieout.answering.question import Question
 from tieout.answering.words import terms
 from tieout.program.language import Program
 from tieout.program.units import unit_of
-from tieout.report.number_words import CURRENCY_NAMES, CURRENCY_SIGNS, SCALE_WORDS, one_of
+from tieout.report.number_words import (
+    CURRENCIES,
+    CURRENCY_NAMES,
+    SCALE_WORDS,
+    one_of,
+)
 from tieout.report.periods import find_periods
+from tieout.report.text import singular
 
-_CURRENCIES = CURRENCY_SIGNS | CURRENCY_NAMES
-_IN_CURRENCY = re.compile(rf"(?:\b(?:in|into) |\()({one_of(_CURRENCIES)})(?![a-z\d])")
+_IN_CURRENCY = re.compile(rf"(?:\b(?:in|into) |\()({one_of(CURRENCIES)})(?![a-z\d])")
 _DOLLARS = {"USD", "CAD", "AUD", "HKD", "SGD", "TWD"}
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00aa-\u024f]{2,}")
 _RESTRICTION = re.compile(r"(?<=[a-z])(?<! and)(?<! but) not (?:from|in|at|to|by|for|with)\b")
@@ -60,6 +65,6 @@ def _other_currency(text: str, labels: str, program: Program) -> str | None:
     held = next((fact.currency for fact in program.facts if fact.currency), None)
     for name in _IN_CURRENCY.findall(text):
         is_any_dollar = name in ("$", "dollar", "dollars") and held in _DOLLARS
-        if _CURRENCIES[name] != held and not is_any_dollar and name.rstrip("s") not in labels:
+        if CURRENCIES[name] != held and not is_any_dollar and singular(name) not in labels:
             return held
     return None

@@ -78,16 +78,16 @@ def options_of(
     """Where both proposers reach a result, the formula stands for it: it states its definition."""
     plain = ((program and without_rescaling(program), chance) for program, chance in generated)
     pools = pool((each for each in plain if not each[0] or _makes_sense(each[0])), full_value)
-    results = [execute(proposal.program) for proposal in planned]
-    proposals = list(planned)
-    for each in pools:
-        is_new = not any(_agree(each.result, result) for result in results)
-        if each.program and is_new and each.probability >= _LEAST_PROBABILITY:
-            proposals.append(Proposal(each.program, 0))
+    by_formula = [(proposal, execute(proposal.program)) for proposal in planned]
+    by_generator = [
+        (Proposal(each.program, 0), each.result)
+        for each in pools
+        if each.program and each.result is not None and each.probability >= _LEAST_PROBABILITY
+        if not any(_agree(each.result, result) for _, result in by_formula)
+    ]
     operands = _operand_features(evidence, feature_names)
     options = []
-    for proposal in proposals:
-        result = execute(proposal.program)
+    for proposal, result in by_formula + by_generator:
         signals = {
             **proposal.signals,
             **_support(proposal, result, planned, pools),

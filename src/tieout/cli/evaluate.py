@@ -2,15 +2,12 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from tieout.cli.options import AsJson, ModelOption, Overwrite
 from tieout.errors import InputError
-
-if TYPE_CHECKING:
-    from tieout.answering.query import Convention
 
 app = typer.Typer(help="Score a model on a benchmark.", no_args_is_help=True)
 
@@ -21,65 +18,43 @@ Predictions = Annotated[
 _METRICS = ("questions", "execution", "program", "jaccard", "recall")
 
 
-@app.command()
-def finqa(
+@app.command(
+    "convfinqa",
+    help="Predict a program for every ConvFinQA turn, and score them if the file has labels.",
+)
+@app.command("finqa", help="Predict FinQA programs, and score them if the file has labels.")
+def benchmark(
+    context: typer.Context,
     data: Data,
     predictions: Predictions = None,
     model: ModelOption = None,
     as_json: AsJson = False,
     overwrite: Overwrite = False,
-) -> None:
-    """Predict FinQA programs, and score them if the file has labels."""
-    from tieout.answering.query import Convention
-
-    _evaluate(Convention.FINQA, data, predictions, model, as_json, overwrite)
-
-
-@app.command()
-def convfinqa(
-    data: Data,
-    predictions: Predictions = None,
-    model: ModelOption = None,
-    as_json: AsJson = False,
-    overwrite: Overwrite = False,
-) -> None:
-    """Predict a program for every ConvFinQA turn, and score them if the file has labels."""
-    from tieout.answering.query import Convention
-
-    _evaluate(Convention.CONVFINQA, data, predictions, model, as_json, overwrite)
-
-
-def _evaluate(
-    convention: "Convention",
-    data: Path,
-    output: Path | None,
-    model: Path | None,
-    as_json: bool,
-    overwrite: bool,
 ) -> None:
     from rich.console import Console
     from rich.progress import track
 
     from tieout.answering.generator import Generator
     from tieout.answering.glossary import Glossary
+    from tieout.answering.query import Convention
     from tieout.evaluation.metrics import judge, summarise
     from tieout.evaluation.pages import load_conversations
     from tieout.evaluation.predict import predict
     from tieout.export.files import check_output, replacing
     from tieout.modelfolder import ModelFolder
 
-    if output:
-        check_output(output, may_exist=overwrite, inputs=[data])
-    conversations = load_conversations(data, convention)
+    if predictions:
+        check_output(predictions, may_exist=overwrite, inputs=[data])
+    conversations = load_conversations(data, Convention[str(context.info_name).upper()])
     labelled = any(turn.program for each in conversations for turn in each.turns)
-    if not labelled and output is None:
+    if not labelled and predictions is None:
         raise InputError(f"{data} has no labels to score. Give --predictions to only predict.")
     generator, glossary = Generator.load(ModelFolder(model, "answerer")), Glossary.load()
     console = Console(stderr=True)
     shown = track(conversations, "Answering", console=console, disable=not console.is_terminal)
     made = [each for conversation in shown for each in predict(conversation, generator, glossary)]
-    if output:
-        with replacing(output) as file:
+    if predictions:
+        with replacing(predictions) as file:
             file.write(
                 json.dumps([{"id": p.turn.id, "predicted": p.tokens} for p in made]).encode()
             )

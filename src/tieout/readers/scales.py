@@ -6,15 +6,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from tieout.report.number_words import (
-    CURRENCY_NAMES,
-    CURRENCY_SIGNS,
+    CURRENCIES,
     SCALE_LETTERS,
     SCALE_WORDS,
     one_of,
 )
 
-_CURRENCIES = CURRENCY_SIGNS | CURRENCY_NAMES
-_CURRENCY = rf"(?<![a-z]){one_of(_CURRENCIES)}"
+_CURRENCY = rf"(?<![a-z]){one_of(CURRENCIES)}"
 _SHORT_FORM = re.compile(r"[mbk](?:[mn]|i[ol])?\b(?<![a-z]{2}[mbk])|(?:usd|eur|gbp|chf)[mbk]")
 _SIGN = re.compile(_CURRENCY)
 _LONGEST_LINE = 160
@@ -119,7 +117,7 @@ def is_only_a_note(text: str) -> bool:
 
 def _named_currency(text: str) -> str | None:
     match = _SIGN.search(text.lower())
-    return _CURRENCIES[match[0]] if match else None
+    return CURRENCIES[match[0]] if match else None
 
 
 def _covers_money(clause: str) -> bool:
@@ -142,7 +140,7 @@ def _may_state(lower: str) -> bool:
 def _is_note(match: re.Match[str]) -> bool:
     """Not "millions of customers", "resulted in billions", "$5 million" or the mark "(b)"."""
     word, lead, noun = match["word"], match["lead"].strip(), match["of"]
-    if noun and not (noun.rstrip(".") in _CURRENCIES or _COUNTED.match(noun)):
+    if noun and not (noun.rstrip(".") in CURRENCIES or _COUNTED.match(noun)):
         return False
     if _OUTCOME.search(match.string, max(match.start() - 12, 0), match.start()):
         return False

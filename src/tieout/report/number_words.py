@@ -63,6 +63,7 @@ CURRENCY_NAMES = {
     "renminbi": "CNY",
     "yuan": "CNY",
 }
+CURRENCIES = CURRENCY_SIGNS | CURRENCY_NAMES
 
 SMALL_NUMBERS = {
     word: float(number)

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from tieout.report.number_words import (
     CELL_MEASURES,
+    CURRENCIES,
     CURRENCY_NAMES,
     CURRENCY_SIGNS,
     MEASURES,
@@ -46,7 +47,6 @@ def scaled(number: float, scale: float) -> float:
 
 
 _SIGN = one_of(CURRENCY_SIGNS)
-_CURRENCIES = CURRENCY_SIGNS | CURRENCY_NAMES
 _MINUS = "-−–‒"
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -135,7 +135,7 @@ def _marked(
     span: tuple[int, int],
 ) -> Number:
     size, decimals = read
-    code = currency and _CURRENCIES.get(currency.lower())
+    code = currency and CURRENCIES.get(currency.lower())
     unit: Unit | None = "money" if code else None
     scale = None
     if word:
