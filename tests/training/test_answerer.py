@@ -19,10 +19,10 @@ from tieout.evaluation.predict import predict
 from tieout.modelfolder import ModelFolder
 from tieout.program.syntax import sequential
 from tieout.training.answerer.corpus import Corpus
-from tieout.training.answerer.loop import Loop
 from tieout.training.answerer.recipe import Recipe, Stage
 from tieout.training.answerer.stages import Run
 from tieout.training.answerer.train import train_answerer
+from tieout.training.loop import Loop
 
 ROOT = Path(__file__).parents[2]
 

@@ -135,7 +135,7 @@ def test_the_grid_trains_only_what_it_has_no_result_for(data, recipe, tmp_path, 
     assert [line for line in log if "seed" in line] == [
         "relations: instruction short + pre-training, seed 0"
     ]
-    with pytest.raises(InputError, match="other than this grid"):
+    with pytest.raises(InputError, match="other than this run"):
         grid.run_grid(data, tmp_path, replace(full, epochs=2), 1, ignore)
 
 

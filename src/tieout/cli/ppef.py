@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 Rows = Annotated[Path, typer.Argument(help="A FinArg-1 file of units or relations.")]
 Base = Annotated[str, typer.Option(help="Any T5: a folder, or a name on the Hugging Face hub.")]
 Epochs = Annotated[int, typer.Option(min=1)]
+Sampled = Annotated[int | None, typer.Option(min=1, help="Train on a sample of this many rows.")]
 
 
 def ppef(
@@ -40,6 +41,7 @@ def ppef(
     epochs: Epochs = 10,
     learning_rate: Annotated[float, typer.Option(min=0)] = 3e-4,
     seed: int = 0,
+    rows: Sampled = None,
 ) -> None:
     """Fine-tune a T5 with PPEF, to label argument units or relations."""
     if plain_labels and explanations is None:
@@ -48,7 +50,7 @@ def ppef(
     from tieout.training.ppef.train import Recipe, train_ppef
 
     recipe = Recipe(
-        base, instruction, phrasebank, explanations, plain_labels, epochs, learning_rate, seed
+        base, instruction, phrasebank, explanations, plain_labels, epochs, learning_rate, seed, rows
     )
     typer.echo(_table(train_ppef(train, dev, output, recipe, log)))
 
@@ -75,13 +77,14 @@ def ppef_grid(
     base: Base = "google/flan-t5-small",
     epochs: Epochs = 3,
     seeds: Annotated[int, typer.Option(min=1)] = 3,
+    rows: Sampled = None,
 ) -> None:
     """Train PPEF with each module off in turn. Run it again to resume."""
     need_extra("train", *TRAINING_MODULES)
     from tieout.training.ppef.grid import run_grid
     from tieout.training.ppef.train import Recipe
 
-    full = Recipe(base, phrasebank=phrasebank, explanations=explanations, epochs=epochs)
+    full = Recipe(base, phrasebank=phrasebank, explanations=explanations, epochs=epochs, rows=rows)
     typer.echo(run_grid(data, output, full, seeds, log))
 
 

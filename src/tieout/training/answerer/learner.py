@@ -53,6 +53,12 @@ def load_backbone(name: str, dropout: float) -> PreTrainedModel:
     return backbone
 
 
+def _freeze(backbone: Any, layers: int) -> None:
+    if layers:
+        backbone.embeddings.requires_grad_(False)
+        backbone.encoder.layer[:layers].requires_grad_(False)
+
+
 def inputs_of(module: nn.Module, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
     return {name: tensors[name] for name in inspect.signature(module.forward).parameters}
 
@@ -67,7 +73,9 @@ class Learner:
         self.device = best_device()
         backbone = load_backbone(recipe.encoder, recipe.encoder_dropout)
         backbone.get_input_embeddings().requires_grad_(not recipe.freeze_embeddings)
+        _freeze(backbone, recipe.frozen_layers)
         sizes = (
+            recipe.frozen_layers,
             len(feature_names) + len(POINTER_FEATURES),
             len(relation_names),
             recipe.decoder_width,

@@ -4,6 +4,7 @@ Shapes: B examples, T tokens, N pointers, F features, R relations, L decoded tok
 """
 
 import math
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -19,6 +20,8 @@ ENCODED = ("token_keys", "token_values", "token_bias", "options", "summary")
 _HEADS = 4
 _RELATION_WIDTH = 64
 _DROPOUT = 0.1
+_STATE_SIZE = 5.0
+"""About how much larger a layer's output is than a word's embedding."""
 
 
 def _mlp(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
@@ -31,10 +34,15 @@ class Encoder(nn.Module):
     """Reads the evidence, and gives a vector for each token that the decoder may choose."""
 
     def __init__(
-        self, backbone: PreTrainedModel, features: int, width: int, settings: Settings
+        self,
+        backbone: PreTrainedModel,
+        frozen_layers: int,
+        features: int,
+        width: int,
+        settings: Settings,
     ) -> None:
         super().__init__()
-        size = backbone.config.hidden_size
+        size, self.frozen_layers = backbone.config.hidden_size, frozen_layers
         self.backbone, self.fact_features = backbone, settings.fact_features
         self.segments = nn.Embedding(SEGMENTS, size)
         self.conventions = nn.Embedding(len(Convention), size)
@@ -70,20 +78,20 @@ class Encoder(nn.Module):
             for n in (1, 3)
         )
         words = self.backbone.get_input_embeddings()(ids)
-        inputs = words + self.conventions(convention)[:, None]
+        added = self.conventions(convention)[:, None]
         if self.fact_features:
             headings = heading @ words / heading.sum(-1, keepdim=True).clamp(min=1).sqrt()
             facts = self.features(features) + self.heading_weight * headings
             shared = at.transpose(1, 2)
-            inputs = inputs + shared @ facts / shared.sum(-1, keepdim=True).clamp(min=1)
-            inputs = inputs + self.segments(segments)
+            added = added + shared @ facts / shared.sum(-1, keepdim=True).clamp(min=1)
+            added = added + self.segments(segments)
         else:
             # Only the last two features stay: they say what kind of pointer this is.
             kinds = torch.arange(features.shape[-1], device=ids.device) - features.shape[-1]
             features = features * (kinds >= POINTER_FEATURES.index("bare") - len(POINTER_FEATURES))
             name, heading = name * 0, heading * 0
         bias = (1 - mask[:, None, None].float()) * -1e4
-        states = self.dropout(self.backbone(inputs_embeds=inputs, attention_mask=bias)[0])
+        states = self.dropout(self._read(words, added, bias))
         views = [
             each @ states / each.sum(-1, keepdim=True).clamp(min=1) for each in (name, heading)
         ]
@@ -93,6 +101,21 @@ class Encoder(nn.Module):
         summary = self.summary(asked @ states / asked.sum(-1, keepdim=True))
         keys, values = (_split_heads(each) for each in self.tokens(states).chunk(2, -1))
         return keys, values, bias, options, summary
+
+    def _read(self, words: Tensor, added: Tensor, bias: Tensor) -> Tensor:
+        """What is added enters above the frozen layers, so no gradient has to pass through them."""
+        backbone: Any = self.backbone
+        if torch.is_autocast_enabled(bias.device.type):
+            # A float32 mask would promote the attention scores, at a tenth of a step's time.
+            bias = bias.bfloat16()
+        states: Tensor = backbone.embeddings(
+            inputs_embeds=words if self.frozen_layers else words + added
+        )
+        for depth, layer in enumerate(backbone.encoder.layer):
+            if depth == self.frozen_layers > 0:
+                states = states + _STATE_SIZE * added
+            states = layer(states, bias)
+        return states
 
 
 def _split_heads(vectors: Tensor) -> Tensor:
@@ -172,12 +195,13 @@ class Generator(nn.Module):
     def __init__(
         self,
         backbone: PreTrainedModel,
+        frozen_layers: int,
         features: int,
         relations: int,
         width: int,
         settings: Settings,
     ) -> None:
         super().__init__()
-        self.encoder = Encoder(backbone, features, width, settings)
+        self.encoder = Encoder(backbone, frozen_layers, features, width, settings)
         self.decoder = Decoder(relations, width, settings)
         self.is_operand = nn.Linear(width, 1)

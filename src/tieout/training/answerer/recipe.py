@@ -6,23 +6,18 @@ from pathlib import Path
 
 from tieout.answering.settings import Settings
 from tieout.errors import InputError
+from tieout.training.loop import Pace
 
 DATA_SETS = ("finqa", "convfinqa", "tatqa", "questions", "generated")
 
 
 @dataclass(frozen=True, slots=True)
-class Stage:
+class Stage(Pace):
     """One stretch of training, which starts from the weights that the stage before it left."""
 
     passes: dict[str, float]
     """How often each data set is seen."""
-    start_rate: float = 1.0
-    end_rate: float = 0.0
-    """The learning rates fall linearly between these two fractions of their full values."""
-    warmup_steps: int = 150
     generated_per_report: int = 0
-    checks: int = 4
-    """How often the stage is scored on dev."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +34,8 @@ class Recipe:
     weight_decay: float = 0.05
     encoder_dropout: float = 0.0
     freeze_embeddings: bool = True
+    frozen_layers: int = 0
+    """The encoder's lowest layers stay as they are, and the facts' features enter above them."""
     set_loss_weight: float = 0.5
     operand_loss_weight: float = 0.3
     """The weight of a side task: telling operands from other facts before decoding."""

@@ -19,10 +19,11 @@ from tieout.answering.retrieve import (
     templated,
 )
 from tieout.training.answerer.learner import best_device, load_backbone
-from tieout.training.answerer.loop import Log, Loop
-from tieout.training.answerer.recipe import Recipe, Stage
+from tieout.training.answerer.recipe import Recipe
 from tieout.training.answerer.samples import Described
 from tieout.training.export import export_int8
+from tieout.training.folders import Log
+from tieout.training.loop import Loop, Pace
 
 _NEGATIVES_PER_POSITIVE = 3
 _LINES_RECALLED = 3
@@ -87,8 +88,8 @@ def train_retriever(
         return recall
 
     optimizer = torch.optim.AdamW(reader.parameters(), recipe.encoder_rate, weight_decay=0)
-    stage = Stage({}, checks=recipe.retriever_epochs)
-    Loop(reader, optimizer, stage, folder, recipe.seed, log).run(batches, reader.loss, score)
+    pace = Pace(checks=recipe.retriever_epochs)
+    Loop(reader, optimizer, pace, folder, recipe.seed, log).run(batches, reader.loss, score)
     return reader
 
 

@@ -14,16 +14,15 @@ from tieout.answering.layout import Layout, Speller
 from tieout.answering.retrieve import Retriever
 from tieout.answering.traits import relations
 from tieout.answering.trees import Trees
-from tieout.errors import InputError
 from tieout.modelfolder import ModelFolder, write_config
 from tieout.training.answerer.batches import schedule
 from tieout.training.answerer.corpus import Corpus
 from tieout.training.answerer.learner import Learner, accuracy
-from tieout.training.answerer.loop import Log, Loop
 from tieout.training.answerer.recipe import Recipe, Stage
 from tieout.training.answerer.retriever import train_retriever
 from tieout.training.answerer.samples import FOLDS, Sample, describe_all, fit_ranker, sample_of
-from tieout.training.folders import make_folder
+from tieout.training.folders import Log, make_folder, run_folder, whole
+from tieout.training.loop import Loop
 
 _SETS_WITH_DEV = ("finqa", "convfinqa", "questions")
 
@@ -65,8 +64,6 @@ class Run:
 
     def _stage_folder(self, number: int) -> Path:
         """Refuses to resume under another recipe. Stages may be added at the end."""
-        folder = self.folder / f"stage-{number}"
-        folder.mkdir(exist_ok=True)
         recipe = replace(
             self.recipe,
             stages=self.recipe.stages[:number],
@@ -74,18 +71,13 @@ class Run:
             held_out_questions=(),
             most_wrong=0,
         )
-        begun = folder / "recipe.txt"
-        if begun.exists() and begun.read_text(encoding="utf-8") != repr(recipe):
-            raise InputError(f"{self.folder} was begun with another recipe. Give a new folder.")
-        begun.write_text(repr(recipe), encoding="utf-8")
-        return folder
+        return run_folder(self.folder / f"stage-{number}", recipe)
 
     def _prepared(self, stage: Stage, folder: Path, seed: int) -> Prepared:
         kept = folder / "samples.pickle"
         if not kept.exists():
-            partial = kept.with_suffix(".partial")
-            partial.write_bytes(pickle.dumps(self._prepare(stage, seed)))
-            partial.replace(kept)
+            with whole(kept) as partial:
+                partial.write_bytes(pickle.dumps(self._prepare(stage, seed)))
         prepared: Prepared = pickle.loads(kept.read_bytes())
         return prepared
 

@@ -3,22 +3,18 @@
 from dataclasses import replace
 from pathlib import Path
 
-import torch
-
 from tieout.answering.generator import Generator
 from tieout.answering.model import CHOOSER_FILE, SLOTS_FILE
 from tieout.modelfolder import ModelFolder, write_config
 from tieout.training.answerer.choice import calibrate, fit_chooser, trials
 from tieout.training.answerer.corpus import Corpus
-from tieout.training.answerer.loop import Log
 from tieout.training.answerer.recipe import Recipe
 from tieout.training.answerer.stages import Run
+from tieout.training.folders import Log
 from tieout.training.slots import train_slot_scorer
 
 
 def train_answerer(recipe_file: Path, data: Path, output: Path, seed: int | None, log: Log) -> Path:
-    # Denormal numbers slow a CPU down severalfold late in training.
-    torch.set_flush_denormal(True)
     recipe = Recipe.load(recipe_file)
     recipe = recipe if seed is None else replace(recipe, seed=seed)
     run = Run(recipe, Corpus(data, recipe.more_questions), output, log)

@@ -4,17 +4,16 @@ import json
 import re
 import shutil
 import statistics
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from itertools import product
 from pathlib import Path
 
-from tieout.errors import InputError
-from tieout.training.folders import make_folder
+from tieout.training.folders import Log, run_folder, whole
 from tieout.training.ppef.data import Task, read_finarg1
 from tieout.training.ppef.labeller import Inference, Labeller
 from tieout.training.ppef.prompts import Instruction
-from tieout.training.ppef.train import Recipe, train_ppef
+from tieout.training.ppef.train import Recipe, pretrained, train_ppef
 
 _CUT_LENGTH = 40
 _FOR_LABELS = {
@@ -24,7 +23,6 @@ _FOR_LABELS = {
 _FOR_EXPLANATIONS = {
     f", length {_CUT_LENGTH}": Inference(max_length=_CUT_LENGTH, category_judgment=False),
     f", length {_CUT_LENGTH}, Category Judgment": Inference(max_length=_CUT_LENGTH),
-    ", int8": Inference(int8=True),
 }
 
 
@@ -51,26 +49,31 @@ def variants(full: Recipe) -> Iterator[Variant]:
             yield Variant(f"instruction {instruction}{suffix}", task, recipe, is_main)
 
 
-def run_grid(data: Path, output: Path, full: Recipe, seeds: int, log: Callable[[str], None]) -> str:
+def run_grid(data: Path, output: Path, full: Recipe, seeds: int, log: Log) -> str:
     """Trains each variant that `output` has no result for, and returns a table of dev scores.
 
     Every variant runs once before any runs twice, so a grid that is cut short is still whole.
     """
-    _keep_settings(output, full)
+    run_folder(output, full)
     results: dict[str, list[dict[str, float]]] = {}
     for seed, variant in product(range(seeds), variants(full)):
         name = f"{variant.task}: {variant.name}"
         path = output / (re.sub(r"\W+", "-", f"{name} seed {seed}") + ".json")
         if not path.exists():
             log(f"{name}, seed {seed}")
-            seeded = replace(variant, recipe=replace(variant.recipe, seed=seed))
-            _write_whole(path, json.dumps(_run(seeded, data, output / "model", log)))
+            recipe = replace(variant.recipe, seed=seed)
+            # A seed's variants share one pre-training run.
+            base = pretrained(recipe, output / f"pretrained-{seed}", log)
+            seeded = replace(variant, recipe=replace(recipe, base=base, phrasebank=None))
+            found = _run(seeded, data, output / "model", log)
+            with whole(path) as partial:
+                partial.write_text(json.dumps(found), encoding="utf-8")
         for suffix, scores in json.loads(path.read_bytes()).items():
             results.setdefault(name + suffix, []).append(scores)
     return _table(results)
 
 
-def _run(variant: Variant, data: Path, folder: Path, log: Callable[[str], None]) -> object:
+def _run(variant: Variant, data: Path, folder: Path, log: Log) -> object:
     train, dev = (data / f"{variant.task}-{split}.json" for split in ("train", "dev"))
     scores = {"": train_ppef(train, dev, folder, variant.recipe, log)}
     if variant.varies_inference:
@@ -79,21 +82,6 @@ def _run(variant: Variant, data: Path, folder: Path, log: Callable[[str], None])
         scores |= {name: labeller.score(examples, how) for name, how in settings.items()}
     shutil.rmtree(folder)
     return {name: asdict(score) for name, score in scores.items()}
-
-
-def _keep_settings(output: Path, full: Recipe) -> None:
-    path, settings = output / "settings.json", json.dumps(asdict(full), default=str)
-    make_folder(output)
-    is_ours = path.exists() and path.read_text(encoding="utf-8") == settings
-    if not is_ours and any(output.iterdir()):
-        raise InputError(f"{output} holds something other than this grid. Give an empty folder.")
-    _write_whole(path, settings)
-
-
-def _write_whole(path: Path, text: str) -> None:
-    partial = path.with_suffix(".partial")
-    partial.write_text(text, encoding="utf-8")
-    partial.replace(path)
 
 
 def _table(results: dict[str, list[dict[str, float]]]) -> str:

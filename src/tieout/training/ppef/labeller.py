@@ -22,7 +22,7 @@ from tieout.training.ppef.prompts import (
 )
 
 MOST_TOKENS = 384
-_BATCH = 16
+_BATCH = 48
 _LONGEST_WORD = 4
 _Result = TypeVar("_Result")
 
@@ -41,7 +41,10 @@ class Inference:
 def load_t5(source: str | Path) -> tuple[Any, Any]:
     """A network and its tokenizer, from a folder or by name from the Hugging Face hub."""
     try:
-        network = AutoModelForSeq2SeqLM.from_pretrained(source, use_safetensors=True)
+        # Dropout and fused attention both slow the backward pass on a CPU.
+        network = AutoModelForSeq2SeqLM.from_pretrained(
+            source, use_safetensors=True, dropout_rate=0.0, attn_implementation="eager"
+        )
         return network, AutoTokenizer.from_pretrained(source)
     except (OSError, ValueError) as error:
         raise InputError(
@@ -83,8 +86,15 @@ class Labeller:
         if examples[0].task != self.task:
             raise InputError(f"This model labels {self.task}. Give it a file of {self.task}.")
         self.network.eval()
-        network = _quantized(self.network) if inference.int8 else self.network
         prompts = [self.prompt(example) for example in examples]
+        if inference.int8:
+            return self._label(_quantized(self.network), prompts, inference)
+        with in_bfloat16():
+            return self._label(self.network, prompts, inference)
+
+    def _label(
+        self, network: Any, prompts: Sequence[str], inference: Inference
+    ) -> list[str | None]:
         if self.explains:
             return self._by_explanation(network, prompts, inference)
         if inference.single_token:
@@ -136,6 +146,10 @@ class Labeller:
                 outputs = run(tokenize(self.tokenizer, [prompts[n] for n in numbers]))
             results.update(zip(numbers, outputs, strict=True))
         return [results[number] for number in range(len(prompts))]
+
+
+def in_bfloat16() -> torch.autocast:
+    return torch.autocast("cpu", torch.bfloat16)
 
 
 def tokenize(tokenizer: Any, texts: list[str]) -> Any:

@@ -9,27 +9,33 @@ from typing import Any, TypeVar
 import torch
 from torch import Tensor, nn
 
-from tieout.training.answerer.recipe import Stage
+from tieout.training.folders import Log, whole
 
 Batch = TypeVar("Batch")
-Log = Callable[[str], None]
 
 _SAVE_SECONDS = 120
 _MAX_GRADIENT_NORM = 2.0
 
 
-def save(state: object, path: Path) -> None:
-    """An interrupted save leaves the last good file in place."""
-    partial = path.with_suffix(".partial")
-    torch.save(state, partial)
-    partial.replace(path)
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Pace:
+    start_rate: float = 1.0
+    end_rate: float = 0.0
+    """The learning rates fall linearly between these two fractions of their full values."""
+    warmup_steps: int = 150
+    checks: int = 4
+    """How often the weights are scored on dev."""
+
+    def rate(self, step: int, total: int) -> float:
+        falling = self.start_rate + (self.end_rate - self.start_rate) * (step - 1) / total
+        return falling * min(1, step / max(self.warmup_steps, 1))
 
 
 @dataclass(frozen=True, slots=True)
 class Loop:
     network: nn.Module
     optimizer: torch.optim.Optimizer
-    stage: Stage
+    pace: Pace
     folder: Path
     seed: int
     log: Log
@@ -38,24 +44,26 @@ class Loop:
         self,
         batches: Sequence[Batch],
         loss_of: Callable[[Batch], Tensor],
-        score: Callable[[], float],
-    ) -> None:
-        """Train from wherever the folder's checkpoint stands, and end on the best weights."""
+        score: Callable[[], float] = lambda: 0,
+    ) -> float:
+        """Train from wherever the folder's checkpoint stands. End on the best weights and score."""
+        # Denormal numbers slow a CPU down severalfold late in training.
+        torch.set_flush_denormal(True)
         rates = [group["lr"] for group in self.optimizer.param_groups]
         progress = self._restore()
         first, total = progress["step"], len(batches)
-        checks = {round(total * (n + 1) / self.stage.checks) for n in range(self.stage.checks)}
+        checks = {round(total * (n + 1) / self.pace.checks) for n in range(self.pace.checks)}
         began = saved = time.monotonic()
         recent: list[float] = []
         for step in range(first + 1, total + 1):
             # Seeding each step makes a resumed run the same as an unbroken one.
             torch.manual_seed(self.seed * 1_000_003 + step)
             for group, rate in zip(self.optimizer.param_groups, rates, strict=True):
-                group["lr"] = rate * self._rate(step, total)
+                group["lr"] = rate * self.pace.rate(step, total)
             recent.append(self._step(loss_of, batches[step - 1]))
-            if step in checks and (scored := score()) >= progress["best"]:
+            if step in checks and (scored := self._check(score)) >= progress["best"]:
                 progress["best"] = scored
-                save(self.network.state_dict(), self.folder / "best.pt")
+                self._save("best.pt", self._learned())
             if step in checks or time.monotonic() - saved > _SAVE_SECONDS:
                 saved = time.monotonic()
                 self._keep(progress | {"step": step})
@@ -63,12 +71,9 @@ class Loop:
                 loss = sum(recent) / len(recent)
                 self.log(f"step {step} of {total}, loss {loss:.3f}, {left:.0f} min left")
                 recent.clear()
-        self.network.load_state_dict(torch.load(self.folder / "best.pt", "cpu"))
-
-    def _rate(self, step: int, total: int) -> float:
-        stage = self.stage
-        falling = stage.start_rate + (stage.end_rate - stage.start_rate) * (step - 1) / total
-        return falling * min(1, step / max(stage.warmup_steps, 1))
+        best = torch.load(self.folder / "best.pt", "cpu")
+        self.network.eval().load_state_dict(best, strict=False)
+        return float(progress["best"])
 
     def _step(self, loss_of: Callable[[Batch], Tensor], batch: Batch) -> float:
         self.network.train()
@@ -79,14 +84,26 @@ class Loop:
         self.optimizer.zero_grad()
         return loss.item()
 
+    def _check(self, score: Callable[[], float]) -> float:
+        self.network.eval()
+        with torch.no_grad():
+            return score()
+
+    def _learned(self) -> dict[str, Tensor]:
+        return {name: p.data for name, p in self.network.named_parameters() if p.requires_grad}
+
+    def _save(self, name: str, state: object) -> None:
+        with whole(self.folder / name) as partial:
+            torch.save(state, partial)
+
     def _keep(self, progress: dict[str, Any]) -> None:
-        state = {"network": self.network.state_dict(), "optimizer": self.optimizer.state_dict()}
-        save(state | {"progress": progress}, self.folder / "checkpoint.pt")
+        state = {"network": self._learned(), "optimizer": self.optimizer.state_dict()}
+        self._save("checkpoint.pt", state | {"progress": progress})
 
     def _restore(self) -> dict[str, Any]:
         if not (self.folder / "checkpoint.pt").exists():
             return {"step": 0, "best": -float("inf")}
         state = torch.load(self.folder / "checkpoint.pt", "cpu")
-        self.network.load_state_dict(state["network"])
+        self.network.load_state_dict(state["network"], strict=False)
         self.optimizer.load_state_dict(state["optimizer"])
         return dict(state["progress"])

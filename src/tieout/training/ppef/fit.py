@@ -1,0 +1,73 @@
+"""Teaching a T5 to answer prompts with targets, in all its layers or through LoRA."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import LoraConfig, get_peft_model
+from torch import Tensor
+
+from tieout.training.folders import Log
+from tieout.training.loop import Loop, Pace
+from tieout.training.ppef.labeller import in_bfloat16, tokenize
+
+LORA_RATE = 1e-3
+_LORA_RANK = 16
+_BATCH = 16
+_IGNORED = -100
+_WARMUP_STEPS = 10
+
+Pair = tuple[str, str]
+
+
+def with_lora(network: Any) -> Any:
+    config = LoraConfig(r=_LORA_RANK, lora_alpha=2 * _LORA_RANK, target_modules=["q", "v"])
+    return get_peft_model(network, config)
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    epochs: int
+    learning_rate: float
+    seed: int
+    folder: Path
+    log: Log
+
+    def run(
+        self,
+        network: Any,
+        tokenizer: Any,
+        pairs: Sequence[Pair],
+        score: Callable[[], float] = lambda: 0,
+    ) -> None:
+        """Leaves the network as it was after the last epoch with the best score."""
+
+        def loss_of(batch: list[Pair]) -> Tensor:
+            inputs = tokenize(tokenizer, [prompt for prompt, _ in batch])
+            wanted = tokenize(tokenizer, [target for _, target in batch])
+            labels = wanted.input_ids.masked_fill(wanted.attention_mask == 0, _IGNORED)
+            with in_bfloat16():
+                loss: Tensor = network(**inputs, labels=labels, use_cache=False).loss
+            return loss
+
+        # The vocabulary is half of a small T5's weights, and a few thousand rows cannot improve it.
+        network.get_input_embeddings().requires_grad_(False)
+        network.get_output_embeddings().requires_grad_(False)
+        shuffler = random.Random(self.seed)
+        batches = [batch for _ in range(self.epochs) for batch in _batches(pairs, shuffler)]
+        parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
+        optimizer = torch.optim.AdamW(parameters, self.learning_rate, fused=True)
+        pace = Pace(warmup_steps=_WARMUP_STEPS, checks=self.epochs)
+        Loop(network, optimizer, pace, self.folder, self.seed, self.log).run(
+            batches, loss_of, score
+        )
+
+
+def _batches(pairs: Sequence[Pair], shuffler: random.Random) -> list[list[Pair]]:
+    """Batches of roughly equal length, to spare padding, in random order."""
+    ordered = sorted(pairs, key=lambda pair: len(pair[0]) * shuffler.uniform(0.95, 1.05))
+    batches = [ordered[first : first + _BATCH] for first in range(0, len(ordered), _BATCH)]
+    return shuffler.sample(batches, len(batches))
