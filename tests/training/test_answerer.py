@@ -19,7 +19,7 @@ from tieout.evaluation.predict import predict
 from tieout.modelfolder import ModelFolder
 from tieout.program.syntax import sequential
 from tieout.training.answerer.corpus import Corpus
-from tieout.training.answerer.recipe import Recipe, Stage
+from tieout.training.answerer.recipe import QUESTION_FILES, Recipe, Stage
 from tieout.training.answerer.stages import Run
 from tieout.training.answerer.train import train_answerer
 from tieout.training.loop import Loop
@@ -102,17 +102,17 @@ def test_a_recipe_trains_a_model_that_answers_benchmarks_and_reports(encoder, da
     assert in_torch.split(",")[0] == in_int8.split(",")[0]
     answer = tieout.open(ROOT / "examples/larkspur-10k.html", model=folder).ask("total revenue")
     assert answer.value in (412_600_000, None)
-    with pytest.raises(InputError, match="another recipe"):
+    with pytest.raises(InputError, match="other than this run"):
         train_answerer(recipe, data, tmp_path / "run", 1, said.append)
 
 
 def test_the_papers_configuration_is_a_recipe_of_the_same_model(encoder, data, tmp_path):
-    paper = Recipe.load(ROOT / "configs/paper-small.toml")
+    paper = Recipe.load(ROOT / "configs/paper-roberta-base.toml")
     stage = Stage({"finqa": 1}, checks=1)
     recipe = replace(
         paper, encoder=encoder, retriever_encoder=encoder, decoder_width=16, stages=(stage,)
     )
-    run = Run(recipe, Corpus(data), tmp_path, print)
+    run = Run(recipe, Corpus(data, recipe), tmp_path, print)
     run.train_generator()
     assert not (run.model_folder / "ranker.onnx").exists()
     summary = scored(run.model_folder, data, "finqa")
@@ -128,11 +128,11 @@ def test_the_papers_configuration_is_a_recipe_of_the_same_model(encoder, data, t
 def test_every_recipe_loads_and_its_files_exist(path):
     recipe = Recipe.load(path)
     assert recipe.stages
-    assert all(file.exists() for file in (*recipe.more_questions, *recipe.held_out_questions))
+    assert all(file.exists() for name in QUESTION_FILES for file in getattr(recipe, name))
 
 
 def test_tatqa_derivations_become_programs(data):
-    example = Corpus(data).examples("tatqa", "train")[0]
+    example = Corpus(data, Recipe("", ())).examples("tatqa", "train")[0]
     new, old = (cell[2:] for cell in pages.page(0)["table"][1][1:])
     assert sequential(example.program) == f"add({new}, {old}), divide(#0, const_2)"
 

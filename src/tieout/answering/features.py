@@ -46,6 +46,10 @@ _CUES = {
     "adjusted": r"\badj|non.?gaap",
     "sequential": r"qoq|q/q|sequential",
     "balance": r"\bend|balance|as of",
+    "lowest": r"lowest|smallest|minimum|least|\bmin\b",
+    "highest": r"highest|largest|maximum|greatest|biggest|\bmax\b",
+    "excluding": r"exclud|without|other than|\bnot\b|net of|before",
+    "supposing": r"\bif\b|assum|would",
     "reference": r"\b(it|that|this|those|these|same)\b",
 }
 _STATEMENTS = {
@@ -77,15 +81,17 @@ def describe(index: Index, query: Query) -> Candidates | None:
         return None
     lines = [query.given, *shortlist] if query.given else shortlist
     facts = [fact for line in lines for fact in line.facts]
-    traits = Traits.of(lines, index.report.calendar)
+    overlap = overlap_features(lines, index, query)
+    traits = Traits.of(lines, index, overlap["side_leaning"])
     features = {
         **_number_features(facts, traits, index),
         **_place_features(lines, traits, index),
-        **overlap_features(lines, index, query),
+        **overlap,
         **_year_features(lines, traits, query),
         **_period_features(traits, index, query),
         **_conversation_features(facts, query),
         **_question_features(query),
+        **_arithmetic_features(facts, traits, query),
     }
     matrix = np.empty((len(facts), len(features)), np.float32)
     for at, values in enumerate(features.values()):
@@ -163,6 +169,19 @@ def _place_features(lines: Sequence[Line], traits: Traits, index: Index) -> Feat
 
 def _titled(pattern: str) -> Callable[[Line], bool]:
     return lambda line: _says(pattern, line.title)
+
+
+def _arithmetic_features(facts: Sequence[Fact], traits: Traits, query: Query) -> Features:
+    given = [abs(fact.number) for fact in query.given.facts] if query.given else []
+    printed = np.abs([fact.number for fact in facts])
+    return {
+        "adds_up_down": traits.total_down != UNKNOWN,
+        "adds_up_across": traits.total_across != UNKNOWN,
+        "sums_its_column": np.isin(traits.cell, traits.total_down),
+        "sums_its_row": np.isin(traits.cell, traits.total_across),
+        "quoted_in_question": np.isin(printed, given) & (traits.line >= 0),
+        "thousand": printed == 1000,
+    }
 
 
 def _year_features(lines: Sequence[Line], traits: Traits, query: Query) -> Features:

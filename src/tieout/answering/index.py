@@ -4,8 +4,10 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from heapq import nlargest
 
+from tieout.answering.totals import Totals
 from tieout.answering.words import terms
 from tieout.report.records import PATH_SEPARATOR, Fact, Report
 
@@ -42,10 +44,13 @@ class Index:
         self.lines = _lines_of(report)
         self.repeats = Counter(abs(fact.value) for fact in report.facts)
         self._numbers = {fact.id: line.number for line in self.lines for fact in line.facts}
+        self.totals = cache(self._totals)
+        self._cells: dict[int | None, list[Fact]] = defaultdict(list)
         self._company = terms(f"{report.company or ''} {report.ticker or ''}")
         self._own: dict[str, list[int]] = defaultdict(list)
         self._around: dict[str, list[int]] = defaultdict(list)
         for line in self.lines:
+            self._cells[line.table] += line.facts
             own = set(terms(line.text))
             around = {term for fact in line.facts for term in terms(fact.column)}
             around.update(terms(line.title), terms(line.section))
@@ -53,6 +58,9 @@ class Index:
                 self._own[term].append(line.number)
             for term in around - own:
                 self._around[term].append(line.number)
+
+    def _totals(self, table: int | None) -> Totals:
+        return Totals.of(() if table is None else self._cells[table])
 
     def holds(self, term: str) -> bool:
         return term in self._own or term in self._around or term in self._company

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from tieout.answering.features import Candidates
 from tieout.answering.index import Index, Line
-from tieout.answering.query import Convention, Query
+from tieout.answering.query import YEAR, Convention, Query
 from tieout.answering.retrieve import best_in_line, cell_lead_in, first_facts
 from tieout.answering.settings import Settings
 from tieout.answering.traits import Traits
@@ -28,6 +28,8 @@ MAX_TOKENS = 500
 POINTER_FEATURES = ("score", "log_score", "bare", "is_row")
 _MIN_LINES, _MIN_SCORE = 2, 0.006
 _MAX_CELLS = 10
+# Years from 2022 on are split by the tokenizer, and were never seen in its model's pre-training.
+_LATEST_YEAR_WRITTEN = 2013
 _QUESTION_WORDS, _HISTORY_WORDS = 70, 44
 _TITLE_WORDS, _LABEL_WORDS, _HEADING_WORDS = 9, 14, 8
 _SENTENCE_OPENING, _WORDS_BEFORE, _WORDS_AFTER = 8, 16, 9
@@ -167,6 +169,8 @@ class _Page:
     def __init__(self, speller: Speller, index: Index, query: Query, compact: bool) -> None:
         self.speller, self.index, self.query, self.compact = speller, index, query, compact
         self.asked = {*terms(query.question.text), *map(str, query.years)}
+        own = index.report.period.end.year if index.report.period else min(query.years, default=0)
+        self.years_back = max(own - _LATEST_YEAR_WRITTEN, 0) * compact
         self.ids: list[int] = []
         self.segments: list[int] = []
         self.marks: list[_Mark] = []
@@ -185,8 +189,11 @@ class _Page:
             else:
                 term = stems[0] if stems else word
                 match = 1 if term in self.asked else 2 * (term in self.query.weights)
-            self.put(self.speller.spell(word), part, match)
+            self.put(self.speller.spell(self.backdated(word)), part, match)
         return start, len(self.ids)
+
+    def backdated(self, word: str) -> str:
+        return str(int(word) - self.years_back) if YEAR.fullmatch(word) else word
 
     def number(
         self, source: int, fact: Fact, part: Part, name: tuple[int, int], heading: tuple[int, int]

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from tieout.answering.index import Index, Line
 from tieout.answering.query import Query
+from tieout.answering.sides import sides_of
 from tieout.answering.words import terms
 from tieout.report.records import Fact
 
@@ -59,6 +60,24 @@ class _Matcher:
             abbreviated,
         )
 
+    def fit(self, own: set[str], other: set[str], name: str, column: str) -> tuple[float, ...]:
+        """Recall of one side's words, precision, and recall of those that the other side lacks."""
+        if not own:
+            return 0, 0, 0
+        words = set(_tokens(name))
+        hits = own.intersection((*words, *_tokens(column)))
+        return (
+            self.weigh(hits) / self.weigh(own) * bool(hits),
+            self.weigh(words & own) / self.weigh(words) * bool(words),
+            self.weigh(hits - other) / self.weigh(own - other) * bool(hits - other),
+        )
+
+    def glued(self, text: str) -> float:
+        """The share of the question's words that stand inside others, as in "targetallocation"."""
+        words, lowered = terms(text), text.lower()
+        inside = [w for w in self.current if len(w) > 3 and w in lowered and w not in words]
+        return min(len(inside), 3) / 3
+
     def coverage(self, *texts: str) -> float:
         return self.weigh(self.asked & {t for text in texts for t in terms(text)}) / self.mass
 
@@ -95,8 +114,60 @@ def overlap_features(lines: Sequence[Line], index: Index, query: Query) -> dict[
         "best_sentence_recall": (found["line_recall"] * in_prose).max(),
         "name_digits_asked": [_share_of(digits, text) for text in fields["name"]],
         "column_digits_asked": [_share_of(digits, text) for text in fields["column"]],
+        **_side_features(matcher, query, fields["name"], fields["column"], in_table),
+        **_digit_features(query, fields["name"], fields["column"]),
+        "name_glued": [*map(cache(matcher.glued), fields["name"])],
+        "column_glued": [*map(cache(matcher.glued), fields["column"])],
         "unknown_words": 1 - np.mean([index.holds(term) for term in matcher.current] or [True]),
     }
+
+
+def _side_features(
+    matcher: _Matcher,
+    query: Query,
+    names: Sequence[str],
+    columns: Sequence[str],
+    in_table: NDArray[np.bool_],
+) -> dict[str, ArrayLike]:
+    """How well each fact fits the numerator's words and the denominator's."""
+    found: dict[str, ArrayLike] = {}
+    fits = []
+    first, second = (set(_tokens(side)) for side in sides_of(query.question.text))
+    texts = [*zip(names, columns, strict=True)]
+    for side, own, other in (("first", first, second), ("second", second, first)):
+        measured = {pair: matcher.fit(own, other, *pair) for pair in set(texts)}
+        recall, precision, telling = np.array([measured[pair] for pair in texts]).T
+        fits.append(recall * (1 + precision) / 2)
+        found[f"{side}_side_recall"], found[f"{side}_side_precision"] = recall, precision
+        found[f"{side}_side_telling"] = telling
+        found[f"{side}_side_rank"] = _rank(fits[-1] * in_table) + _rank(fits[-1] * ~in_table)
+    return found | {"has_sides": bool(first), "side_leaning": fits[1] - fits[0]}
+
+
+def _digit_features(
+    query: Query, names: Sequence[str], columns: Sequence[str]
+) -> dict[str, ArrayLike]:
+    """Numbers that name a thing, as in "tier 2" and "notes due 2021"."""
+    asked = set(_DIGITS.findall(query.question.text))
+    pairs = set(pairwise(_tokens(query.question.text)))
+    numbered = {word: number for word, number in pairs if number.isdigit() and word.isalpha()}
+
+    @cache
+    def compare(name: str, column: str) -> tuple[float, bool, bool]:
+        tokens = _tokens(f"{name} {column}")
+        same = [numbered[a] == b for a, b in pairwise(tokens) if a in numbered and b.isdigit()]
+        held = len(asked.intersection(tokens)) / max(len(asked), 1)
+        return held, any(same), bool(same) and not any(same)
+
+    held, same, other = np.array([*map(compare, names, columns)]).T
+    return {"asked_digits_held": held, "numbered_as_asked": same, "numbered_otherwise": other}
+
+
+@lru_cache(maxsize=1 << 14)
+def _tokens(text: str) -> tuple[str, ...]:
+    """Terms and numbers, in order."""
+    parts = re.split(r"(\d+)", text)
+    return tuple(each for part in parts for each in ((part,) if part.isdigit() else terms(part)))
 
 
 def _before(line: Line, fact: Fact) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from tieout.answering.index import Line
+from tieout.answering.index import Index, Line
 from tieout.answering.query import YEAR
 from tieout.report.fiscal import FiscalCalendar
 from tieout.report.period import SLACK_DAYS
@@ -15,6 +15,7 @@ from tieout.report.records import Fact
 Column = NDArray[np.float64]
 YEAR_DAYS, QUARTER_DAYS = 365, 91
 UNKNOWN = -1
+_CLEAR_LEANING = 0.05
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +35,15 @@ class Traits:
     value: Column
     unit: Column
     scale: Column
+    cell: Column
+    total_down: Column
+    total_across: Column
+    """The `cell` of the totals that the fact is a term of."""
+    leaning: Column
+    """How much better the fact fits the question's denominator than its numerator."""
 
     @classmethod
-    def of(cls, lines: Sequence[Line], calendar: FiscalCalendar) -> "Traits":
+    def of(cls, lines: Sequence[Line], index: Index, leaning: ArrayLike) -> "Traits":
         codes: dict[str | None, int] = {}
 
         def code(text: str | None) -> int:
@@ -50,17 +57,22 @@ class Traits:
                 UNKNOWN if fact.location.column is None else fact.location.column,
                 code(fact.column),
                 code(line.leaf),
-                _year_of(fact, line, calendar),
+                _year_of(fact, line, index.report.calendar),
                 fact.period.end.toordinal() if fact.period else UNKNOWN,
                 fact.period.months if fact.period else UNKNOWN,
                 fact.value,
                 code(fact.unit),
                 fact.scale,
+                code(fact.id),
+                *(
+                    code(totals[fact.id].id) if fact.id in totals else UNKNOWN
+                    for totals in index.totals(line.table)
+                ),
             )
             for line in lines
             for place, fact in enumerate(line.facts)
         ]
-        return cls(*np.array(rows, np.float64).reshape(-1, len(fields(cls))).T)
+        return cls(*np.column_stack([np.array(rows, np.float64), leaning]).T)
 
     def take(self, indices: Iterable[int]) -> "Traits":
         chosen = list(indices)
@@ -98,6 +110,9 @@ def relations(traits: Traits) -> dict[str, NDArray[np.bool_]]:
     same_table = both(traits.table != UNKNOWN) & (gap(traits.table) == 0)
     same_column = same_table & (gap(traits.column) == 0)
     yeared, dated = both(traits.year != UNKNOWN), both(traits.end != UNKNOWN)
+    down, across = (
+        each[:, None] == traits.cell for each in (traits.total_down, traits.total_across)
+    )
     return {
         "same_fact": same_line & (places == 0),
         "same_line": same_line,
@@ -133,4 +148,10 @@ def relations(traits: Traits) -> dict[str, NDArray[np.bool_]]:
         "same_unit": gap(traits.unit) == 0,
         "same_scale": gap(traits.scale) == 0,
         "same_kind_of_line": gap(np.sign(traits.table + 0.5)) == 0,
+        "its_total_down": down,
+        "its_total_across": across,
+        "its_term": (down | across).T,
+        "fellow_term": both(traits.total_down != UNKNOWN) & (gap(traits.total_down) == 0),
+        "fits_denominator_better": gap(traits.leaning) > _CLEAR_LEANING,
+        "fits_numerator_better": gap(traits.leaning) < -_CLEAR_LEANING,
     }

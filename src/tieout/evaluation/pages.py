@@ -55,6 +55,8 @@ class Conversation:
     table: RawTable
     turns: tuple[Turn, ...]
     convention: Convention
+    page: str | None = None
+    """The data set's name for the page."""
 
 
 def load_conversations(path: Path, convention: Convention) -> list[Conversation]:
@@ -66,7 +68,9 @@ def load_conversations(path: Path, convention: Convention) -> list[Conversation]
             table = tuple(map(tuple, record["table"]))
             report = read_page(tuple(record["pre_text"]), table, tuple(record["post_text"]))
             turns = _turns(record) if convention == Convention.CONVFINQA else _only_turn(record)
-            conversations.append(Conversation(report, table, turns, convention))
+            conversations.append(
+                Conversation(report, table, turns, convention, record.get("filename"))
+            )
         return conversations
 
 

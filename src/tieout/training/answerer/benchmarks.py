@@ -1,7 +1,8 @@
 """FinQA, ConvFinQA and TAT-QA as examples."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from tieout.answering.query import Convention
 from tieout.answering.question import Question
 from tieout.evaluation.files import records_of
 from tieout.evaluation.gold import find_printed, gold_program
-from tieout.evaluation.pages import load_conversations, page_report
+from tieout.evaluation.pages import Conversation, Turn, load_conversations, page_report
 from tieout.program.execute import ProgramError
 from tieout.program.language import Constant, Expression
 from tieout.report.numbers import parse_number
@@ -21,7 +22,27 @@ _COUNTING_CONSTANTS = {"1", "2", "3", "4", "5", "100"}
 
 
 def conversation_examples(path: Path, convention: Convention) -> Iterator[Example]:
-    for conversation in load_conversations(path, convention):
+    return _examples(load_conversations(path, convention))
+
+
+def written_examples(finqa: Path, paths: Sequence[Path]) -> Iterator[Example]:
+    """Further questions and conversations about FinQA's pages; see data/questions/README.md."""
+    pages = {each.page: each for each in load_conversations(finqa, Convention.FINQA)}
+    for path in paths:
+        with records_of(path, "written questions") as records:
+            yield from _examples(
+                replace(
+                    pages[page],
+                    turns=tuple(Turn("", question, program, None) for question, program in turns),
+                    convention=Convention.CONVFINQA if len(turns) > 1 else Convention.FINQA,
+                )
+                for page, *turns in records
+            )
+
+
+def _examples(conversations: Iterable[Conversation]) -> Iterator[Example]:
+    for conversation in conversations:
+        convention = conversation.convention
         texts = tuple(turn.question for turn in conversation.turns)
         programs = tuple(gold_program(conversation, turn) for turn in conversation.turns)
         for turn, program in enumerate(programs):

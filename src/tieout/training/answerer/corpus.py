@@ -1,6 +1,6 @@
 """The data sets of a data folder, by the names that recipes use."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -11,15 +11,20 @@ from tieout.evaluation.questions import Example as Asked
 from tieout.evaluation.questions import load_labels, with_reports
 from tieout.readers import read
 from tieout.report.records import Report
-from tieout.training.answerer.benchmarks import conversation_examples, tatqa_examples
+from tieout.training.answerer.benchmarks import (
+    conversation_examples,
+    tatqa_examples,
+    written_examples,
+)
 from tieout.training.answerer.examples import Example
 from tieout.training.answerer.labelled import labelled_examples
+from tieout.training.answerer.recipe import Recipe
 from tieout.training.generated import generate
 
 
 class Corpus:
-    def __init__(self, folder: Path, more_questions: Sequence[Path] = ()) -> None:
-        self.folder, self.more_questions = folder, more_questions
+    def __init__(self, folder: Path, recipe: Recipe) -> None:
+        self.folder, self.recipe = folder, recipe
         self.glossary = Glossary.load()
         self.report = cache(lambda file: read(folder / file))
 
@@ -28,14 +33,18 @@ class Corpus:
             return list(generate(self._reports(split), self.glossary, per_report, seed))
         if name == "questions":
             return list(labelled_examples(self.questions(split)))
-        plain = self.folder / name / f"{split}.json"
-        path = plain if plain.exists() else plain.with_suffix(".json.gz")
+        if name == "written":
+            return list(written_examples(self._file("finqa", split), self.recipe.page_questions))
         if name == "tatqa":
-            return list(tatqa_examples(path))
-        return list(conversation_examples(path, Convention[name.upper()]))
+            return list(tatqa_examples(self._file(name, split)))
+        return list(conversation_examples(self._file(name, split), Convention[name.upper()]))
+
+    def _file(self, name: str, split: str) -> Path:
+        plain = self.folder / name / f"{split}.json"
+        return plain if plain.exists() else plain.with_suffix(".json.gz")
 
     def questions(self, split: str) -> Iterator[Asked]:
-        more = self.more_questions if split == "train" else ()
+        more = self.recipe.more_questions if split == "train" else ()
         return self.questions_in(self.folder / f"questions-{split}.jsonl", *more)
 
     def questions_in(self, *paths: Path) -> Iterator[Asked]:

@@ -8,7 +8,8 @@ from tieout.answering.settings import Settings
 from tieout.errors import InputError
 from tieout.training.loop import Pace
 
-DATA_SETS = ("finqa", "convfinqa", "tatqa", "questions", "generated")
+DATA_SETS = ("finqa", "convfinqa", "tatqa", "written", "questions", "generated")
+QUESTION_FILES = ("more_questions", "page_questions", "held_out_questions", "dev_questions")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +45,12 @@ class Recipe:
     seed: int = 0
     more_questions: tuple[Path, ...] = ()
     """Labelled questions to train on besides the data folder's, relative to the recipe."""
+    page_questions: tuple[Path, ...] = ()
+    """The data set `written`: further questions about FinQA's training pages."""
     held_out_questions: tuple[Path, ...] = ()
     """Questions on other reports, for the chooser. Without them a model serves benchmarks only."""
+    dev_questions: tuple[Path, ...] = ()
+    """Questions besides the data folder's dev set on which confidence is calibrated."""
     most_wrong: float = 0.05
     """The share of wrong answers on dev at which the threshold for declining is set."""
 
@@ -54,7 +59,7 @@ class Recipe:
         try:
             fields = tomllib.loads(path.read_text(encoding="utf-8"))
             stages = tuple(Stage(**stage) for stage in fields.pop("stage"))
-            for name in ("more_questions", "held_out_questions"):
+            for name in QUESTION_FILES:
                 fields[name] = tuple(path.parent / file for file in fields.get(name, ()))
             recipe = cls(stages=stages, settings=Settings(**fields.pop("settings", {})), **fields)
         except (OSError, ValueError, KeyError, TypeError) as error:

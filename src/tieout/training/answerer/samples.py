@@ -12,12 +12,12 @@ from tieout.answering.features import Candidates, describe
 from tieout.answering.glossary import Glossary
 from tieout.answering.index import Index
 from tieout.answering.layout import POINTER_FEATURES, Evidence, Layout
-from tieout.answering.query import Query
+from tieout.answering.query import Convention, Query
 from tieout.answering.retrieve import Retriever
 from tieout.answering.trees import Trees
 from tieout.program.execute import ProgramError, execute
 from tieout.program.grammar import END, NONE, RESERVED, Grammar, operator_token
-from tieout.program.language import Figure, Operand, Program, Result, Row
+from tieout.program.language import Constant, Figure, Operand, Program, Result, Row
 from tieout.training.answerer.examples import Example, canonical, interchangeable, reading
 from tieout.training.boosting import fit_trees
 
@@ -140,12 +140,11 @@ def targets_of(program: Program, evidence: Evidence) -> Targets:
     scores: NDArray[np.floating] = evidence.features[:, -len(POINTER_FEATURES)]
 
     def tokens_for(gold: Operand) -> tuple[int, ...]:
-        if isinstance(gold, Figure | Row):
-            fits = [
-                at for at, each in enumerate(evidence.pointers) if _serves(gold, each, evidence)
-            ]
-            return tuple(RESERVED + at for at in sorted(fits, key=lambda at: -scores[at]))
-        return tuple(at for at, each in enumerate(grammar.operands[:RESERVED]) if each == gold)
+        fits = [at for at, each in enumerate(evidence.pointers) if _serves(gold, each, evidence)]
+        return (
+            *(at for at, each in enumerate(grammar.operands[:RESERVED]) if each == gold),
+            *(RESERVED + at for at in sorted(fits, key=lambda at: -scores[at])),
+        )
 
     targets: list[tuple[int, ...]] = []
     for step in program.steps:
@@ -160,7 +159,11 @@ def targets_of(program: Program, evidence: Evidence) -> Targets:
     return tuple(targets)
 
 
-def _serves(gold: Figure | Row, pointer: Figure | Row, evidence: Evidence) -> bool:
+def _serves(gold: Operand, pointer: Figure | Row, evidence: Evidence) -> bool:
+    if isinstance(gold, Constant) and isinstance(pointer, Figure):
+        # The benchmarks write const_1000 even where the question or the page prints 1000.
+        is_benchmark = evidence.convention != Convention.REPORT
+        return is_benchmark and reading(evidence.convention)(pointer) == gold.value
     if isinstance(gold, Figure) and isinstance(pointer, Figure):
         return interchangeable(gold, pointer, evidence.convention)
     return isinstance(gold, Row) and isinstance(pointer, Row) and gold.facts == pointer.facts

@@ -68,7 +68,9 @@ class Run:
             self.recipe,
             stages=self.recipe.stages[:number],
             more_questions=(),
+            page_questions=(),
             held_out_questions=(),
+            dev_questions=(),
             most_wrong=0,
         )
         return run_folder(self.folder / f"stage-{number}", recipe)

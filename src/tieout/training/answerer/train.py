@@ -1,6 +1,7 @@
 """`tieout train answerer`, from a recipe and the data to a model folder."""
 
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from tieout.answering.generator import Generator
@@ -17,7 +18,7 @@ from tieout.training.slots import train_slot_scorer
 def train_answerer(recipe_file: Path, data: Path, output: Path, seed: int | None, log: Log) -> Path:
     recipe = Recipe.load(recipe_file)
     recipe = recipe if seed is None else replace(recipe, seed=seed)
-    run = Run(recipe, Corpus(data, recipe.more_questions), output, log)
+    run = Run(recipe, Corpus(data, recipe), output, log)
     run.train_generator()
     if recipe.held_out_questions:
         train_choice(run)
@@ -33,7 +34,9 @@ def train_choice(run: Run) -> None:
     run.log("Fitting the chooser")
     proposers = Generator.load(folder), slot_scorer, corpus.glossary
     held_out = trials(corpus.questions_in(*recipe.held_out_questions), *proposers)
-    dev = trials(corpus.questions("dev"), *proposers)
+    dev = trials(
+        chain(corpus.questions("dev"), corpus.questions_in(*recipe.dev_questions)), *proposers
+    )
     chooser = calibrate(fit_chooser(held_out, recipe.seed), dev, recipe.most_wrong)
     chooser.trees.save(folder.path / CHOOSER_FILE)
     choice = {
