@@ -104,3 +104,8 @@ def test_spans_are_in_order_and_hold_what_was_printed(text):
     numbers = find_numbers(text)
     assert all(text[slice(*number.span)] == number.printed for number in numbers)
     assert [n.span for n in numbers] == sorted(n.span for n in numbers)
+
+
+@pytest.mark.parametrize("text", ["$1,250,\ufffd00", "1,2\ufffd4", "$\ufffd5 million", "1.5\ufffd"])
+def test_a_number_with_an_unreadable_character_is_no_number(text):
+    assert [number.printed for number in find_numbers(f"{text} and 12%")] == ["12%"]

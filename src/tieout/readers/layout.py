@@ -40,14 +40,11 @@ class Entry:
     """The grid column at which it starts, counting its currency sign."""
     is_value: bool
     """A number, a range, a dash or "n/a"."""
+    is_year: bool
 
     @property
     def right(self) -> int:
         return self.cell.column + self.cell.span
-
-    @property
-    def is_year(self) -> bool:
-        return self.number is not None and _YEAR.fullmatch(self.cell.text) is not None
 
 
 @dataclass(slots=True)
@@ -138,7 +135,7 @@ def _entry(cell: Cell, left: int, decimal_comma: bool) -> Entry:
             and any(n.unit or n.decimals for n in find_numbers(text))
         )
     )
-    return Entry(cell, number, left, is_value)
+    return Entry(cell, number, left, is_value, bool(number and _YEAR.fullmatch(text)))
 
 
 def _is_amount(entry: Entry) -> bool:

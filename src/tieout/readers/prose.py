@@ -20,8 +20,8 @@ _LONGEST_SENTENCE = 2_000
 _LARGEST = 1e12
 _DIGIT = re.compile(r"[0-9]")
 _EXPECTS = re.compile(
-    r"expect(?:s|ing| )|(?:is|are|now) expected|anticipat|outlook|forecasts? "
-    r"|(?<!accounting )(?<!new )guidance"
+    r"expect(?:s|ing| |ed(?:(?<=is expected)|(?<=(?:are|now) expected)))|anticipat|outlook"
+    r"|forecasts? |guidance(?<!accounting guidance)(?<!new guidance)"
 )
 _STOCK = re.compile(r"shares|class|authori|issued|outstanding", re.IGNORECASE)
 

@@ -95,6 +95,7 @@ def parse_number(text: str, decimal_comma: bool = False) -> Number | None:
     return _marked(text, read, negative, match["word"], currency, (0, len(text)))
 
 
+@lru_cache(maxsize=1 << 12)
 def digits_of(text: str) -> str:
     return _SEPARATORS.sub("", text)
 
@@ -180,6 +181,7 @@ _ENDS_A_DATE = re.compile(
     r"(?:(?<=(?:ber|ary|rch|ril|May|une|uly|ust) )\d\d?, |(?<=[a-z,] ))(?:19"
     r"|20)\d\d(?:[,.;:)](?!\d)|$| (?:and|w[ae]|com))"
 )
+_BY_UNKNOWN = re.compile(r"\ufffd[,.]?\d|\d[,.]?\ufffd")
 _CODE = re.compile(r"\d-$")
 _RANGE = re.compile(rf"\s?(?:to|[{_MINUS}]|(?P<list>,|,?\s?and|or))\s?", re.IGNORECASE)
 
@@ -209,7 +211,8 @@ def find_numbers(text: str, decimal_comma: bool = False, spelled: bool = False) 
 def _quantity(text: str, digits: re.Match[str], read: tuple[float, int] | None) -> Number | None:
     start, end = digits.span()
     after = _AFTER.match(text, end)
-    if not read or not after:
+    # A character that could not be read may have been one more digit.
+    if not read or not after or _BY_UNKNOWN.search(text, max(start - 2, 0), end + 2):
         return None
     word = after["word"] or after["letter"]
     lead = text[max(start - 12, 0) : start]

@@ -1,9 +1,10 @@
 """Splitting prose into sentences, by offsets, so that each can be traced to its place."""
 
 import re
+from string import ascii_letters
 
-_STOP = re.compile(r"(?<![.?!…])[.?!…]+[\"'”’)\]]*\s+(?=[\"'“‘(\[]?[\w$€£¥])")
-_LAST_WORD = re.compile(r"[A-Za-z.]*$")
+# A pattern that opens with its character is searched for several times as fast.
+_STOP = re.compile(r"[.?!…](?<![.?!…]{2})[.?!…]*[\"'”’)\]]*\s+(?=[\"'“‘(\[]?[\w$€£¥])")
 _NEXT_WORD = re.compile(r"\W?(\w*)")
 _INITIALS = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]|[A-Z]")
 _LONGEST_ABBREVIATION = 12
@@ -43,7 +44,7 @@ def trim(text: str, start: int, end: int) -> tuple[int, int]:
 def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
     following = _NEXT_WORD.findall(text[stop.end() : stop.end() + _LONGEST_ABBREVIATION])[0]
     before = text[max(0, stop.start() - _LONGEST_ABBREVIATION) : stop.start()]
-    word = _LAST_WORD.findall(before)[0]
+    word = before[len(before.rstrip(ascii_letters + ".")) :]
     if not stop[0].startswith("."):
         return not following[:1].islower()
     if word.lower() in _NEVER_LAST:

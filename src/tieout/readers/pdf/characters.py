@@ -48,6 +48,8 @@ def plain(text: str) -> str:
     if not _UNPLAIN.search(text):
         return text
     text = _UNPLAIN.sub(_plain_character, text)
+    if UNKNOWN not in text:
+        return text
     return _LOST_LIGATURE.sub(lambda match: match.lastgroup or "", text)
 
 

@@ -62,7 +62,7 @@ def _may_run(line: Line) -> bool:
         and sum(phrase.figure for phrase in line.phrases) <= 1
         and all(_PAGE_NUMBER.fullmatch(p.text) for p in line.phrases if p.figure)
         and not SCALE_WORDS.search(line.text)
-        and not (PERIOD_WORDS.search(line.text) and "ended" in line.text.lower())
+        and not ("ended" in line.text.lower() and PERIOD_WORDS.search(line.text))
     )
 
 

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -21,11 +21,14 @@ USUAL_PICTURE_SHARE = 0.1
 """Of a file's pages: covers and photographs."""
 PAGES_NAMED = 5
 
-Fault = Literal["garbled", "scanned"]
+Fault = Literal["garbled", "scanned", "cut"]
 
 # A font with no table of its characters yields control codes, or a jumble of rare signs.
 _NOT_TEXT = re.compile(r"[\x00\x01\x03-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _RARE_SIGN = re.compile(r"""([!"#&*+<=>?@\\^`{}~])(?!\1)\S""")
+
+_TRY_OCR = "To read it too, run OCR first, for example with ocrmypdf --force-ocr."
+_PRINT_AGAIN = "Use the HTML version, or print it again in landscape."
 
 logger = logging.getLogger(__name__)
 
@@ -47,8 +50,10 @@ def _is_picture(page: pdfium.PdfPage) -> bool:
 
 def check_faults(faults: Sequence[Fault | None], has_text: bool, name: str) -> None:
     """Refuse a file that is mostly unreadable, and warn of the pages that another one loses."""
-    garbled = [number for number, fault in enumerate(faults, 1) if fault == "garbled"]
-    scanned = [number for number, fault in enumerate(faults, 1) if fault == "scanned"]
+    garbled, scanned, cut = (
+        [number for number, fault in enumerate(faults, 1) if fault == kind]
+        for kind in get_args(Fault)
+    )
     if garbled and (len(garbled) >= REFUSED_SHARE * len(faults) or not has_text):
         raise InputError(
             f"{name} has a garbled text layer: its fonts do not say which characters they draw. "
@@ -59,13 +64,14 @@ def check_faults(faults: Sequence[Fault | None], has_text: bool, name: str) -> N
             f"{name} has no text layer, only pictures. An OCR tool such as ocrmypdf adds one."
         )
     if garbled:
-        _warn(name, "a garbled text layer", garbled)
+        _warn(name, "a garbled text layer", garbled, _TRY_OCR)
     if len(scanned) > USUAL_PICTURE_SHARE * len(faults):
-        _warn(name, "no text layer", scanned)
+        _warn(name, "no text layer", scanned, _TRY_OCR)
+    if cut:
+        _warn(name, "a figure cut off at the edge", cut, _PRINT_AGAIN)
 
 
-def _warn(name: str, fault: str, pages: list[int]) -> None:
+def _warn(name: str, fault: str, pages: list[int], remedy: str) -> None:
     where = ", ".join(map(str, pages[:PAGES_NAMED]))
     where += " and others" if len(pages) > PAGES_NAMED else ""
-    remedy = "To read it too, run OCR first, for example with ocrmypdf --force-ocr."
     logger.warning("%s has %s on page %s, which was left out. %s", name, fault, where, remedy)

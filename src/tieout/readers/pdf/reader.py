@@ -9,6 +9,7 @@ import pypdfium2 as pdfium
 
 from tieout.readers.blocks import Block, Cell, Grid, Text
 from tieout.readers.pdf.characters import BREAK, mend_breaks, vocabulary_of
+from tieout.readers.pdf.clipping import without_cut_numbers
 from tieout.readers.pdf.document import open_document
 from tieout.readers.pdf.flow import in_reading_order
 from tieout.readers.pdf.furniture import without_furniture
@@ -63,8 +64,9 @@ def lay_out_lines(lines: list[Line]) -> list[Block]:
 def _read_page(document: pdfium.PdfDocument, number: int) -> Page:
     with closing(document[number - 1]) as page:
         layer = TextLayer(page)
-        fault = fault_of(page, layer.text)
-        lines = [] if fault == "garbled" else page_lines(page_phrases(layer), number)
+        text = without_cut_numbers(layer)
+        fault = fault_of(page, layer.text) or (None if text == layer.text else "cut")
+        lines = [] if fault == "garbled" else page_lines(page_phrases(layer, text), number)
         return Page(lines, fault, layer.size, layer.turns_to_shown)
 
 

@@ -4,7 +4,6 @@ import ctypes
 import math
 import re
 from collections import Counter
-from collections.abc import Callable
 from functools import lru_cache
 
 import pypdfium2 as pdfium
@@ -14,6 +13,7 @@ from tieout.readers.pdf.characters import LINE_END_HYPHEN, UNKNOWN
 from tieout.report.records import Box
 
 DIRECTION_SAMPLES = 15
+CORNERS = 4
 _HYPHEN_OR_UNKNOWN = re.compile(r"[\x02\ufffe]")
 _ITALIC_FONT = re.compile(rb"(?i)italic|oblique|-it$")
 _BOLD_FONT = re.compile(rb"(?i)bold|black|heavy|demi|-bd|cmbx")
@@ -33,10 +33,30 @@ class TextLayer:
         self._handle = self._page.raw
         self._font_name = ctypes.create_string_buffer(128)
         self.text = _HYPHEN_OR_UNKNOWN.sub(self._hyphen_or_unknown, self._characters())
-        self.box = self._box_reader(page.get_bbox())
+        self._bounds: Box = page.get_bbox()
+        self._rect = raw.FS_RECTF()
         self.size: tuple[float, float] = page.get_size()
         self.turns_to_shown: int = (shown - self._turns) % 4
         """Quarter turns clockwise, from upright text to the page as a viewer shows it."""
+
+    def box(self, index: int) -> Box:
+        rect = self._rect
+        raw.FPDFText_GetLooseCharBox(self._handle, index, rect)
+        return self._placed(rect.left, rect.top, rect.right, rect.bottom)
+
+    def printed_edge(self, index: int) -> float | None:
+        """Where the page's printed area ends. PDFium tells this only of text that runs past it."""
+        clip = raw.FPDFPageObj_GetClipPath(raw.FPDFText_GetTextObject(self._handle, index))
+        x, y, corners = ctypes.c_float(), ctypes.c_float(), []
+        for nth in range(min(raw.FPDFClipPath_CountPathSegments(clip, 0), CORNERS)):
+            raw.FPDFPathSegment_GetPoint(raw.FPDFClipPath_GetPathSegment(clip, 0, nth), x, y)
+            corners.append((x.value, y.value))
+        if not corners:
+            return None
+        xs, ys = zip(*corners, strict=True)
+        _, top, right, bottom = self._placed(min(xs), max(ys), max(xs), min(ys))
+        # Word processors clip each cell too, and keep all of its text.
+        return right if bottom - top > self.size[1] / 2 else None
 
     def style(self, first: int, last: int) -> tuple[bool, bool]:
         """Whether a stretch of text is bold, and whether it is italic, going by its two ends."""
@@ -85,19 +105,11 @@ class TextLayer:
     def _hyphen_or_unknown(self, match: re.Match[str]) -> str:
         return LINE_END_HYPHEN if raw.FPDFText_IsHyphen(self._handle, match.start()) else UNKNOWN
 
-    def _box_reader(self, bounds: Box) -> Callable[[int], Box]:
-        x0, y0, x1, y1 = bounds
-        handle, turns, rect = self._handle, self._turns, raw.FS_RECTF()
-        fetch = raw.FPDFText_GetLooseCharBox
-
-        def box(index: int) -> Box:
-            fetch(handle, index, rect)
-            if turns == 0:
-                return rect.left - x0, y1 - rect.top, rect.right - x0, y1 - rect.bottom
-            unturned = rect.left - x0, y1 - rect.top, rect.right - x0, y1 - rect.bottom
-            return turn_box(unturned, (x1 - x0, y1 - y0), turns)
-
-        return box
+    def _placed(self, left: float, top: float, right: float, bottom: float) -> Box:
+        """From the file's coordinates to those of the page with its text upright."""
+        x0, y0, x1, y1 = self._bounds
+        box = left - x0, y1 - top, right - x0, y1 - bottom
+        return turn_box(box, (x1 - x0, y1 - y0), self._turns) if self._turns else box
 
 
 @lru_cache(maxsize=256)

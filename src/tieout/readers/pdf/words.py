@@ -34,9 +34,9 @@ Stretch = tuple[int, int, float, float, float, float]
 """Start and end in the page's text, then left, top, right and bottom."""
 
 
-def page_phrases(layer: TextLayer) -> list[Phrase]:
-    """The page's phrases, in drawing order."""
-    text = _LEADER.sub(lambda leader: " " * len(leader[0]), layer.text)
+def page_phrases(layer: TextLayer, text: str) -> list[Phrase]:
+    """In drawing order. `text` is the layer's, with spaces for whatever is to be left out."""
+    text = _LEADER.sub(lambda leader: " " * len(leader[0]), text)
     lines = list(_LINE.finditer(text))
     prose_pattern = _WORD if _hides_gutter(layer, text, lines) else _WORDS_OR_NUMBER
     phrases: list[Phrase] = []
