@@ -105,3 +105,14 @@ def test_an_unquoted_thousands_comma_is_refused():
 def test_a_quote_left_open_is_refused():
     with pytest.raises(InputError, match="never closed"):
         facts('Item,2024,2023\nRevenue,1250,1100\n"Costs,900,800\nTax,20,10\n')
+
+
+@pytest.mark.parametrize("last", ["Costs,9", 'Costs,"900","1,2', 'Costs,"1,'])
+def test_a_file_that_stops_inside_a_row_of_numbers_is_refused(last):
+    with pytest.raises(InputError, match="stops in the middle of line 3"):
+        facts(f"Item,2024,2023\nRevenue,1250,1100\n{last}")
+
+
+@pytest.mark.parametrize("last", ["Costs,900,800", "Costs,900\n", "Costs,900,", "Source: accounts"])
+def test_a_whole_last_line_is_read(last):
+    assert len(facts(f"Item,2024,2023\nRevenue,1250,1100\n{last}")) >= 2

@@ -3,6 +3,7 @@ import io
 import zipfile
 
 import pytest
+from selectolax.lexbor import SelectolaxError
 
 from tieout.errors import InputError
 from tieout.readers import decode, files, read, read_bytes
@@ -93,3 +94,17 @@ def test_a_page_that_stops_within_a_number_is_refused(page):
 
 def test_a_page_may_leave_out_its_closing_tags():
     assert read_bytes(b"<html><p>Sales were $4.6 million.", "a.html").facts[0].value == 4.6e6
+
+
+def test_a_page_of_too_many_tags_is_refused_before_it_is_parsed():
+    with pytest.raises(InputError, match="limit of 5,000,000 HTML tags"):
+        read_bytes(b"<html>" + b"<p>" * 5_000_000 + b"</html>", "a.html")
+
+
+def test_a_file_that_does_not_fit_in_memory_is_named(monkeypatch):
+    def exhausted(text):
+        raise SelectolaxError
+
+    monkeypatch.setattr("tieout.readers.html.LexborHTMLParser", exhausted)
+    with pytest.raises(InputError, match=r"a\.html does not fit in memory"):
+        read_bytes(b"<html><p>Sales were $5.</p></html>", "a.html")

@@ -1,5 +1,4 @@
-import struct
-import zlib
+import io
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -48,13 +47,10 @@ def test_threads_can_read_at_once():
 
 
 def test_a_page_renders_as_a_png_of_its_own_shape():
-    png = render_page(make_pdf(PAGE), 1)
-    width, height = struct.unpack(">II", png[16:24])
-    pixels = zlib.decompress(png[41:-16])
-    assert png.startswith(b"\x89PNG")
-    assert width / height == pytest.approx(WIDTH / HEIGHT, abs=0.01)
-    assert len(pixels) == height * (1 + 3 * width)
-    assert len(set(pixels)) > 2
+    images = pytest.importorskip("PIL.Image", reason="needs the extra `web`")
+    picture = images.open(io.BytesIO(render_page(make_pdf(PAGE), 1)), formats=["PNG"])
+    assert picture.width / picture.height == pytest.approx(WIDTH / HEIGHT, abs=0.01)
+    assert len(picture.getcolors()) > 2
 
 
 def test_the_size_of_a_turned_page_is_as_shown():

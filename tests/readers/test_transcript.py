@@ -180,3 +180,9 @@ def test_sentences_never_overlap_and_keep_their_order(parts):
 def test_a_whole_call_in_one_json_string_keeps_its_speakers():
     text = json.dumps([{"quarter": 4, "content": write("colon")}])
     assert_is_the_call(parse_transcript(text, "call.json"))
+
+
+def test_no_break_spaces_are_spaces():
+    text = "Sales rose\xa09%\u202fto $5\xa0million."
+    (sentence,) = parse_transcript(text, "a.txt").turns[0].sentences
+    assert (sentence.text, sentence.end) == ("Sales rose 9% to $5 million.", len(text))

@@ -20,7 +20,7 @@ def serve(
     glossary: GlossaryOption = None,
 ) -> None:
     """Serve a page on which to ask questions, see their sources and check calls."""
-    need_extra("web", "fastapi", "uvicorn")
+    need_extra("web", "fastapi", "uvicorn", "PIL")
     import uvicorn
 
     from tieout.readers import load

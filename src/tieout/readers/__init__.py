@@ -10,8 +10,8 @@ from pathlib import Path
 
 from tieout.errors import InputError
 from tieout.readers.blocks import Block
-from tieout.readers.files import cut_short, decode, load, unpack, within_limit
-from tieout.readers.limits import MAX_TEXT_BYTES
+from tieout.readers.files import cut_short, decode, is_pdf, load, too_large, unpack, within_limit
+from tieout.readers.limits import MAX_TAGS, MAX_TEXT_BYTES
 from tieout.report.records import Report
 
 __all__ = ["decode", "load", "read", "read_blocks", "read_bytes", "unpack"]
@@ -45,7 +45,12 @@ def read_bytes(data: bytes, name: str) -> Report:
     """`name` is what messages and the report call the file."""
     from tieout.readers.interpret import interpret
 
-    report = interpret(read_blocks(data, name), name)
+    try:
+        report = interpret(read_blocks(data, name), name)
+    except MemoryError:
+        raise InputError(
+            f"{name} does not fit in memory. Save the part you need on its own."
+        ) from None
     if not report.facts:
         raise InputError(
             f"{name} holds no figures. If it is a cover page or an index, "
@@ -57,7 +62,7 @@ def read_bytes(data: bytes, name: str) -> Report:
 def read_blocks(data: bytes, name: str) -> list[Block]:
     """A file's paragraphs and grids, before they are interpreted."""
     data = unpack(data, name)
-    if b"%PDF-" in data[:1024]:
+    if is_pdf(data):
         from tieout.readers.pdf import read_pdf
 
         return read_pdf(data, name)
@@ -80,6 +85,8 @@ def _read_text(data: bytes, name: str) -> list[Block]:
         # A download that stopped early would pass off a part of a row, or a number, as the whole.
         if _stops_early(text):
             raise cut_short(name)
+        if len(text) > MAX_TAGS and text.count("<") > MAX_TAGS:
+            raise too_large(name, f"{MAX_TAGS:,} HTML tags")
         return read_html(text)
     if _DATA.match(text):
         raise InputError(f"{name} is XML or JSON data. {_ANY_FORMAT}")

@@ -45,6 +45,10 @@ def unpack(data: bytes, name: str) -> bytes:
     return data
 
 
+def is_pdf(data: bytes) -> bool:
+    return b"%PDF-" in data[:1024]
+
+
 def decode(data: bytes, name: str) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows-1252, with its line ends as they are."""
     from charset_normalizer import from_bytes

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from tieout.errors import InputError
 from tieout.readers.blocks import Block, Cell, Grid, Tag, Text
@@ -39,7 +39,11 @@ _PAGE_COMMENT = re.compile(r"<!--\s*page\s?break", re.IGNORECASE)
 def read_html(text: str) -> list[Block]:
     """The visible text and tables of a page, in reading order."""
     check_nesting(text)
-    body = LexborHTMLParser(text).body
+    try:
+        body = LexborHTMLParser(text).body
+    except SelectolaxError as error:
+        # Any text is HTML to the parser, so it fails only for want of memory.
+        raise MemoryError from error
     return _Page().read(body) if body else []
 
 

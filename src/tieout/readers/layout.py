@@ -2,49 +2,20 @@
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
 from tieout.errors import InputError
 from tieout.readers.blocks import Cell, Grid
+from tieout.readers.entries import YEAR, Entry, entries_of
 from tieout.readers.limits import MAX_SHEET_AREA
 from tieout.readers.scales import is_only_a_note
 from tieout.report.number_words import CURRENCY_SIGNS
-from tieout.report.numbers import Number, find_numbers, is_nil, parse_number
 
-_OPENERS = frozenset(
-    {"(", *(sign + bracket for sign in CURRENCY_SIGNS for bracket in ("", "(", " ("))}
-) | {"($"}
-_CLOSERS = re.compile(
-    r"\)?\s?(?:%|x|pts?\.?|ppts?|pp|bps?|¢)?\s?\)?(?:\s?\([a-z]\)|\*+)*", re.IGNORECASE
-)
-_NO_VALUE = re.compile(r"n\.?/?[am]\.?(?:\s?%)?|\*+|#|nmf", re.IGNORECASE)
-_YEAR = re.compile(r"(?:19[5-9]|20\d)\d(?:\s?(?:\(\w\)|\*+))*")
 _ITEM = re.compile(r"(?:item|note) \d", re.IGNORECASE)
 _NUMBERING = re.compile(r"\(?\d{1,3}(?:\.\d{1,3})?[.)]?(?:\s?(?:\(\w+\)|[*†#]+))*")
 _MARK = re.compile(r"\(\d\)")
 _ASIDE = re.compile(r"\([a-z][^()]*[$€£%][^()]*\d[^()]*\)")
-_RULE = re.compile(r"[-_=─━\s]{4,}")
-_RANGE = re.compile(
-    r"[$(]*\s?\d[\d.,]*\s?[%)]*\s?(?:-|–|—|to)\s?[$(]*\s?\d[\d.,]*\s?[%)]*(?: \w+)?"
-)
-
-
-@dataclass(slots=True)
-class Entry:
-    """A cell with its "$" and ")" joined on."""
-
-    cell: Cell
-    number: Number | None
-    left: int
-    """The grid column at which it starts, counting its currency sign."""
-    is_value: bool
-    """A number, a range, a dash or "n/a"."""
-    is_year: bool
-
-    @property
-    def right(self) -> int:
-        return self.cell.column + self.cell.span
 
 
 @dataclass(slots=True)
@@ -73,7 +44,7 @@ class Layout:
 
 def lay_out(grid: Grid, decimal_comma: bool) -> Layout | None:
     """None for a grid with no column of numbers, which only arranges text on the page."""
-    lines = [_join(cells, decimal_comma) for cells in grid.rows]
+    lines = [entries_of(cells, decimal_comma) for cells in grid.rows]
     stub_end = None if _is_footer(lines, grid) else _stub_end(lines)
     if stub_end is None:
         return None
@@ -93,72 +64,19 @@ def lay_out(grid: Grid, decimal_comma: bool) -> Layout | None:
     return Layout(rows, len(points) + 1, header_rows)
 
 
-def _join(cells: list[Cell], decimal_comma: bool) -> list[Entry]:
-    entries: list[Entry] = []
-    for cell in cells:
-        text, last = cell.text, entries[-1] if entries else None
-        if (
-            last
-            and last.is_value
-            and len(text) <= 8
-            and _CLOSERS.fullmatch(text)
-            and not last.is_year
-        ):
-            joined = replace(
-                last.cell, text=last.cell.text + (" " if text[0].isalpha() else "") + text
-            )
-            entries[-1] = _entry(joined, last.left, decimal_comma)
-        elif last and last.cell.text.lower() in _OPENERS:
-            sign = last.cell.text
-            whole = Cell(
-                sign + text, cell.column, cell.span, 0, cell.bold, cell.tags, cell.box, cell.page
-            )
-            entry = _entry(whole, last.left, decimal_comma)
-            if entry.is_value:
-                entries[-1] = entry
-            else:
-                entries.append(_entry(cell, cell.column, decimal_comma))
-        elif text and not (len(text) > 3 and _RULE.fullmatch(text)):
-            entries.append(_entry(cell, cell.column, decimal_comma))
-    return entries
-
-
-def _entry(cell: Cell, left: int, decimal_comma: bool) -> Entry:
-    text = cell.text
-    number = parse_number(text, decimal_comma)
-    is_value = (
-        number is not None
-        or is_nil(text)
-        or _NO_VALUE.fullmatch(text) is not None
-        or (
-            _RANGE.fullmatch(text) is not None
-            and any(n.unit or n.decimals for n in find_numbers(text))
-        )
-    )
-    return Entry(cell, number, left, is_value, bool(number and _YEAR.fullmatch(text)))
-
-
-def _is_amount(entry: Entry) -> bool:
-    return (
-        entry.is_value
-        and not entry.is_year
-        and (entry.number is not None or any(map(str.isdigit, entry.cell.text)))
-    )
-
-
 def _stub_end(lines: list[list[Entry]]) -> int | None:
     """The grid column at which the values begin."""
-    lines = [line for line in lines if any(map(_is_amount, line))]
+    lines = [line for line in lines if any(entry.is_amount for entry in line)]
     if not lines or _is_contents(lines):
         return None
     margin = min(line[0].left for line in lines)
-    has_stub = any(line[0].left == margin and not _is_amount(line[0]) for line in lines)
+    has_stub = any(line[0].left == margin and not line[0].is_amount for line in lines)
     if not has_stub and all(
         len(line) > 1 and _NUMBERING.fullmatch(line[0].cell.text) and not line[1].is_value
         for line in lines
     ):
         return None  # Numbered paragraphs or footnotes.
-    starts = (e.left for line in lines for e in line if _is_amount(e) or e.cell.text == "—")
+    starts = (e.left for line in lines for e in line if e.is_amount or e.cell.text == "—")
     return min((start for start in starts if start > margin or not has_stub), default=None)
 
 
@@ -235,7 +153,7 @@ def _is_data(row: Row, in_body: bool) -> bool:
     values = [entry for entry in row.entries if entry.is_value]
     years = [entry.number.number for entry in values if entry.number and entry.is_year]
     if len(values) > len(years):
-        amounts = [entry for entry in values if _is_amount(entry)]
+        amounts = [entry for entry in values if entry.is_amount]
         # "2024 | 2023 | (1)" and "2024 | - | 2025" are heads.
         marks_only = all(_MARK.fullmatch(entry.cell.text) for entry in amounts)
         return in_body or bool(row.stub and not years) or not marks_only
@@ -244,7 +162,7 @@ def _is_data(row: Row, in_body: bool) -> bool:
     if years:
         return len(years) == 1 or max(years) - min(years) > len(years) + 1
     return (
-        not any(entry.cell.bold or _YEAR.search(entry.cell.text) for entry in row.entries)
+        not any(entry.cell.bold or YEAR.search(entry.cell.text) for entry in row.entries)
         or len(row.entries) == 1
     )
 

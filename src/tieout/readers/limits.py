@@ -15,6 +15,8 @@ MAX_CELLS = 500_000
 MAX_TYPED_COLUMNS = 200
 """In one line of text that is aligned with spaces."""
 MAX_PAGES = 3_000
+MAX_TAGS = 5_000_000
+"""In an HTML file. A long 10-K has about 200,000."""
 MAX_NESTING = 5_000
 """Depth of HTML elements."""
 MAX_SPAN = 1_000

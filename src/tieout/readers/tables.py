@@ -16,11 +16,12 @@ from tieout.readers.clock import frame_of
 from tieout.readers.column_dates import ColumnDater, Periods
 from tieout.readers.cover import Cover
 from tieout.readers.dating import cell_periods
+from tieout.readers.entries import Entry
 from tieout.readers.footnotes import notes_at_foot
 from tieout.readers.headers import Heads
 from tieout.readers.kinds import row_clue
 from tieout.readers.labels import Path, label_paths
-from tieout.readers.layout import Entry, Layout, Row
+from tieout.readers.layout import Layout, Row
 from tieout.readers.outline import Surroundings
 from tieout.readers.prose import Passage, PassageReader, stated_sentences
 from tieout.readers.scales import ScaleNote, is_only_a_note, scale_note

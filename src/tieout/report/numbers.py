@@ -16,6 +16,7 @@ from tieout.report.number_words import (
     SMALL_NUMBERS,
     one_of,
 )
+from tieout.report.period import MONTH_PATTERN
 from tieout.report.records import Unit
 
 
@@ -48,10 +49,6 @@ def scaled(number: float, scale: float) -> float:
 
 _SIGN = one_of(CURRENCY_SIGNS)
 _MINUS = "-−–‒"
-_MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
-)
 _FOOTNOTE = r"(?:\s?(?:\((?:\d{1,2}|[a-z]{1,2})\)|\[\w{1,2}\]|[*†‡#¹²³⁴⁵⁶⁷⁸⁹]+),?)"
 _CELL = re.compile(
     rf"(?P<before>(?:(?:{_SIGN}|[{_MINUS}(+~])\s*){{0,4}})"
@@ -166,12 +163,12 @@ _SPELLED = re.compile(
     re.IGNORECASE,
 )
 _NAMED_BEFORE = re.compile(
-    rf"(?:\b(?:{one_of(REFERENCE_WORDS)}|{_MONTH})\.?\s?|[§#]\s?|[a-z]-|\d[/:]|['’])$",
+    rf"(?:\b(?:{one_of(REFERENCE_WORDS)}|{MONTH_PATTERN})\.?\s?|[§#]\s?|[a-z]-|\d[/:]|['’])$",
     re.IGNORECASE,
 )
 _NAMED_AFTER = re.compile(
     rf"[a-z]|[/:]\d|-[a-z]\b|-\d+-\d|-\d{4}\b|\) ?\d{3}[ .-]\d{4}|- (?:or|and) \d|\([a-z]\)"
-    rf"|\s?\(k\)|\s(?!may\b(?!\s\d)){_MONTH}\b|\s[ap]\.?m\b"
+    rf"|\s?\(k\)|\s(?!may\b(?!\s\d)){MONTH_PATTERN}\b|\s[ap]\.?m\b"
     r"|[\s-](?:months?|weeks?)\s(?:end|period|fiscal)",
     re.IGNORECASE,
 )

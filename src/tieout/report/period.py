@@ -11,6 +11,10 @@ SLACK_DAYS = 10
 UNEVEN_SLACK_DAYS = 28
 UNEVEN_WEEKS_AS_MONTHS = {12: 3, 16: 3, 17: 3, 24: 6, 28: 6, 36: 9, 40: 9}
 MONTH_NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+MONTH_PATTERN = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
 DAY = timedelta(days=1)
 
 

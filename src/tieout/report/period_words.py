@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from tieout.report.period import MONTH_NAMES, UNEVEN_WEEKS_AS_MONTHS
+from tieout.report.period import MONTH_NAMES, MONTH_PATTERN, UNEVEN_WEEKS_AS_MONTHS
 
 Said = dict[str, Any]
 """Values for the fields of a `Mention`."""
@@ -40,10 +40,7 @@ _O = r"[\s\-‐‑–]{0,3}"
 _UNITS = "|".join(_COUNTS)
 _COUNT = rf"(?:\d\d?|(?:{'|'.join(_TENS)})(?:{_O}(?:{_UNITS}))?|{_UNITS})"
 _ORDINAL = r"(?:first|second|third|fourth|1st|2nd|3rd|4th)"
-_MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
-)
+_MONTH = rf"{MONTH_PATTERN}(?![a-z])"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])"
 _NO_AMOUNT = r"(?!\d|[.,]\d|\s?(?:%|percent|[mb]illion|thousand|basis p|bps|cents|shares))"
 _YEAR = rf"(?:19[5-9]\d|20\d\d)(?:{_NO_AMOUNT}|(?=\s%\s?(?:of|ch|inc|var|dec)|,(?:19|20)\d\d))"

@@ -122,3 +122,8 @@ class Report:
     """What the report is about: the year of an annual report, the quarter of a quarterly one."""
     company: str | None = None
     ticker: str | None = None
+
+    @property
+    def period_name(self) -> str | None:
+        """As the company would say it: "Q2 FY2024"."""
+        return self.calendar.name(self.period) if self.period else None

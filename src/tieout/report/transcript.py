@@ -14,7 +14,7 @@ class Utterance:
     start: int
     end: int
     text: str
-    """That stretch on one line, without any page footer that interrupts it."""
+    """That stretch on one line, in plain spaces, without any page footer that interrupts it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from tieout.errors import InputError
+from tieout.readers.files import cut_short
 from tieout.readers.limits import MAX_PAGES
 
 END_MARKER_REACH = 8192
@@ -19,10 +20,9 @@ _PDFIUM = threading.Lock()
 @contextmanager
 def open_document(data: bytes, name: str) -> Iterator[pdfium.PdfDocument]:
     """The document, with PDFium held for the caller alone."""
-    damaged = f"{name} is cut short or damaged. Download or export it again."
     # PDFium repairs some truncated files, and would pass off a part of the report as the whole.
     if b"%%EOF" not in data.rstrip(b"\0 \r\n")[-END_MARKER_REACH:]:
-        raise InputError(damaged)
+        raise cut_short(name)
     with _PDFIUM:
         try:
             with closing(pdfium.PdfDocument(data)) as document:
@@ -38,4 +38,4 @@ def open_document(data: bytes, name: str) -> Iterator[pdfium.PdfDocument]:
                     f"{name} is encrypted. Save a copy without the password, "
                     "for example with qpdf --decrypt."
                 ) from error
-            raise InputError(damaged) from error
+            raise cut_short(name) from error

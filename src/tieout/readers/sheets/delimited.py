@@ -60,6 +60,8 @@ def read_delimited(text: str, delimiter: str, name: str) -> list[Block]:
     reader = csv.reader(io.StringIO(body, newline=""), delimiter=delimiter, skipinitialspace=padded)
     rows: list[Row] = []
     cells = widest_head = 0
+    amount_widths: list[int] = []
+    fields: list[str] = []
     try:
         for fields in reader:
             row = _row(fields)
@@ -67,6 +69,7 @@ def read_delimited(text: str, delimiter: str, name: str) -> list[Block]:
                 raise csv.Error
             if any(map(is_amount, row[1:])):
                 _check_width(row, widest_head, name, reader.line_num)
+                amount_widths.append(len(fields))
             elif len(row) > 1 or (row and row[0].column):
                 widest_head = max(widest_head, len(fields))
             if (cells := cells + len(row)) > MAX_CELLS:
@@ -78,7 +81,19 @@ def read_delimited(text: str, delimiter: str, name: str) -> list[Block]:
             f"{name} has a quote that is never closed, near line {reader.line_num}. "
             "Close it, or export the file again."
         ) from None
+    if fields and parse_number(fields[-1].rstrip(",.")) and _stops_early(body, amount_widths):
+        raise InputError(
+            f"{name} stops in the middle of line {reader.line_num}. Download or export it again, "
+            "or if that line is whole, end it with a line break."
+        )
     return sheet_blocks(rows, sheet=None)
+
+
+def _stops_early(text: str, amount_widths: list[int]) -> bool:
+    """Whether the last number may be only the first digits of one."""
+    last_line = text[max(text.rfind("\n"), text.rfind("\r")) + 1 :]
+    *others, last = amount_widths or [0]
+    return bool(last_line) and (last_line.count('"') % 2 == 1 or last < min(others, default=0))
 
 
 def _row(fields: list[str]) -> Row:

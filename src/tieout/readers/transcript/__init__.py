@@ -7,7 +7,7 @@ from pathlib import Path
 from tieout.errors import InputError
 from tieout.readers import read_blocks
 from tieout.readers.blocks import Block, Text
-from tieout.readers.files import decode, load, too_large, unpack
+from tieout.readers.files import decode, is_pdf, load, too_large, unpack
 from tieout.readers.limits import MEGABYTE
 from tieout.readers.transcript.text import parse_transcript
 from tieout.report.transcript import Transcript
@@ -29,7 +29,7 @@ def read_transcript_bytes(data: bytes, name: str) -> Transcript:
     data = unpack(data, name)
     if data.startswith(_OFFICE_MARKS):
         raise InputError(f"{name} is an Office file or an archive. Save it as plain text or PDF.")
-    if b"%PDF-" in data[:1024] or _MARKUP.match(text := decode(data, name)):
+    if is_pdf(data) or _MARKUP.match(text := decode(data, name)):
         text = "\n\n".join(map(_text_of, read_blocks(data, name)))
     if len(text) > _MOST_CHARACTERS:
         raise too_large(name, f"{_MOST_CHARACTERS:,} characters for a call")

@@ -9,6 +9,8 @@ from itertools import accumulate
 from tieout.report.sentences import split_sentences, trim
 from tieout.report.transcript import Utterance
 
+# Text copied from a web page has no-break spaces.
+_SPACE = re.compile(r"[^\S ]")
 _LINE = re.compile(r"([^\r\n\f]*)(?:\r\n|[\r\n\f]|\Z)")
 _RULER = re.compile(r"[-=_.*~—–\s]*")
 _FINISHED = re.compile(r"[.?!…\]][\"'”’)]*$")
@@ -84,6 +86,6 @@ def sentences_of(pieces: Sequence[Piece]) -> tuple[Utterance, ...]:
         return piece.start + inside, piece.end if is_last else piece.start + inside + 1
 
     return tuple(
-        Utterance(place(start)[0], place(end - 1)[1], text[start:end])
+        Utterance(place(start)[0], place(end - 1)[1], _SPACE.sub(" ", text[start:end]))
         for start, end in split_sentences(text)
     )
