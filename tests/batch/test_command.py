@@ -83,7 +83,7 @@ def test_ctrl_c_is_quiet_and_the_same_command_goes_on(folder):
     assert (run.returncode, "Traceback" in messages) == (130, False)
     Path("reports/c.csv").unlink()
     shutil.copy(INCOME, "reports/c.csv")
-    assert "Keeping 2 answers" in batch("reports", "-o", "a.jsonl", "--workers", "1").stderr
+    assert "Kept 2 answers" in batch("reports", "-o", "a.jsonl", "--workers", "1").stderr
     answers = [row.get("answer") for row in read_rows(Path("a.jsonl"))]
     assert answers == [94_200_000, 78_650_000, None, None, 94_200_000, 78_650_000]
 

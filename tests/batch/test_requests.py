@@ -65,3 +65,12 @@ def test_a_folder_gives_its_reports_but_not_the_batchs_own_files(tmp_path):
         (tmp_path / name).touch()
     found = find_reports([tmp_path, tmp_path / "b.HTM"], but=[tmp_path / "q.txt"])
     assert [path.name for path in found] == ["a.pdf.gz", "b.HTM", "c.xlsx"]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_any_line_end_parts_the_questions(tmp_path, line_end):
+    (tmp_path / "q.txt").write_bytes(f"Revenue?{line_end}Margin?".encode())
+    assert [each.question for each in cross(tmp_path / "q.txt", [tmp_path])] == [
+        "Revenue?",
+        "Margin?",
+    ]

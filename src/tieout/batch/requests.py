@@ -1,5 +1,6 @@
 """What a batch is asked: a file of questions, or a list of them over many reports."""
 
+import io
 import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -106,7 +107,8 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 def _lines(path: Path) -> list[tuple[int, str]]:
     text = decode(unpack(load(path), path.name), path.name)
-    lines = [(at, line.strip()) for at, line in enumerate(text.split("\n"), 1) if line.strip()]
+    numbered = enumerate(io.StringIO(text, newline=None), 1)
+    lines = [(at, line.strip()) for at, line in numbered if line.strip()]
     if not lines:
         raise InputError(f"{path} is empty. Write one question a line.")
     return lines

@@ -27,8 +27,8 @@ def run_batch(
     *,
     overwrite: bool = False,
     progress: Progress = lambda done, total: None,
-) -> None:
-    """Leave one row in `output` for each request, keeping the answers of an earlier run."""
+) -> int:
+    """Leave one row in `output` for each request. Returns how many an earlier run had answered."""
     with writing(output):
         output.open("wb" if overwrite else "ab").close()
     answered = resume(output, requests, settings)
@@ -44,6 +44,7 @@ def run_batch(
     for request in pending.values():
         append(output, request.failed(request.problem or _WORKER_DIED))
     put_in_order(output, requests)
+    return len(answered)
 
 
 def _jobs(requests: Sequence[Request]) -> list[Job]:

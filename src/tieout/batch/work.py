@@ -59,7 +59,7 @@ def answer_job(job: Job, settings: Settings) -> Iterator[Row]:
         return
     about = {
         "company": report.company,
-        "report_period": report.calendar.name(report.period) if report.period else None,
+        "report_period": report.period_name,
         "fingerprint": settings.fingerprint(data),
     }
     for request in job:

@@ -8,7 +8,7 @@ import typer
 from tieout.cli import evaluate, ppef, train
 from tieout.cli.ask import ask
 from tieout.cli.batch import BatchCommand, batch
-from tieout.cli.check import check, statements
+from tieout.cli.check import check
 from tieout.cli.facts import facts
 from tieout.cli.mcp import mcp
 from tieout.cli.mine import mine, train_miner
@@ -33,7 +33,6 @@ train.app.command()(ppef.ppef)
 train.app.command()(ppef.teacher)
 train.app.command()(ppef.ppef_grid)
 evaluate.app.command()(ppef.finarg1)
-evaluate.app.command()(statements)
 app.add_typer(train.app, name="train")
 app.add_typer(evaluate.app, name="eval")
 
@@ -47,3 +46,5 @@ def main() -> None:
     except (InputError, OSError) as error:
         typer.echo(f"tieout: {error}", err=True)
         sys.exit(1)
+    except MemoryError:
+        sys.exit("tieout: Out of memory. Close other programs, or give a smaller file.")

@@ -1,8 +1,6 @@
 """`tieout batch`: many questions of many reports."""
 
 import re
-import sys
-import time
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -12,6 +10,7 @@ from typer.core import TyperCommand
 
 from tieout.cli.needs import need_answering, need_extra
 from tieout.cli.options import GlossaryOption, ModelOption
+from tieout.cli.progress import progress
 
 if TYPE_CHECKING:
     from tieout.batch.run import Runner
@@ -77,13 +76,16 @@ def batch(
     for path in outputs:
         check_output(path, may_exist=overwrite or path is output, inputs=inputs)
     need_answering(model, glossary)
-    settings, progress = Settings.stamped(model, glossary), _Progress()
+    settings = Settings.stamped(model, glossary)
     try:
-        run_batch(requests, output, settings, runner, overwrite=overwrite, progress=progress)
+        with progress("questions") as show:
+            kept = run_batch(requests, output, settings, runner, overwrite=overwrite, progress=show)
     except KeyboardInterrupt:
         again = "the command without --overwrite" if overwrite else "the same command"
         typer.echo(f"\nStopped. The answers so far are kept: run {again} to go on.", err=True)
         raise typer.Exit(_INTERRUPTED) from None
+    if kept:
+        typer.echo(f"Kept {kept:,} answers from an earlier run.", err=True)
     report_batch(output, as_grid=bool(reports), xlsx=xlsx, csv=csv)
 
 
@@ -96,20 +98,3 @@ def _runner(address: str | None, workers: int | None) -> "Runner":
     from tieout.batch.cluster import run_on_ray
 
     return partial(run_on_ray, workers=workers, address=address)
-
-
-class _Progress:
-    """One line that is redrawn on a terminal, and a line now and then in a log."""
-
-    def __init__(self) -> None:
-        self.is_terminal = sys.stderr.isatty()
-        self.shown: float | None = None
-
-    def __call__(self, done: int, total: int) -> None:
-        now = time.monotonic()
-        if self.shown is None and done:
-            typer.echo(f"Keeping {done:,} answers from an earlier run.", err=True)
-        if self.shown is None or now - self.shown > (0.1 if self.is_terminal else 10):
-            end = "\r" if self.is_terminal else "\n"
-            typer.echo(f"{done:,} of {total:,} questions{end}", nl=False, err=True)
-            self.shown = now

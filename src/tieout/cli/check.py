@@ -1,9 +1,6 @@
-"""`tieout check`: a call's figures against the reports. `tieout eval statements` tests it."""
+"""`tieout check`: a call's figures against the reports."""
 
 import json
-from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +8,7 @@ import typer
 
 import tieout
 from tieout.cli.options import AsJson, GlossaryOption, ModelOption, Overwrite, Xlsx
+from tieout.cli.progress import progress
 
 
 def check(
@@ -33,7 +31,7 @@ def check(
     if xlsx:
         check_output(xlsx, may_exist=overwrite, inputs=[call, *reports])
     transcript = read_transcript(call)
-    with _progress("Checking figures") as show:
+    with progress("figures") as show:
         document = tieout.open(*reports, model=model, glossary=glossary)
         found = document.check(transcript, progress=show)
     if as_json:
@@ -51,39 +49,3 @@ def check(
         from tieout.export.workbook import save_workbook
 
         save_workbook(xlsx, check_entries(found, document.report))
-
-
-def statements(
-    reports: Annotated[list[Path], typer.Argument(help="Reports with both prose and tables.")],
-    sentences: Annotated[int, typer.Option(min=1, help="The most to take from a report.")] = 20,
-    seed: Annotated[int, typer.Option(min=0)] = 0,
-    model: ModelOption = None,
-    as_json: AsJson = False,
-) -> None:
-    """Check each report's own prose against its tables, as printed and with figures altered."""
-    from tieout.cli.listing import aligned
-    from tieout.evaluation.statements import make_cases, run_cases, summarise, tables_only, tally
-    from tieout.readers import read
-
-    count: Counter[str] = Counter()
-    with _progress("Checking reports") as show:
-        for done, path in enumerate(reports):
-            show(done, len(reports))
-            report = read(path)
-            if cases := make_cases(report, sentences, seed):
-                document = tieout.Document(tables_only(report), model=model)
-                count += tally(run_cases(report, cases, document.check))
-    summary = summarise(count)
-    rows = [(name.replace("_", " "), str(value)) for name, value in summary.items()]
-    typer.echo(json.dumps(summary) if as_json else "\n".join(aligned(rows, right={1})))
-
-
-@contextmanager
-def _progress(title: str) -> Iterator[Callable[[int, int], None]]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task(title, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,12 +1,15 @@
-"""`tieout eval`: a model's figures on the papers' benchmarks."""
+"""`tieout eval`: a model's figures on the papers' benchmarks, and the checker's on reports."""
 
 import json
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+import tieout
 from tieout.cli.options import AsJson, ModelOption, Overwrite
+from tieout.cli.progress import progress
 from tieout.errors import InputError
 
 app = typer.Typer(help="Score a model on a benchmark.", no_args_is_help=True)
@@ -31,15 +34,12 @@ def benchmark(
     as_json: AsJson = False,
     overwrite: Overwrite = False,
 ) -> None:
-    from rich.console import Console
-    from rich.progress import track
-
     from tieout.answering.generator import Generator
     from tieout.answering.glossary import Glossary
     from tieout.answering.query import Convention
     from tieout.evaluation.metrics import judge, summarise
     from tieout.evaluation.pages import load_conversations
-    from tieout.evaluation.predict import predict
+    from tieout.evaluation.predict import Prediction, predict
     from tieout.export.files import check_output, replacing
     from tieout.modelfolder import ModelFolder
 
@@ -50,9 +50,11 @@ def benchmark(
     if not labelled and predictions is None:
         raise InputError(f"{data} has no labels to score. Give --predictions to only predict.")
     generator, glossary = Generator.load(ModelFolder(model, "answerer")), Glossary.load()
-    console = Console(stderr=True)
-    shown = track(conversations, "Answering", console=console, disable=not console.is_terminal)
-    made = [each for conversation in shown for each in predict(conversation, generator, glossary)]
+    made: list[Prediction] = []
+    with progress("pages") as show:
+        for done, conversation in enumerate(conversations):
+            show(done, len(conversations))
+            made += predict(conversation, generator, glossary)
     if predictions:
         with replacing(predictions) as file:
             file.write(
@@ -61,6 +63,32 @@ def benchmark(
     if labelled:
         summary = summarise([judge(each) for each in made if each.turn.program])
         typer.echo(json.dumps(summary) if as_json else _table(summary))
+
+
+@app.command()
+def statements(
+    reports: Annotated[list[Path], typer.Argument(help="Reports with both prose and tables.")],
+    sentences: Annotated[int, typer.Option(min=1, help="The most to take from a report.")] = 20,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+    model: ModelOption = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check each report's own prose against its tables, as printed and with figures altered."""
+    from tieout.cli.listing import aligned
+    from tieout.evaluation.statements import make_cases, run_cases, summarise, tables_only, tally
+    from tieout.readers import read
+
+    count: Counter[str] = Counter()
+    with progress("reports") as show:
+        for done, path in enumerate(reports):
+            show(done, len(reports))
+            report = read(path)
+            if cases := make_cases(report, sentences, seed):
+                document = tieout.Document(tables_only(report), model=model)
+                count += tally(run_cases(report, cases, document.check))
+    summary = summarise(count)
+    rows = [(name.replace("_", " "), str(value)) for name, value in summary.items()]
+    typer.echo(json.dumps(summary) if as_json else "\n".join(aligned(rows, right={1})))
 
 
 def _table(summary: dict[str, Any]) -> str:

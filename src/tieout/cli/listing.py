@@ -25,8 +25,7 @@ def fact_list(report: Report, facts: Sequence[Fact]) -> str:
         )
         for fact in facts
     ]
-    about = report.calendar.name(report.period) if report.period else None
-    title = ", ".join(filter(None, (report.company or report.name, about)))
+    title = ", ".join(filter(None, (report.company or report.name, report.period_name)))
     return "\n".join([plain(title), *aligned(rows, right={0})])
 
 

@@ -7,8 +7,6 @@ from pathlib import Path
 
 import tieout
 from tieout.errors import InputError
-from tieout.readers import read
-from tieout.report.combine import combine
 
 _KEPT_OPEN = 8
 
@@ -65,5 +63,4 @@ class Shelf:
             return None
 
     def _read(self, paths: tuple[Path, ...], versions: object) -> "tieout.Document":
-        report = combine([read(path) for path in paths])
-        return tieout.Document(report, model=self._model, glossary=self._glossary)
+        return tieout.open(*paths, model=self._model, glossary=self._glossary)

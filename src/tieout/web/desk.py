@@ -13,7 +13,8 @@ from tieout.arguments.records import ArgumentMap
 from tieout.checking.records import Check
 from tieout.errors import InputError
 from tieout.program.language import Figure, Operand, Program, Row, Step
-from tieout.readers import read_bytes, unpack
+from tieout.readers import read_bytes
+from tieout.readers.files import is_pdf, unpack
 from tieout.readers.transcript import read_transcript_bytes
 from tieout.report.records import Fact, Report
 from tieout.report.text import plain
@@ -163,7 +164,7 @@ def _as_call(data: bytes, name: str) -> Transcript | None:
 
 def _pdf(data: bytes, name: str) -> bytes | None:
     content = unpack(data, name)
-    return content if b"%PDF-" in content[:1024] else None
+    return content if is_pdf(content) else None
 
 
 def _swapped(program: Program, old: Fact, new: Fact) -> Program:

@@ -19,13 +19,12 @@ def summary(file_id: str, file: OpenReport | OpenCall) -> Record:
         about = f"Call · {len(file.arguments.claims):,} claims"
         return {"id": file_id, "kind": "call", "title": file.transcript.name, "about": about}
     report = file.report
-    period = report.calendar.name(report.period) if report.period else None
     return {
         "id": file_id,
         "kind": "report",
         "title": report.company or report.name,
         "name": report.name,
-        "about": " · ".join(filter(None, (period, f"{len(report.facts):,} figures"))),
+        "about": " · ".join(filter(None, (report.period_name, f"{len(report.facts):,} figures"))),
     }
 
 
