@@ -12,7 +12,7 @@ from torch import Tensor
 
 from tieout.training.folders import Log
 from tieout.training.loop import Loop, Pace
-from tieout.training.ppef.labeller import in_bfloat16, tokenize
+from tieout.training.ppef.labeller import tokenize
 
 LORA_RATE = 1e-3
 _LORA_RANK = 16
@@ -49,7 +49,7 @@ class Fit:
             inputs = tokenize(tokenizer, [prompt for prompt, _ in batch])
             wanted = tokenize(tokenizer, [target for _, target in batch])
             labels = wanted.input_ids.masked_fill(wanted.attention_mask == 0, _IGNORED)
-            with in_bfloat16():
+            with torch.autocast("cpu", torch.bfloat16):
                 loss: Tensor = network(**inputs, labels=labels, use_cache=False).loss
             return loss
 

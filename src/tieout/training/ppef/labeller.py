@@ -86,15 +86,9 @@ class Labeller:
         if examples[0].task != self.task:
             raise InputError(f"This model labels {self.task}. Give it a file of {self.task}.")
         self.network.eval()
+        network = copy.deepcopy(self.network)
+        network = _quantized(network) if inference.int8 else network.bfloat16()
         prompts = [self.prompt(example) for example in examples]
-        if inference.int8:
-            return self._label(_quantized(self.network), prompts, inference)
-        with in_bfloat16():
-            return self._label(self.network, prompts, inference)
-
-    def _label(
-        self, network: Any, prompts: Sequence[str], inference: Inference
-    ) -> list[str | None]:
         if self.explains:
             return self._by_explanation(network, prompts, inference)
         if inference.single_token:
@@ -148,10 +142,6 @@ class Labeller:
         return [results[number] for number in range(len(prompts))]
 
 
-def in_bfloat16() -> torch.autocast:
-    return torch.autocast("cpu", torch.bfloat16)
-
-
 def tokenize(tokenizer: Any, texts: list[str]) -> Any:
     return tokenizer(
         texts,
@@ -172,4 +162,4 @@ def _quantized(network: Any) -> Any:
     }
     quantize: Callable[..., Any] = torch.ao.quantization.quantize_dynamic
     with warnings.catch_warnings(action="ignore"):
-        return quantize(copy.deepcopy(network), layers, torch.qint8, inplace=True)
+        return quantize(network, layers, torch.qint8, inplace=True)
