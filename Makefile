@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 REPORT := examples/larkspur-10k.html
 
-.PHONY: demo test lint
+.PHONY: demo test lint bench
 
 demo: $(VENV)/installed
 	$(BIN)/tieout ask $(REPORT) "Services revenue growth in FY24?"
@@ -19,6 +19,9 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: $(VENV)/installed-dev
+	$(BIN)/python -m benchmarks $(ARGS)
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

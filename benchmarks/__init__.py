@@ -1,0 +1,1 @@
+"""The time and memory of every feature, through every interface. See docs/benchmarks.md."""

@@ -1,0 +1,146 @@
+"""One report and its call, through each interface."""
+
+import json
+import subprocess
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from itertools import count
+from pathlib import Path
+from typing import IO, Any, cast
+from urllib.parse import urlencode, urlsplit
+
+from benchmarks import library
+from benchmarks.inputs import FIRST_QUESTION, FURTHER_QUESTIONS, QUESTIONS, Case
+from benchmarks.measure import TIEOUT, Cost, Costs, Stopwatch, apart, command, typical
+
+
+def python(case: Case) -> Costs:
+    facts = typical(lambda: apart(library.facts, case.report)["facts"])
+    mined = apart(library.mine, case.call) if case.call else {}
+    return {"facts": facts} | mined | apart(library.answers, *filter(None, case))
+
+
+def cli(case: Case) -> Costs:
+    ask = "ask", case.report, FIRST_QUESTION
+    costs = {
+        "facts": command("facts", case.report, "--json"),
+        "ask, first": typical(lambda: command(*ask)),
+        "export": command(*ask, "--xlsx", case.report.with_name("asked.xlsx")),
+    }
+    if case.call:
+        costs["mine"] = command("mine", case.call, "--json")
+        costs["check"] = command("check", case.call, case.report, "--json")
+    return costs
+
+
+def batch(case: Case) -> Costs:
+    """The second run finds every answer in the output, and so only exports."""
+    scratch = case.report.parent
+    return {
+        "ask, ten": ask_all(case.report, scratch),
+        "export": ask_all(case.report, scratch, "--xlsx", scratch / "grid.xlsx"),
+    }
+
+
+def ask_all(reports: Path, scratch: Path, *options: str | Path) -> Cost:
+    questions = scratch / "questions.txt"
+    questions.write_text("\n".join(QUESTIONS), encoding="utf-8")
+    return command("batch", questions, reports, "-o", scratch / "answers.jsonl", *options)
+
+
+def web(report: str, call: str = "") -> Costs:
+    with _server("serve", "--port", "0") as (_, replies, watch):
+        with watch.step("start"):
+            address = urlsplit(replies.readline().strip()).netloc
+            _request(address, "GET", "")
+        with watch.step("facts"):
+            opened = _upload(address, Path(report), "report")
+            _request(address, "GET", f"/{opened}/facts")
+        _ask(watch, lambda text: _request(address, "POST", f"/{opened}/turns", {"question": text}))
+        with watch.step("export"):
+            _request(address, "GET", f"/{opened}/workbook")
+        if call:
+            with watch.step("mine"):
+                heard = _upload(address, Path(call), "call")
+                _request(address, "GET", f"/{heard}")
+            with watch.step("check"):
+                _request(address, "POST", f"/{heard}/check", {"report": opened})
+    return watch.costs
+
+
+def mcp(report: str, call: str = "") -> Costs:
+    """Spoken without the SDK's client, whose own time would be counted too."""
+    with _server("mcp", str(Path(report).parent)) as (requests, replies, watch):
+        ids = count()
+
+        def send(method: str, **fields: object) -> None:
+            print(json.dumps({"jsonrpc": "2.0", "method": method, **fields}), file=requests)
+
+        def request(method: str, **parameters: object) -> None:
+            send(method, id=next(ids), params=parameters)
+            reply = json.loads(replies.readline())
+            if "error" in reply or reply["result"].get("isError"):
+                raise SystemExit(f"{method} failed: {reply}")
+
+        def use(tool: str, **arguments: object) -> None:
+            request("tools/call", name=tool, arguments=arguments)
+
+        with watch.step("start"):
+            client = {"name": "benchmarks", "version": "1"}
+            request("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
+            send("notifications/initialized")
+        with watch.step("facts"):
+            use("search_facts", file=report)
+        _ask(watch, lambda text: use("ask", file=report, question=text))
+        if call:
+            with watch.step("mine"):
+                use("mine", call=call)
+            with watch.step("check"):
+                use("check", call=call, reports=[report])
+    return watch.costs
+
+
+INTERFACES: dict[str, Callable[[Case], Costs]] = {
+    "Python": python,
+    "CLI": cli,
+    "batch": batch,
+    "web": lambda case: apart(web, *filter(None, case)),
+    "MCP": lambda case: apart(mcp, *filter(None, case)),
+}
+
+
+@contextmanager
+def _server(*arguments: str) -> Iterator[tuple[IO[str], IO[str], Stopwatch]]:
+    """Its standard input and output, and a watch on it."""
+    line, pipe = [*TIEOUT, *arguments], subprocess.PIPE
+    with subprocess.Popen(line, bufsize=1, stdin=pipe, stdout=pipe, text=True) as server:
+        try:
+            yield cast(IO[str], server.stdin), cast(IO[str], server.stdout), Stopwatch(server.pid)
+        finally:
+            server.kill()
+
+
+def _ask(watch: Stopwatch, ask: Callable[[str], object]) -> None:
+    with watch.step("ask, first"):
+        ask(FIRST_QUESTION)
+    with watch.step("ask, next", len(FURTHER_QUESTIONS)):
+        for question in FURTHER_QUESTIONS:
+            ask(question)
+
+
+def _upload(address: str, path: Path, kind: str) -> str:
+    query = urlencode({"name": path.name, "kind": kind})
+    return str(json.loads(_request(address, "POST", f"?{query}", path.read_bytes()))["id"])
+
+
+def _request(address: str, method: str, path: str, body: bytes | dict[str, Any] = b"") -> bytes:
+    content = body if isinstance(body, bytes) else json.dumps(body).encode()
+    with closing(HTTPConnection(address)) as connection:
+        connection.request(
+            method, f"/api/files{path}", content, {"Content-Type": "application/json"}
+        )
+        response = connection.getresponse()
+        if response.status != 200:
+            raise SystemExit(f"{method} {path} failed: {response.read()!r}")
+        return response.read()

@@ -1,0 +1,73 @@
+"""The features through Python. Each function runs in a fresh process. Imports are not timed."""
+
+from importlib import import_module
+from pathlib import Path
+
+from benchmarks.inputs import FIRST_QUESTION, FURTHER_QUESTIONS
+from benchmarks.measure import ROOT, Costs, Stopwatch
+
+_LAZY_READERS = ("html", "pdf", "interpret", "sheets.delimited", "sheets.workbook", "plain")
+FINQA_PAGES = 200
+
+
+def facts(report: str) -> Costs:
+    from tieout.readers import read
+
+    for name in ("charset_normalizer.api", *(f"tieout.readers.{each}" for each in _LAZY_READERS)):
+        import_module(name)
+    watch = Stopwatch()
+    with watch.step("facts"):
+        read(report)
+    return watch.costs
+
+
+def answers(report: str, call: str = "") -> Costs:
+    import tieout
+    from tieout.export.entries import answer_entries
+    from tieout.export.workbook import workbook_bytes
+
+    import_module("tieout.answering.model")
+    document, watch = tieout.open(report), Stopwatch()
+    with watch.step("ask, first"):
+        given = [document.ask(FIRST_QUESTION)]
+    with watch.step("ask, next", len(FURTHER_QUESTIONS)):
+        given += map(document.ask, FURTHER_QUESTIONS)
+    with watch.step("export"):
+        workbook_bytes(answer_entries(given, document.report))
+    if call:
+        check = tieout.check
+        with watch.step("check"):
+            check(call, document)
+    return watch.costs
+
+
+def mine(call: str) -> Costs:
+    """With the model loaded, as its peer's is."""
+    import tieout
+
+    tieout.mine(ROOT / "examples/larkspur-call.txt")
+    watch = Stopwatch()
+    with watch.step("mine"):
+        tieout.mine(call)
+    return watch.costs
+
+
+def finqa(data: str) -> Costs:
+    """A question, with reading its page."""
+    from tieout.answering.generator import Generator
+    from tieout.answering.glossary import Glossary
+    from tieout.answering.query import Convention
+    from tieout.evaluation.pages import load_conversations
+    from tieout.evaluation.predict import predict
+    from tieout.modelfolder import ModelFolder
+
+    generator, glossary = Generator.load(ModelFolder(None, "answerer")), Glossary.load()
+    watch = Stopwatch()
+    with watch.step("read"):
+        pages = load_conversations(Path(data), Convention.FINQA)
+    sample = pages[:: max(len(pages) // FINQA_PAGES, 1)]
+    with watch.step("answer", len(sample)):
+        for page in sample:
+            list(predict(page, generator, glossary))
+    read, answer = watch.costs.values()
+    return {"ask, next": answer._replace(seconds=answer.seconds + read.seconds / len(pages))}
