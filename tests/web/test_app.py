@@ -1,9 +1,12 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from fronts import ANNUAL, CALL, INCOME, fact_id, sheet
 
 pytest.importorskip("fastapi", reason="needs the extra `web`")
 
 from fastapi.testclient import TestClient
+from starlette.requests import ClientDisconnect
 
 from tieout.web import guard
 from tieout.web.app import create_app
@@ -90,3 +93,32 @@ def test_a_long_table_is_shown_around_the_figure(client, desk):
     assert table["is_partial"]
     assert table["rows"][0][1]["text"] == "2024"
     assert {"text": "5300", "facts": [fact]} in [row[1] for row in table["rows"]]
+
+
+def test_a_report_closed_during_a_check_leaves_the_call_usable(client, desk, monkeypatch):
+    call, report = (desk.open(path.read_bytes(), path.name) for path in (CALL, INCOME))
+    monkeypatch.setattr("tieout.Document.check", lambda *_, **__: desk.close(report))
+    desk.check(call, report)
+    assert "check" not in client.get(f"/api/files/{call}").raise_for_status().json()
+
+
+def test_an_upload_that_is_broken_off_is_no_crash(client, desk, monkeypatch):
+    async def gone(request):
+        raise ClientDisconnect
+
+    monkeypatch.setattr("starlette.requests.Request.body", gone)
+    assert upload(client, b"Sales", "a.txt").status_code == 400
+    assert not desk.files
+
+
+def test_questions_asked_at_once_each_get_their_own_answer(client, desk):
+    report = desk.open(INCOME.read_bytes(), INCOME.name)
+    expected = {"Services revenue in 2024?": 94_200_000, "Services revenue in 2023?": 78_650_000}
+
+    def ask(question):
+        return client.post(f"/api/files/{report}/turns", json={"question": question}).json()
+
+    with ThreadPoolExecutor(8) as pool:
+        turns = list(pool.map(ask, [*expected] * 4))
+    assert [turn["answer"] for turn in turns] == [*expected.values()] * 4
+    assert sorted(turn["number"] for turn in turns) == list(range(8))

@@ -1,6 +1,7 @@
 """Checking stated figures against reports."""
 
-from tieout.api.reports import Document, Path, open
+from tieout.api.loading import Path
+from tieout.api.reports import Document, open
 from tieout.checking.checker import Progress
 from tieout.checking.records import Check
 from tieout.readers.transcript import read_transcript

@@ -1,15 +1,13 @@
 """Opening a report and asking about it."""
 
-import os
-import pathlib
 import threading
-from collections.abc import Hashable, Sequence
-from contextlib import suppress
-from functools import cached_property, lru_cache
+from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from tieout.answering.answer import Answer
 from tieout.answering.question import Question
+from tieout.api.loading import Path, glossary_at, model_at
 from tieout.errors import InputError
 from tieout.program.execute import ProgramError
 from tieout.program.language import Constant, Figure, Operand, Program, Row
@@ -21,12 +19,11 @@ from tieout.report.records import Fact, Report
 
 if TYPE_CHECKING:
     from tieout.answering.glossary import Glossary
-    from tieout.answering.model import Answerer, Model
+    from tieout.answering.model import Answerer
     from tieout.checking.checker import Checker, Progress
     from tieout.checking.records import Check
     from tieout.report.transcript import Transcript
 
-Path = str | os.PathLike[str]
 MAX_QUESTION_CHARACTERS = 1200
 
 
@@ -107,7 +104,7 @@ class Document:
     def _answerer(self) -> "Answerer":
         from tieout.answering.model import Answerer
 
-        return Answerer(self.report, _model(*_version(self._model)), self._terms)
+        return Answerer(self.report, model_at(self._model), self._terms)
 
     @cached_property
     def _checker(self) -> "Checker":
@@ -117,7 +114,7 @@ class Document:
 
     @cached_property
     def _terms(self) -> "Glossary":
-        return _glossary(*_version(self._glossary))
+        return glossary_at(self._glossary)
 
 
 def _alike_in_row(fact: Fact, other: Fact) -> bool:
@@ -136,30 +133,3 @@ def _checked(question: str) -> str:
     if len(question) > MAX_QUESTION_CHARACTERS:
         raise InputError(f"The question is over {MAX_QUESTION_CHARACTERS} characters. Shorten it.")
     return question
-
-
-def _version(path: Path | None) -> tuple[str | None, Hashable]:
-    """A key that changes when a file is edited or a model is trained again."""
-    if path is None:
-        return None, None
-    stamps = []
-    # Loading says what is wrong with a path that cannot be read.
-    with suppress(OSError):
-        place = pathlib.Path(path).absolute()
-        files = sorted(place.iterdir()) if place.is_dir() else [place]
-        stamps = [(file, file.stat().st_mtime_ns, file.stat().st_size) for file in files]
-    return os.fspath(path), tuple(stamps)
-
-
-@lru_cache(maxsize=2)
-def _model(path: str | None, _stamps: Hashable) -> "Model":
-    from tieout.answering.model import Model
-
-    return Model.load(path)
-
-
-@lru_cache(maxsize=4)
-def _glossary(path: str | None, _stamps: Hashable) -> "Glossary":
-    from tieout.answering.glossary import Glossary
-
-    return Glossary.load(*filter(None, [path]))

@@ -1,5 +1,7 @@
 """The `tieout` command. Each command imports what it needs when it runs, so help is instant."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -38,6 +40,8 @@ app.add_typer(evaluate.app, name="eval")
 
 
 def main() -> None:
+    # Spares the collections that Python makes as it exits, a tenth of a first answer's time.
+    atexit.register(gc.freeze)
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -18,10 +18,9 @@ def need_extra(extra: str, *modules: str) -> None:
 
 def need_answering(model: Path | None, glossary: Path | None) -> None:
     """A document loads these only at its first question."""
-    from tieout.answering.glossary import Glossary
-    from tieout.answering.model import Model
+    from tieout.api.loading import glossary_at, model_at
 
     if model:
-        Model.load(model)
+        model_at(model)
     if glossary:
-        Glossary.load(glossary)
+        glossary_at(glossary)

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Depends, FastAPI, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
+from starlette.requests import ClientDisconnect
 
 from tieout.errors import InputError
 from tieout.export.entries import Entry, answer_entries, check_entries
@@ -26,10 +27,11 @@ _MEDIA_TYPES = {
     "svg": "image/svg+xml",
 }
 _MALFORMED = "The request is malformed. Reload the page."
+_BROKEN_OFF = "The upload was broken off. Send the file again."
 _CRASHED = "tieout failed on this. The terminal where it runs has the details."
 
 
-def _desk(request: Request) -> Desk:
+async def _desk(request: Request) -> Desk:
     desk: Desk = request.app.state.desk
     return desk
 
@@ -45,6 +47,7 @@ def create_app(desk: Desk) -> FastAPI:
     app.middleware("http")(guard)
     app.add_exception_handler(InputError, lambda _, error: refusal(400, plain(str(error))))
     app.add_exception_handler(RequestValidationError, lambda *_: refusal(422, _MALFORMED))
+    app.add_exception_handler(ClientDisconnect, lambda *_: refusal(400, _BROKEN_OFF))
     app.add_exception_handler(Exception, lambda *_: refusal(500, _CRASHED))
     app.include_router(api)
     assets = {file.name: file for file in (files("tieout.web") / "static").iterdir()}
@@ -61,7 +64,8 @@ def create_app(desk: Desk) -> FastAPI:
 
 
 @api.get("")
-def listing(desk: OnDesk) -> Record:
+async def listing(desk: OnDesk) -> Record:
+    """It takes no thread, since waiting questions may hold them all."""
     summaries = [views.summary(*each) for each in list(desk.files.items())]
     return {"files": summaries, "upload_limit": MAX_UPLOAD_BYTES}
 

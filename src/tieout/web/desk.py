@@ -138,6 +138,9 @@ class Desk:
         call = _found(file if isinstance(file, OpenCall) else None)
         check = tieout.check(call.transcript, self.report(report_id).document)
         call.checked = Checked(check, report_id)
+        # The report may have been closed while the check ran.
+        if report_id not in self.files:
+            self.close(report_id)
 
 
 def _read(data: bytes, name: str, kind: Kind | None) -> Report | Transcript:
