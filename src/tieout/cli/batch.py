@@ -10,13 +10,12 @@ from typer.core import TyperCommand
 
 from tieout.cli.needs import need_answering, need_extra
 from tieout.cli.options import GlossaryOption, ModelOption
-from tieout.cli.progress import progress
+from tieout.cli.progress import progress, stoppable
 
 if TYPE_CHECKING:
     from tieout.batch.run import Runner
 
 _RAY_ADDRESS = re.compile(r"auto|local|.+:\d+")
-_INTERRUPTED = 130
 
 
 class BatchCommand(TyperCommand):
@@ -77,13 +76,10 @@ def batch(
         check_output(path, may_exist=overwrite or path is output, inputs=inputs)
     need_answering(model, glossary)
     settings = Settings.stamped(model, glossary)
-    try:
-        with progress("questions") as show:
-            kept = run_batch(requests, output, settings, runner, overwrite=overwrite, progress=show)
-    except KeyboardInterrupt:
-        again = "the command without --overwrite" if overwrite else "the same command"
-        typer.echo(f"\nStopped. The answers so far are kept: run {again} to go on.", err=True)
-        raise typer.Exit(_INTERRUPTED) from None
+    again = "the command without --overwrite" if overwrite else "the same command"
+    advice = f"The answers so far are kept: run {again} to go on."
+    with stoppable(advice), progress("questions") as show:
+        kept = run_batch(requests, output, settings, runner, overwrite=overwrite, progress=show)
     if kept:
         typer.echo(f"Kept {kept:,} answers from an earlier run.", err=True)
     report_batch(output, as_grid=bool(reports), xlsx=xlsx, csv=csv)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import typer
 
 _LOG_SECONDS = 10
+_INTERRUPTED = 130
 
 
 @contextmanager
@@ -23,6 +24,16 @@ def progress(things: str) -> Iterator[Callable[[int, int], None]]:
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(things.capitalize(), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+@contextmanager
+def stoppable(advice: str) -> Iterator[None]:
+    """On Ctrl-C, say how to go on."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        typer.echo(f"\nStopped. {advice}", err=True)
+        raise typer.Exit(_INTERRUPTED) from None
 
 
 def _logger(things: str) -> Callable[[int, int], None]:

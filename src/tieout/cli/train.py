@@ -2,13 +2,24 @@
 
 import time
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from tieout.cli.needs import TRAINING_MODULES, need_extra
+from tieout.cli.progress import stoppable
 
-app = typer.Typer(help="Train a model. Needs the extra `train`.", no_args_is_help=True)
+
+class _Training(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        with stoppable("Run the same command to go on from the last checkpoint, if there is one."):
+            return super().invoke(ctx)
+
+
+app = typer.Typer(
+    cls=_Training, help="Train a model. Needs the extra `train`.", no_args_is_help=True
+)
 
 
 def log(message: str) -> None:
