@@ -34,6 +34,9 @@ def said(text):
         ("Rope sales, our best measure of demand, grew 2%.", [(True, 0.02)]),
         ("Rope sales $120 million, down 23%.", [(False, 120e6), (True, -0.23)]),
         ("We generated $40 million in rope sales.", [(False, 40e6)]),
+        ("Rope sales were up a stunning 15%.", [(True, 0.15)]),
+        ("Uh, rope sales in the quarter were, uh, about $9 million.", [(False, 9e6)]),
+        ("We saw a 4% rise in rope sales to about $9 million.", [(True, 0.04), (False, 9e6)]),
     ],
 )
 def test_a_subject_is_found_wherever_the_sentence_puts_it(text, expected):
@@ -45,6 +48,21 @@ def test_each_clause_has_its_own_subject():
         ("net income", False, 9e6),
         ("research and development", True, 0.04),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "subjects"),
+    [
+        ("Return on invested capital was 21%.", ["return on invested capital"]),
+        ("Income before taxes rose 9%.", ["income before taxes"]),
+        ("We earned $12 million, or 26 cents per share.", ["net income", "net income"]),
+        ("We earned $1.06 per diluted share.", ["earnings"]),
+        ("We bought back $3 million of stock.", ["share repurchases"]),
+        ("Profit was $9 million, representing a 29% gross margin.", ["profit", "gross margin"]),
+    ],
+)
+def test_the_idioms_of_a_call_name_their_measure(text, subjects):
+    assert [subject for subject, _, _ in said(text)] == subjects
 
 
 def test_a_cost_that_improved_went_down():
@@ -113,6 +131,11 @@ def timings(text):
 def test_each_change_has_its_own_comparison():
     found = timings("Sales of $5 million were up 3% sequentially and up 9% year over year.")
     assert [each.base for each in found] == [None, 3, 12]
+
+
+def test_a_figure_in_line_with_last_year_is_this_years():
+    [found] = timings("The tax rate was 24%, in line with the prior year.")
+    assert found.period is None
 
 
 def test_through_a_quarter_is_the_year_to_date():

@@ -55,6 +55,8 @@ def test_true_figures_agree(annual, text):
         ("Gross margin for the year was 46%.", ["disagrees"]),
         ("Revenue for 2024 was $370.4 million.", ["disagrees"]),
         ("Turning to the Field segment. Revenue was $146.7 million.", ["disagrees"]),
+        ("We earned $1.86 per diluted share.", ["disagrees"]),
+        ("Operating income was $56.4 million, or a 17% operating margin.", ["agrees", "disagrees"]),
         ("We had a net loss of $41.6 million.", ["disagrees"]),
     ],
 )
@@ -93,6 +95,8 @@ def test_an_equal_number_elsewhere_in_the_report_is_not_agreement(annual):
         "Fourth quarter revenue was $110 million.",
         "Revenue grew, driven by a 4% increase in services revenue.",
         "Turning to our drone business. Revenue was $300 million, up 40%.",
+        "For Sky-Hook, revenue grew 14%.",
+        "On the rental side, revenue grew 14%.",
         "Internationally, revenue grew 14%.",
         "Unless noted, all figures are non-GAAP. Thank you all. Operating income was $60 million.",
         "All growth rates are organic unless stated. Revenue grew 8%.",
@@ -111,6 +115,22 @@ def test_a_disagreement_shows_both_values_and_the_cells(annual):
     assert (found.stated, found.answer.value, found.printed) == (35.1e6, 53.05e6, "$35.1 million")
     assert [fact.printed for fact in found.answer.operands] == ["53,050"]
     assert "35" not in found.question
+
+
+def test_a_quarter_that_an_annual_report_lacks_is_named_as_the_reason(annual):
+    [found] = check(annual, "Fourth quarter revenue was $110 million.").statements
+    assert found.answer.reason == "The report has no statements for Q4 FY2024."
+
+
+def test_one_cost_is_not_held_to_a_line_that_lists_several(tmp_path):
+    path = tmp_path / "costs.csv"
+    path.write_text(
+        "(USD in thousands),2024,2023\nRevenue,900,800\n"
+        '"Fuel, tyres and supplies",202,200\nTolls,101,100\n'
+    )
+    document = tieout.open(path)
+    assert verdicts(document, "Fuel expense rose 9%.") == ["not_found"]
+    assert verdicts(document, "Tolls rose 9%.") == ["disagrees"]
 
 
 def test_an_unnamed_period_may_be_the_year_to_date_but_a_named_one_may_not(quarterly):

@@ -28,6 +28,8 @@ class Assertion:
     group: int = 0
     """The same for the figures of a sentence that have one subject."""
     is_listed: bool = False
+    is_paired: bool = False
+    """Whether "respectively" shares subjects or periods out between it and others."""
     is_loose: bool = False
     """Whether the words leave room for another subject."""
     is_cut: bool = False

@@ -70,13 +70,9 @@ class Checker:
             topic = topic.comparing(bases[-1])
         # "The gain on the sale of a rope factory" does not turn to the rope business.
         is_about_it = entries or len(subject.split()) <= _LONGEST_PART
-        named = self.landmarks.parts_in(subject) if is_about_it else []
+        named = self.landmarks.parts.named_in(subject) if is_about_it else []
         for spoken, found in judged:
-            if (
-                spoken.said.group == first.said.group
-                and found.verdict == "agrees"
-                and found.reading
-            ):
+            if spoken.said.group == first.said.group and found.reading:
                 return topic.about(found.reading.part or next(iter(named), ""))
         if named and entries:
             return topic.about(named[0])
@@ -108,7 +104,6 @@ def _unless_mismatched(check: Check) -> Check:
     counts = check.counts
     if counts["disagrees"] < max(_MANY, 2 * counts["agrees"]):
         return check
-
     kept = (
         replace(each, verdict="not_found", answer=not_found(each.answer, _MISMATCH).answer)
         if each.verdict == "disagrees"

@@ -19,27 +19,34 @@ from tieout.report.numbers import Number
 
 _LIMITS = re.compile(r" ?(?:in(?! (?:line|part|total|spite|terms))|for|within|across|per) ", re.I)
 _GOES_ON = re.compile(r" (?:(?:for|from|to|on|in|at) \w|and \w+[.,])")
+_EARNINGS = re.compile(r"earnings|eps", re.I)
 _LAST_WORD = re.compile(r"(\w+) $")
 _COMPARED_WITH = re.compile(
     r"(?:\b(?:compare[ds]|versus|vs)\b|(?:up|down|^,?) from)(?: [^\s,]+){0,5} $"
 )
+_NO_NOUNS = {"", "back", "out"} | cues.PREPOSITIONS | cues.DETERMINERS | cues.ACTIONS
+_NAMES_A_RATE = re.compile(r" (?:(?!of |on |in )[\w-]+ ){0,3}(?:margin|tax rate|ratio)\b")
+"""In "income was $9 million, or a 29% margin", the second figure does not restate the first."""
 _LONGEST_CAPTION = 6
 
 
 def read_assertions(text: str, is_joined: IsJoined) -> list[Assertion]:
     """One for each number of a sentence, in order."""
     numbers = stated_numbers(text)
-    lead, *tails = gaps_around(text, numbers)
+    *before, end = gaps_around(text, numbers)
+    hedged = [without_hedge(_with_sign_spoken(*pair)) for pair in zip(before, numbers, strict=True)]
+    lead, *tails = *(gap for _, gap in hedged), end
     found: list[Assertion] = []
     is_paired = "respectively" in text
-    for number, tail in zip(numbers, tails, strict=True):
+    for number, (hedge, _), tail in zip(numbers, hedged, tails, strict=True):
         if found and _closes_range(found[-1], number, text):
             low = found[-1]
             both = replace(low, number=number, allowed=low.allowed.reaching(allowance(number, "")))
             said, lead = _with_tail(both, None if low.subject else "", tail, is_joined)
             found[-1] = replace(said, number=low.number)
         else:
-            hedge, lead = without_hedge(_with_sign_spoken(lead, number))
+            if cues.RESTATES.match(lead) and _NAMES_A_RATE.match(tail):
+                lead = "with "
             blank = Assertion(number, allowance(number, hedge), group=len(found))
             said, verb = _with_lead(blank, lead, found, is_joined, is_paired=is_paired)
             said, lead = _with_tail(said, verb, tail, is_joined)
@@ -90,7 +97,7 @@ def _with_lead(
         return linked, None
     word = found[1].lower() if (found := _LAST_WORD.search(lead)) else ""
     # A note may leave out the verb: "Sales $120 million".
-    is_noun = word not in ("", *cues.PREPOSITIONS, *cues.DETERMINERS, *cues.ACTIONS)
+    is_noun = word not in _NO_NOUNS
     is_caption = len(lead.split()) <= _LONGEST_CAPTION and (
         last is None or lead.startswith((",", ";", " and "))
     )
@@ -148,6 +155,8 @@ def _with_tail(
         is_basic = "basic" in per_share[0] and "diluted" not in per_share[0]
         said = replace(said, is_per_share=True, place="basic" if is_basic else said.place)
         tail = tail[per_share.end() :]
+        if not said.subject and (verb == "earned" or _EARNINGS.search(per_share[0])):
+            said, verb = replace(said, subject="earnings", is_loose=False), None
     moved = None if said.move and verb is None else cues.MOVE_AFTER.match(tail)
     if moved:
         return _moved_after(said, moved, tail[moved.end() :], is_joined)
@@ -164,7 +173,8 @@ def _with_tail(
     subject = subject_of_action(verb, noun, cues.NEW_CLAUSE.split(rest)[0], said.is_amount)
     if not subject:
         return said, tail
-    is_cut = subject == noun and (verb not in cues.HAVING or _GOES_ON.match(rest) is not None)
+    is_all = verb in cues.HAVING or noun.startswith("total ")
+    is_cut = subject == noun and (not is_all or _GOES_ON.match(rest) is not None)
     named = replace(said, subject=subject, is_cut=is_cut, is_loose=False)
     return replace(named, move="", is_earlier=False), rest
 
@@ -205,7 +215,9 @@ def _continuing(said: Assertion, last: Assertion) -> Assertion:
         place=said.place or last.place,
         whole=said.whole or (last.whole if is_share else ""),
         group=said.group if is_elsewhere else last.group,
-        is_loose=said.is_loose or last.is_loose or last.subject.startswith("percent of"),
+        is_loose=(said.is_loose and not is_cost)
+        or last.is_loose
+        or last.subject.startswith("percent of"),
         is_cut=last.is_cut,
         is_per_share=said.is_per_share or is_cents,
     )
@@ -219,5 +231,10 @@ def _shared_out(found: list[Assertion]) -> list[Assertion]:
         names = re.split(r",? and |, ", found[places[0]].subject)
         if len(names) == len(places) > 1:
             said = replace(said, subject=names[at - places[0]], group=at, is_loose=True)
-        shared.append(said)
+        alike = sum(_kind(other) == _kind(found[at]) for other in found)
+        shared.append(replace(said, is_paired=alike > 1))
     return shared
+
+
+def _kind(said: Assertion) -> tuple[object, ...]:
+    return said.group, said.number.unit, said.is_points, bool(said.move), said.is_earlier

@@ -7,6 +7,7 @@ from tieout.answering.answer import Answer
 from tieout.checking import cues
 from tieout.checking.rounding import play_of
 from tieout.checking.spoken import Spoken
+from tieout.report.period import Period
 from tieout.report.records import Fact, Report, Unit
 
 Outcome = Literal["holds", "close", "reversed", "differs", "unlike"]
@@ -36,14 +37,30 @@ def compare(spoken: Spoken, answer: Answer, report: Report) -> Outcome:
     if currency and answer.currency and currency != answer.currency and not is_dollar:
         return "unlike"
     play = play_of(answer, said.allowed)
-    if not said.allowed.holds(abs(value), min(play, _most_play(spoken))):
-        return "differs" if said.allowed.excludes(abs(value), play) else "close"
+    holds = said.allowed.holds(abs(value), min(play, _most_play(spoken)))
+    if not holds and said.allowed.excludes(abs(value), play):
+        return "differs"
     sign = -1 if value < 0 else 1
     if said.move:
         sign = _sign_of_change(spoken, answer, sign, report)
     else:
         sign = _sign_of_level(spoken, answer, sign)
-    return "reversed" if sign * _stated_sign(spoken) < 0 and abs(value) > play else "holds"
+    is_turned = sign * _stated_sign(spoken) < 0 and abs(value) > play
+    if is_turned and (holds or not said.allowed.hedge):
+        return "reversed"
+    return "holds" if holds else "close"
+
+
+def is_balance(answer: Answer) -> bool:
+    return all(fact.period and not fact.period.start for fact in answer.operands)
+
+
+def is_then(own: Period | None, period: Period | None, *, is_named: bool) -> bool:
+    """Unless the period was named, one of any length that ends with it will do."""
+    if own is None or period is None:
+        return True
+    is_as_long = not (is_named and own.months and period.months) or own.months == period.months
+    return own.ends_with(period) and is_as_long
 
 
 def is_scale_slip(spoken: Spoken, answer: Answer) -> bool:

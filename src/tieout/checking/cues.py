@@ -21,17 +21,23 @@ HEDGES = {
         |north of) $"""),
     "about": pattern(r"(?:\b(?:approximately|about|roughly|around|some|circa|call it) |~ ?)$"),
 }
-EMPHASIS = pattern(r"""(?:\b(?:only|just|positive|plus|an?|another|very|new|all.time|record|strong
-    |solid|healthy|robust|impressive|modest|mere|respectable|total of|uh|um),? ){1,5}$""")
+_PRAISES = "record strong solid healthy robust impressive significant modest very new another"
+EMPHASIS = pattern(rf"""(?:\b(?:{_PRAISES.replace(" ", "|")}|only|just|positive|plus|an?|all.time
+    |total of),? ){{1,5}}$""")
+PRAISE = pattern(r"(?:(?<=\bup )|(?<=down )|(?<=\bby )|(?<=was )|(?<=ed )|(?<=grew ))an? \w+ $")
+"""Any word in that place, as in "up a stunning 15%"."""
 
 # How a figure moved.
 _UP = r"""increas(?:e|es|ed|ing)|gr(?:ew|ow|own|ows|owing|owth)|r(?:ose|ise|ises|isen|ising)
     |(?<!make )(?<!made )(?<!makes )(?<!making )up|higher|climb(?:ed|ing)|jump(?:ed)?|surged?
     |expan(?:ded|ding|sion)|advanced|raised|widened"""
 _DOWN = r"""decreas(?:e|es|ed|ing)|declin(?:e|es|ed|ing)|f(?:ell|allen|alling)|down|lower(?:ed)?
-    |drop(?:ped|ping)?|reduc(?:ed|ing|tion)|contract(?:ed|ion)|slipped|shrank|compress(?:ed|ion)
+    |drop(?:ped|ping)?|reduc(?:ed|ing|tion)|contract(?:ed|ing|ion)|slipped|shrank
+    |compress(?:ed|ing|ion)
     |dipped|narrowed|off"""
-_EITHER = r"improv(?:e|ed|ing|ement)|deteriorat(?:ed|ion)|worsened|changed?|better|(?:de)?leveraged"
+_EITHER = (
+    r"improv(?:e|ed|ing|ement)|deteriorat(?:ed|ion)|worsened|changed?|better|(?:de)?lever(?:ag)?ed"
+)
 _ANY_WAY = f"{_UP}|{_DOWN}|{_EITHER}"
 _MOVE_NOUN = r"""(?P<move>increase|decrease|decline|growth|improvement|reduction|drop|rise|expansion
     |contraction|compression|surge|jump)"""
@@ -53,7 +59,7 @@ MOVE_AFTER = pattern(rf"""^ ?(?:(?P<adjective>higher|lower|better|above|below|mo
 IS = pattern(rf"""{_HELPERS}(?:\b(?:was|were|is|are|be|being|of|at|to|total(?:l?ed|l?ing|s)
     |(?:to )?reach(?:ed|ing)?|hit|averaged|equall?ed|exceed(?:s|ed)|surpassed|topped|remain(?:s|ed)
     |represent(?:s|ed|ing)|account(?:s|ed|ing) for|mak(?:e|es|ing) up|made up|comprised|constituted
-    |amount(?:s|ed|ing) to|(?:(?:came|coming) in|stood|stands|ended|finished|closed|landed|held
+    |amount(?:s|ed|ing) to|(?:(?:came|coming)(?: in)?|stood|stands|ended|finished|closed|landed|held
     |remain(?:s|ed)?|was|were|is)
     (?: (?:\w+ly |about )?(?:flat|steady|stable|strong|unchanged|healthy|solid|high|low))? at
     |(?:{_ANY_WAY}|(?:more than )?(?:doubled|tripled))(?: \w+ly| again)? to) |[:=] )$""")
@@ -79,7 +85,7 @@ BREAKS = words("""
     totaled reached up down also both only primarily mainly largely partially partly mostly
     respectively offset reflect include means shows announced recorded recognized received produced
     added contributed ended finished remains remained expected finally additionally overall now
-    however again then here uh um say note mention got
+    however again then here say note mention got made came climbed jumped delevered deleveraged
     """)
 """A subject reaches as far as one of these."""
 ACTIONS = words("""
@@ -89,18 +95,18 @@ ACTIONS = words("""
 """Verbs that may also be part of a name: "dividends paid", "cash generated from operations"."""
 HAVING = words("""
     with had have has hold held generated generating delivered delivering reported posted achieved
-    produced earned and our we
+    produced earned funded employ operate serve and our we
     """) | {""}
 """After one of these, "$5 million of cash" is all the cash. After "accrued" it is some of it."""
-IDLE = words("""
-    record strong solid healthy robust impressive very new approximately about all-time quarterly
-    reported gaap gap non-cash full annual currently and of in for on to at from by another
+IDLE = words(f"""
+    {_PRAISES} approximately about all-time quarterly reported gaap gap non-cash full annual
+    currently and of in for on to at from by
     """)
 """A subject means the same without these at its start."""
 BARE_NAMES = words("income loss profit expense gain")
 ALSO_MEANS = {
     "other expense": ("other operating expense",),
-    "expense": ("operating expenses",),
+    "expense": ("operating expenses", "total costs and expenses"),
     "earning": ("net income", "earnings per share"),
     "margin": ("operating margin", "gross margin"),
     "cash": ("cash and investments",),
@@ -161,7 +167,8 @@ TURNS_TO = pattern(r"""\b(?:(?:turn|mov|switch|shift|go)(?:e|ing)?(?: on| now| o
     |look(?:ing)?(?: now)? at|now (?:for|on ?to)|as for|let['’]s (?:discuss|review|cover))
     [ ](?P<what>[^,.;:]{2,60})""")
 FRONTED = pattern(r"""^(?:(?:and|now|so|next|first|finally),? )?
-    (?:(?:in|for|at|within|regarding) (?!addition|fact|total|summary|particular|turn|contrast|short
+    (?:(?:in|for|at|within|regarding|on(?= the [^,]+ side,))
+    [ ](?!addition|fact|total|summary|particular|turn|contrast|short
     |comparison|general|example|instance|context|reference|terms|closing|conclusion|aggregate|line
     |th(?:is|at)|other|the (?:same|first time|end)|all|an? |our report|light|response|order|regard
     |accordance|both|more|local|constant|your)|(?=(?:international|domestic)\w*ly,))
@@ -183,6 +190,6 @@ COMPANY_TOPICS = pattern(r"""\b(?:p&[lo]|income statement|balance sheet|cash|cap
     |tax\w*|shareholder)\b""")
 ANY_TOPIC = words("""
     result highlight review top bottom margin profitability summary overall core more few key next
-    rest first call question overview data takeaway thesis update
+    side rest first call question overview data takeaway thesis update
     """)
 """Turning to one of these says nothing about which part of the company is meant."""

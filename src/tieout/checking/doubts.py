@@ -6,21 +6,25 @@ from dataclasses import dataclass
 
 from tieout.answering.answer import Answer
 from tieout.checking import cues
-from tieout.checking.comparing import compare, distance
+from tieout.checking.comparing import compare, distance, is_balance
 from tieout.checking.landmarks import Landmarks
 from tieout.checking.readings import Reading, is_company_level
 from tieout.checking.spoken import Spoken
 from tieout.checking.support import Support
-from tieout.checking.twins import is_printed_alike
+from tieout.checking.twins import is_a_change, is_printed_alike
 from tieout.report.counterparts import without_periods
 
 FORECAST = "It is a forecast or a target."
+UNCLEAR = "Its sentence leaves open what it measures."
 _FARTHEST = 2.05
 """A figure more than twice or under half the report's is more likely another quantity."""
 _HEADLINES = ("revenue", "operating_income", "net_income", "eps", "operating_cash_flow", "assets")
 _NEVER_GAAP = cues.pattern(r"\b(?:core|ebitda|free cash)\b")
 _ASIDE = re.compile(r", which [^,]*,")
 _UNSCALED = 100
+_FACE_VALUE = 1.06
+"""Debt may be spoken at face value, or with finance leases."""
+_FEW = 100
 _STANDARD_METRICS = cues.pattern(r"""(?:gross|operating|net|pretax)_margin|tax_rate|returns
     |intensity|(?:sga|opex|cost|operating)_ratio""")
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][a-zA-Z]+|^[A-Z][\w-]+(?= \w+ed (?!the|with|to))")
@@ -48,7 +52,8 @@ class Difference:
         """Sales that "rose 14%" are not measured by the change in their share of the total."""
         said, facts = self.spoken.said, self.answer.operands
         is_in_points = len(facts) > 1 and all(fact.unit == "fraction" for fact in facts)
-        if said.move and said.is_percent and is_in_points:
+        is_level = len(facts) == 1 and not is_a_change(facts[0], self.landmarks)
+        if said.move and (is_level or (said.is_percent and is_in_points)):
             return True
         return compare(self.spoken, self.answer, self.landmarks.report) == "unlike"
 
@@ -57,7 +62,7 @@ class Difference:
 
     def is_loose(self) -> bool:
         is_taken = any(other.question == self.answer.question for other in self.kin)
-        is_listed = "respectively" in self.spoken.sentence and not self.spoken.timing.period
+        is_listed = self.spoken.said.is_paired and not self.spoken.timing.period
         return self.spoken.said.is_loose or is_taken or is_listed or self.support is Support.AGAINST
 
     def has_no_clear_period(self) -> bool:
@@ -86,7 +91,7 @@ class Difference:
             return is_adjusted
         is_implied = cues.RATES_ONLY.search(spoken.words) or _NEVER_GAAP.search(spoken.measure)
         is_labelled = any(cues.ADJUSTED.search(fact.label) for fact in facts)
-        return not is_adjusted and (is_labelled or not is_implied)
+        return not is_adjusted and (is_labelled or not (is_implied or is_balance(self.answer)))
 
     def has_no_scale(self) -> bool:
         said = self.spoken.said
@@ -115,13 +120,21 @@ class Difference:
     def may_be_of_a_part(self) -> bool:
         """As in "Orchard had a good quarter, with sales up 9%", where the report has no Orchard."""
         spoken, said = self.spoken, self.spoken.said
-        if self.reading.part or self.landmarks.parts_in(spoken.measure):
+        if self.landmarks.parts.named_in(spoken.measure):
             return False
         first = re.escape(said.subject.split()[0])
         opening = re.split(rf"\b{first}\b", spoken.before, maxsplit=1)[0]
-        names = self.landmarks.naming(" ".join(_NAME.findall(without_periods(opening))))
-        is_named = cues.A_UNIT.search(opening) or any(len(word) > 2 for word in names)
+        names = _NAME.findall(without_periods(opening))
+        unknown = (name for name in names if not self.landmarks.cover(name, self.answer.operands))
+        others = self.landmarks.naming(" ".join(unknown))
+        is_unit = not self.reading.part and cues.A_UNIT.search(opening)
+        is_named = is_unit or any(len(word) > 2 for word in others)
         return bool(is_named) and not is_company_level(spoken, self.landmarks)
+
+    def may_be_one_of_several(self) -> bool:
+        first, *others = self.answer.operands
+        is_row = first.location.table is not None and all(f.label == first.label for f in others)
+        return is_row and self.landmarks.lists_more(first.label, self.reading.subject)
 
     def may_be_adjusted(self) -> bool:
         spoken = self.spoken
@@ -132,23 +145,29 @@ class Difference:
 
     def has_many_definitions(self) -> bool:
         metrics = (each for each in self.landmarks.entries(self.reading.measure) if each.is_metric)
-        is_computed = self.answer.definition is not None
-        return is_computed and any(not _STANDARD_METRICS.search(each.key) for each in metrics)
+        keys = {each.key for each in metrics if not _STANDARD_METRICS.search(each.key)}
+        if distance(self.spoken, self.answer) > _FACE_VALUE:
+            keys -= {"debt"}
+        if re.search(r"short.term", self.reading.measure):
+            keys -= {"cash_and_investments"}
+        return self.answer.definition is not None and bool(keys)
 
     def has_no_base(self) -> bool:
-        is_balance = all(fact.period and not fact.period.start for fact in self.answer.operands)
-        return is_balance and self.reading.base is not None and not self.spoken.timing.base
+        return is_balance(self.answer) and bool(self.reading.base) and not self.spoken.timing.base
 
     def is_far(self) -> bool:
         is_rate = self.spoken.said.move and self.spoken.said.unit == "fraction"
-        entries = self.landmarks.entries(self.reading.measure)
-        is_plain = self.kin or (
-            self._is_plain() and any(each.key in _HEADLINES for each in entries)
-        )
+        is_plain = self.kin or (self._is_plain() and not self._keys.isdisjoint(_HEADLINES))
         return distance(self.spoken, self.answer) > _FARTHEST and not is_rate and not is_plain
 
     def is_bare_count(self) -> bool:
-        return self.spoken.said.unit is None and not self.landmarks.entries(self.reading.measure)
+        said = self.spoken.said
+        is_few = said.unit is None and said.number.value < _FEW
+        return is_few and not self._keys
+
+    @property
+    def _keys(self) -> set[str]:
+        return {each.key for each in self.landmarks.entries(self.reading.measure)}
 
     def _is_plain(self) -> bool:
         """Whether the sentence leaves neither the part nor the period open."""
@@ -158,10 +177,9 @@ class Difference:
 
 
 _Doubts = tuple[tuple[Callable[[Difference], bool], str], ...]
-_UNCLEAR = "Its sentence leaves open what it measures."
 _ALWAYS: _Doubts = (
     (Difference.has_other_unit, "The report gives this in another unit."),
-    (Difference.is_loose, _UNCLEAR),
+    (Difference.is_loose, UNCLEAR),
     (Difference.has_no_clear_period, "Its period is not clear."),
     (Difference.is_recast, "It may be organic, pro forma or on another basis than the report's."),
     (Difference.has_other_basis, "One of the two figures is adjusted, and the other is not."),
@@ -171,12 +189,13 @@ _ALWAYS: _Doubts = (
     (Difference.is_near, "It is near the report's figure, but not a rounding of it."),
 )
 _ALONE: _Doubts = (
-    (Difference.is_cut, _UNCLEAR),
+    (Difference.is_cut, UNCLEAR),
     (Difference.may_be_a_piece, "It may be one part or cause of a figure, and not the whole."),
 )
 """For a figure whose subject no other figure has confirmed."""
 _UNSUPPORTED: _Doubts = (
     (Difference.may_be_of_a_part, "It may be about one part of the company."),
+    (Difference.may_be_one_of_several, "The report's nearest line includes other things too."),
     (Difference.may_be_adjusted, "The speaker's figures may be adjusted ones."),
     (Difference.has_many_definitions, "Companies define this measure in their own ways."),
     (Difference.has_no_base, "It does not say which balance it is compared with."),

@@ -14,6 +14,7 @@ _TIME = cues.pattern(r"""(?:\b(?:in|for|during|over|at|as of|through|throughout|
 _IDLE = cues.pattern(r""",? ?\b(?:on an? (?:[\w-]+ ){1,3}basis|as reported|(?:in|at) constant[- ]\w+
     |organically|in u\.?s\.? dollars|(?:for|in|during) the (?:period|recent quarter)
     |globally|in reported currency)\b,?""")
+_HESITATION = cues.pattern(r",? ?\b(?:uh|um|you know(?=,))\b,?")
 _LENGTH = re.compile(r"[ -](?:months?|weeks?|years?|quarters?|hours?|minutes?)\b")
 _NAME = re.compile(r"[\w,] [A-Z][\w'’]+ $")
 _REACH = 300
@@ -42,13 +43,14 @@ def gaps_around(text: str, numbers: Sequence[Number]) -> list[str]:
     edges = [0, *(edge for number in numbers for edge in number.span), len(text)]
     gaps = ("".join(masked[a:b]) for a, b in zip(edges[::2], edges[1::2], strict=True))
     short = (g if len(g) < 2 * _REACH else f"{g[:_REACH]} ; {g[-_REACH:]}" for g in gaps)
-    plain = (_IDLE.sub(" ", _TIME.sub(" ", re.sub("§+", "§", gap))) for gap in short)
+    fluent = (_HESITATION.sub(" ", re.sub("§+", "§", gap)) for gap in short)
+    plain = (_IDLE.sub(" ", _TIME.sub(" ", gap)) for gap in fluent)
     return [re.sub(r" +(?=[ ,])|\*+", "", gap) for gap in plain]
 
 
 def without_hedge(lead: str) -> tuple[str, str]:
-    lead = cues.EMPHASIS.sub("", lead)
+    plain = cues.EMPHASIS.sub("", lead)
     for hedge, cue in cues.HEDGES.items():
-        if found := cue.search(lead):
-            return hedge, cues.EMPHASIS.sub("", lead[: found.start()])
-    return "", lead
+        if found := cue.search(plain):
+            return hedge, cues.EMPHASIS.sub("", plain[: found.start()])
+    return "", cues.PRAISE.sub("", plain)

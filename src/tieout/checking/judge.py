@@ -2,24 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tieout.answering.answer import Answer
 from tieout.answering.question import Question
 from tieout.checking.asking import LIKELY, PLAUSIBLE, Asker, Reply
-from tieout.checking.comparing import compare, distance
-from tieout.checking.doubts import FORECAST, Difference
+from tieout.checking.comparing import compare, distance, is_balance
+from tieout.checking.doubts import FORECAST, UNCLEAR, Difference
 from tieout.checking.landmarks import Landmarks
 from tieout.checking.readings import Reading, question_of, readings_of
 from tieout.checking.records import Verdict
 from tieout.checking.spoken import Spoken
-from tieout.checking.support import Support, best_supported, support_for
-from tieout.checking.twins import in_another_table
+from tieout.checking.support import best_supported, likeliest, support_for
+from tieout.checking.twins import in_another_table, is_a_change, why_out_of_reach
 
 _MOST_READINGS = 5
 _LEAST_COVER = 0.5
-_NEARLY_ALL = 1.4
-"""Neither a segment nor a quarter comes this close to the whole."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +25,7 @@ class Finding:
     verdict: Verdict
     answer: Answer
     reading: Reading | None = None
+    """The one that bore the figure out."""
 
 
 def not_found(answer: Answer, reason: str) -> Finding:
@@ -79,66 +78,68 @@ class Judge:
             return False
         if answer.confidence >= LIKELY:
             return True
+        if spoken.said.move and len(facts) == 1 and not is_a_change(facts[0], landmarks):
+            return False
         cover = landmarks.cover(reading.subject, facts)
         if landmarks.fits(reading.subject, answer) and (answer.definition or cover > _LEAST_COVER):
             return allowed.is_precise or reply.answer.value is None
-        is_elsewhere = landmarks.other_parts(f"{reading.part} {spoken.sentence}", facts)
+        is_elsewhere = landmarks.parts.are_other(f"{reading.part} {spoken.sentence}", facts)
         return allowed.is_exact and cover > _LEAST_COVER and not is_elsewhere
 
     def _is_of_its_part(self, reading: Reading, answer: Answer) -> bool:
-        return (
-            not reading.part or self.landmarks.cover(reading.part, answer.operands) >= _LEAST_COVER
-        )
+        parts = filter(None, (reading.part, *self.landmarks.parts.named_in(reading.measure)))
+        return all(self.landmarks.cover(part, answer.operands) >= _LEAST_COVER for part in parts)
 
     def _difference(self, spoken: Spoken, kin: Sequence[Finding]) -> Finding:
         readings = self._readings(spoken, kin)
         if not readings:
             return not_found(Answer(Question(""), None, 0.0), _why_unasked(spoken))
         reading, known = self._meant(spoken, readings), tuple(each.answer for each in kin)
-        answer = best_supported(spoken, self._reply(spoken, reading), known, self.landmarks)
+        answer = best_supported(
+            spoken, reading, self._reply(spoken, reading), known, self.landmarks
+        )
         if spoken.is_forecast:
             return not_found(answer, FORECAST)
         if answer.value is None:
             return Finding("not_found", answer)
         support = support_for(spoken, answer, known, self.landmarks)
         doubt = Difference(spoken, reading, answer, support, known, self.landmarks).doubt()
-        return not_found(answer, doubt) if doubt else Finding("disagrees", answer, reading)
+        return not_found(answer, doubt) if doubt else Finding("disagrees", answer)
 
     def _meant(self, spoken: Spoken, readings: Sequence[Reading]) -> Reading:
         """The likeliest, but an amount's size tells a segment or a quarter from the whole."""
-        first, said = readings[0], spoken.said
+        said, first = spoken.said, self._best_named(spoken, readings)
         rivals = [r for r in readings if (r.basis, r.measure) == (first.basis, first.measure)]
-        answer = self._reply(spoken, first).answer
+        answer = self._answer(spoken, first)
         if answer.value is None or not self._is_of_its_part(first, answer):
             rivals = [each for each in rivals if self._stands_in(spoken, each, first)]
         elif said.move or not said.is_amount:
             return first
 
         def gap(reading: Reading) -> float:
-            return distance(spoken, self._reply(spoken, reading).answer)
+            return distance(spoken, self._answer(spoken, reading))
 
         return min(rivals, key=gap, default=first)
 
+    def _best_named(self, spoken: Spoken, readings: Sequence[Reading]) -> Reading:
+        """Where the report has no line for a bare "margin", the usual meaning stands for it."""
+        first = readings[0]
+        for reading in readings:
+            if replace(reading, measure=first.measure) == first:
+                answer = self._answer(spoken, reading)
+                if answer.value is not None and self.landmarks.fits(reading.subject, answer):
+                    return reading
+        return first
+
     def _stands_in(self, spoken: Spoken, reading: Reading, unanswered: Reading) -> bool:
-        """Whether the whole company or year is meant, where the report lacks the likelier part."""
-        answer = self._reply(spoken, reading).answer
-        if (
-            answer.value is None
-            or reading == unanswered
-            or reading.part not in ("", unanswered.part)
-        ):
+        """Whether the whole company is meant, where the report lacks the likelier part."""
+        if not unanswered.part or reading != replace(unanswered, part=""):
             return False
-        is_then = (reading.period, reading.base) == (unanswered.period, unanswered.base)
+        answer = self._answer(spoken, reading)
         is_in_passing = not spoken.topic.is_announced and unanswered.part == spoken.topic.part
-        is_balance = all(fact.period and not fact.period.start for fact in answer.operands)
-        is_known = self.landmarks.is_part(unanswered.part)
-        if is_then and (is_in_passing or (is_balance and not is_known and not spoken.said.move)):
-            return True
-        if support_for(spoken, answer, (), self.landmarks) is Support.SIZE:
-            return is_then
-        is_flow = spoken.said.is_amount and not spoken.said.move
-        is_whole = is_flow and distance(spoken, answer) < _NEARLY_ALL
-        return is_whole and (is_known or not is_then)
+        is_known = unanswered.part in self.landmarks.parts
+        is_companys = is_balance(answer) and not is_known and not spoken.said.move
+        return answer.value is not None and (is_in_passing or is_companys)
 
     def _every_reading(self, spoken: Spoken, kin: Sequence[Finding]) -> Iterator[Reading]:
         readings = self._readings(spoken, kin)
@@ -152,23 +153,28 @@ class Judge:
         if not said.subject:
             return []
         readings = readings_of(spoken, landmarks, kin[0].reading if kin else None)[:_MOST_READINGS]
-        twins = (
-            f
-            for f in landmarks.twins(said.allowed)
-            if (f.basis == "guidance") == spoken.is_forecast
-        )
-        if any(landmarks.cover(spoken.measure, [fact]) >= _LEAST_COVER for fact in twins):
-            return readings
+        for twin in landmarks.twins(said.allowed):
+            is_alike = (twin.basis == "guidance") == spoken.is_forecast
+            if is_alike and landmarks.cover(spoken.measure, [twin]) >= _LEAST_COVER:
+                return readings
         # A figure that the report does not print can only be computed, or wrong.
-        is_known = bool(kin or landmarks.entries(spoken.measure))
+        is_known = bool(kin) or any(landmarks.entries(each.measure) for each in readings)
+        if spoken.is_adjusted and "adjusted" not in landmarks.bases:
+            return []
         if spoken.is_forecast or not (is_known or landmarks.has_words(spoken.measure)):
             return []
         if said.move or is_known:
             return readings
-        return readings[:2] if said.unit and not said.is_loose else []
+        return [] if said.is_loose or said.is_cut else readings[:2]
+
+    def _answer(self, spoken: Spoken, reading: Reading) -> Answer:
+        return likeliest(spoken, reading, self._reply(spoken, reading), self.landmarks)
 
     def _reply(self, spoken: Spoken, reading: Reading) -> Reply:
-        return self.asker.ask(question_of(spoken, reading, self.landmarks))
+        question = question_of(spoken, reading, self.landmarks)
+        if reason := why_out_of_reach(spoken, reading, self.landmarks):
+            return Reply(Answer(Question(question), None, 0.0, reason=reason), ())
+        return self.asker.ask(question)
 
 
 def _is_a_long_shot(spoken: Spoken, reading: Reading) -> bool:
@@ -176,7 +182,8 @@ def _is_a_long_shot(spoken: Spoken, reading: Reading) -> bool:
     topic, period = spoken.topic, reading.period
     is_to_date = period is not None and 3 < period.months < 12
     is_unsaid = period not in (spoken.timing.period, topic.period, topic.anchor)
-    is_coarse = bool(spoken.said.move) and not spoken.said.allowed.is_precise
+    is_rate = bool(spoken.said.move) or spoken.said.unit == "fraction"
+    is_coarse = is_rate and not spoken.said.allowed.is_precise
     return is_to_date and is_unsaid and is_coarse
 
 
@@ -187,6 +194,6 @@ def _vagueness(spoken: Spoken) -> tuple[bool, bool, bool]:
 def _why_unasked(spoken: Spoken) -> str:
     if spoken.is_forecast:
         return FORECAST
-    if not spoken.said.subject:
-        return "Its sentence does not name what it measures."
+    if not spoken.said.subject or spoken.said.is_loose or spoken.said.is_cut:
+        return UNCLEAR
     return f'The report has no such figure for "{spoken.measure}".'

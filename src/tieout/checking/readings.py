@@ -16,6 +16,7 @@ _COMPANY_ONLY = cues.words("""
     shareholder_returns cash_and_investments operating_cash_flow dividends diluted_shares
     """)
 """Glossary keys of the measures that a segment does not have."""
+_BEHIND_COMPS = cues.pattern(r"transaction|ticket|traffic")
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +81,7 @@ def question_of(spoken: Spoken, reading: Reading, landmarks: Landmarks) -> str:
 def is_rate_of_growth(spoken: Spoken, landmarks: Landmarks) -> bool:
     """In "comps rose 2%", the 2% is the figure itself, and not its change."""
     is_comps = any(each.key == "comparable_sales" for each in landmarks.entries(spoken.measure))
-    return is_comps and spoken.said.is_percent
+    return is_comps and spoken.said.is_percent and not _BEHIND_COMPS.search(spoken.measure)
 
 
 def is_company_level(spoken: Spoken, landmarks: Landmarks) -> bool:
@@ -101,8 +102,8 @@ def _measures(spoken: Spoken) -> list[str]:
 def _parts(spoken: Spoken, landmarks: Landmarks) -> list[str]:
     if is_company_level(spoken, landmarks):
         return [""]
-    named = landmarks.parts_in(spoken.measure)
-    nearby = landmarks.parts_in(spoken.before)[::-1][:1]
+    named = landmarks.parts.named_in(spoken.measure)
+    nearby = landmarks.parts.named_in(spoken.before)[::-1][:1]
     others = [p for p in dict.fromkeys((*nearby, spoken.topic.part)) if p and p not in named]
     if named:
         return ["", *others]

@@ -1,5 +1,6 @@
 """What a check gives back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
@@ -7,6 +8,8 @@ from tieout.answering.answer import Answer
 from tieout.report.records import Unit
 
 Verdict = Literal["agrees", "disagrees", "not_found"]
+Show = Callable[[Answer], dict[str, Any]]
+"""How an answer is written in JSON."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +39,7 @@ class Statement:
         """What the figure was taken to measure; empty where its sentence does not say."""
         return self.answer.question.text
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, show: Show = Answer.to_dict) -> dict[str, Any]:
         return {
             "start": self.start,
             "end": self.end,
@@ -48,7 +51,7 @@ class Statement:
             "unit": self.unit,
             "verdict": self.verdict,
             "question": self.question,
-            "answer": self.answer.to_dict(),
+            "answer": show(self.answer),
         }
 
 
@@ -73,12 +76,12 @@ class Check:
         """The figures of the sentences that overlap a stretch, such as a claim or a premise."""
         return [each for each in self.statements if each.start < end and start < each.end]
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, show: Show = Answer.to_dict) -> dict[str, Any]:
         return {
             "file": self.file,
             "counts": self.counts,
             "warning": self.warning,
-            "statements": [each.to_dict() for each in self.statements],
+            "statements": [each.to_dict(show) for each in self.statements],
         }
 
 

@@ -18,7 +18,10 @@ from tieout.report.period import Period
 _QUALIFIER = cues.pattern(r"""\b(?:organic|constant[- ]currency|pro[- ]?forma
     |operational(?=ly| basis)|excluding (?:the )?(?:impacts? of )?[\w&-]+
     (?: (?!(?:and|was|were|grew|rose|fell|\w+ed)\b)[a-z&-]+){0,2})""")
-_POINTS_BACK = re.compile(r"(?:and,? )?(?:this|that|it|which|and|up|down)\b", re.I)
+_TRIMMINGS = re.compile(
+    r"^(?:negative|positive) |(?<=margin) rate$|(?<=debt) (?:position|balance)$"
+)
+_POINTS_BACK = re.compile(r"(?:and,? )?(?:this|that|it|they|which|and|up|down)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -35,11 +38,12 @@ class Spoken:
         """What the figure measures, as a question would name it."""
         said = self.said
         subject = re.sub(r"\bnon[- ]*gaa?p\b", "non-GAAP", said.subject, flags=re.I)
-        subject = re.sub(r"^(?:negative|positive) ", "", subject)
+        subject = _TRIMMINGS.sub("", subject)
         if said.unit == "per_share" and not re.search(r"\beps\b|\bshare\b", subject, re.I):
             earnings = cues.EARNINGS.sub("earnings per share", subject)
             subject = earnings if earnings != subject else f"{subject} per share"
-        share = f"as a percent of {said.whole}" if said.whole else ""
+        is_margin = subject.lower().endswith("margin") and said.whole.endswith(("sales", "revenue"))
+        share = f"as a percent of {said.whole}" if said.whole and not is_margin else ""
         return " ".join(filter(None, (subject, said.place, share)))
 
     @property

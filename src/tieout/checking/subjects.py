@@ -20,6 +20,8 @@ _CONTRACTION = re.compile(r"'(?:t|d|ll|ve|re|m)$")
 _WHICH = re.compile(r"(?<=\w), which $")
 _JOINTS = (",", "and", "&")
 _BUYBACK = re.compile(r"repurchas|buy ?backs?|bought back|buying back", re.I)
+_SPENT_ON_SHARES = cues.pattern(r"""(?:through )?(?:open.market )?(?:repurchas\w+|buy ?backs?)
+    (?: (?:of )?(?:common )?(?:shares|stock))?""")
 _FORM = re.compile(r"\b(?:in the form of|through|via) ", re.I)
 
 
@@ -66,7 +68,11 @@ def subject_of_action(verb: str, noun: str, rest: str, is_money: bool) -> str:
         return "dividends paid" if pays else "share repurchases"
     if verb in ("repurchased", "bought", "back"):
         return "share repurchases" if is_money and not noun.endswith("shares") else SHARES_BOUGHT
-    if verb == "paid" and "dividend" in noun.lower():
+    if is_money and _SPENT_ON_SHARES.fullmatch(noun):
+        return "share repurchases"
+    if verb == "earned" and is_money and not noun:
+        return "net income"
+    if verb in ("paid", "out") and "dividend" in noun.lower():
         return "dividends paid"
     if verb in ("invested", "spent") and (form := _FORM.search(clause)):
         return clause[form.end() :].strip(" .")
@@ -82,11 +88,13 @@ def _belongs(tokens: list[str], at: int, is_joined: IsJoined) -> bool:
         left = next((t for t in reversed(tokens[:at]) if t.lower() not in _JOINTS), "")
         right = next((t for t in tokens[at + 1 :] if t.lower() not in _JOINTS), "")
         return bool(left and right) and is_joined(left, right)
+    if word == "before":
+        return cues.EARNINGS.match(before) is not None
     if word in cues.DETERMINERS:
         return before in cues.PREPOSITIONS or before.endswith(" of")
     if word in cues.ACTIONS:
         follows_noun = before[:1].isalpha() and before not in cues.BREAKS | {"and"}
-        return follows_noun and (not after or after in cues.PREPOSITIONS)
+        return before == "on" or (follows_noun and (not after or after in cues.PREPOSITIONS))
     return word[0].isalnum() and word not in cues.BREAKS and not _CONTRACTION.search(word)
 
 

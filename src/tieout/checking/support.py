@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
-from itertools import chain
 
 from tieout.answering.answer import Answer
-from tieout.checking.asking import LIKELY, PLAUSIBLE, Reply
-from tieout.checking.comparing import compare, is_scale_slip
+from tieout.checking.asking import PLAUSIBLE, Reply
+from tieout.checking.comparing import compare, is_scale_slip, is_then
 from tieout.checking.landmarks import Landmarks
+from tieout.checking.readings import Reading
 from tieout.checking.spoken import Spoken
 from tieout.report.records import Fact
+
+_MORE_LIKELY_THAN_NOT = 0.5
+_TELLING_NAME = 3
+"""So many words in common make a line the one that was meant."""
 
 
 class Support(Enum):
@@ -40,20 +44,58 @@ def support_for(
 
 
 def best_supported(
-    spoken: Spoken, reply: Reply, kin: Sequence[Answer], landmarks: Landmarks
+    spoken: Spoken, reading: Reading, reply: Reply, kin: Sequence[Answer], landmarks: Landmarks
 ) -> Answer:
     """The sentence's numbers may show which line is meant, where the question alone did not."""
-    sure = [each for each in kin if each.confidence >= LIKELY]
     runners_up = (
         each
         for each in reply.candidates
         if each.confidence >= PLAUSIBLE and _is_one_line(each)
         if (each.unit == "fraction") == (spoken.said.unit == "fraction")
     )
-    known = (a for a in (reply.answer, *runners_up) if any(_share_a_line(a, b) for b in sure))
-    likely = [a for a in reply.candidates[:1] if a.confidence >= LIKELY and not kin]
-    telling = (a for a in likely if support_for(spoken, a, (), landmarks) is Support.SIZE)
-    return next(chain(known, telling), reply.answer)
+    known = (a for a in (reply.answer, *runners_up) if any(_share_a_line(a, b) for b in kin))
+    return next(known, None) or likeliest(spoken, reading, reply, landmarks)
+
+
+def likeliest(spoken: Spoken, reading: Reading, reply: Reply, landmarks: Landmarks) -> Answer:
+    """`ask` declines where it cannot choose between lines, but a figure may differ from them all.
+
+    The figure's unit also rules out lines that the question alone did not.
+    """
+    if compare(spoken, reply.answer, landmarks.report) != "unlike":
+        return reply.answer
+    apt = [each for each in reply.candidates if _is_apt(spoken, reading, each, landmarks)]
+    if sum(each.confidence for each in apt) >= _MORE_LIKELY_THAN_NOT:
+        return apt[0]
+    named = (each for each in apt if _is_said_alike(reading.subject, each, landmarks))
+    return next(named, reply.answer)
+
+
+def _is_apt(spoken: Spoken, reading: Reading, answer: Answer, landmarks: Landmarks) -> bool:
+    """Of the figure's name, unit and period, and a change only if the figure is one."""
+    said, facts = spoken.said, answer.operands
+    if answer.confidence < PLAUSIBLE or compare(spoken, answer, landmarks.report) == "unlike":
+        return False
+    if not landmarks.fits(reading.subject, answer):
+        return False
+    periods = {fact.period for fact in facts}
+    wanted = [reading.base if said.is_earlier else reading.period]
+    if bool(said.move) != (len(periods) > 1 or any(fact.is_change for fact in facts)):
+        return False
+    if said.move and (len(periods) > 1 or spoken.timing.base != 12):
+        wanted.append(reading.base)
+    return all(any(is_then(own, each, is_named=True) for own in periods) for each in wanted)
+
+
+def _is_said_alike(subject: str, answer: Answer, landmarks: Landmarks) -> bool:
+    """Only in prose, since the notes' tables use a statement's names for lesser figures."""
+    fact, *others = answer.operands
+    if others or fact.location.table is not None:
+        return False
+    is_long = len(landmarks.naming(subject)) >= _TELLING_NAME
+    return landmarks.is_same_name(subject, fact.label) or (
+        is_long and landmarks.is_named(subject, fact)
+    )
 
 
 def _line_of(fact: Fact) -> tuple[int | None, ...]:

@@ -11,7 +11,7 @@ from tieout.report.period import Period
 from tieout.report.periods import Mention, find_periods, locate_periods
 
 _AGAINST = cues.pattern(r"""\b(?:from|versus|vs\.?|than|over|against|compar\w+ (?:to|with)
-    |relative to|since|above|below|on|ahead of)
+    |relative to|since|above|below|on|ahead of|(?:line|flat|even|par) with|flat to)
     (?: (?:the|our|an?|in|for|same|comparable|corresponding|strong|record|levels?|that|of))* $""")
 _PARTED = cues.pattern(r"[;,]|\b(?:and|while|but|with|driven|due|as(?! of| compared)|which)\b")
 _ASIDE = cues.pattern(r"""\b(?:similar to|consistent with|like|due|matur\w+|expir\w+|payable)

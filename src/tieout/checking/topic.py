@@ -25,6 +25,8 @@ _TO_THE_END = 10**9
 _OPENING = 25
 _LONGEST_HEADING = 7
 _LONGEST_NAME = 5
+_SUBJECT = 3
+"""A part named in so many opening words is what a sentence is about: "Next, Rope Systems."."""
 _ANY_TOPIC = frozenset(keywords(" ".join(cues.ANY_TOPIC)))
 
 
@@ -82,6 +84,8 @@ class Topic:
             what = turn["what"] if turn else text
             located = locate_periods(what, landmarks.report.calendar, self.anchor)
             topic = (topic.during(located[0][1]) if located else topic)._naming(what, landmarks)
+        elif parts := landmarks.parts.named_in(" ".join(text.split()[:_SUBJECT])):
+            topic = topic.about(parts[0])
         if opening := cues.FRONTED.match(text) or cues.A_PART.match(text):
             topic = topic._naming(opening["what"], landmarks)
         return topic._with_basis(text)
@@ -89,7 +93,7 @@ class Topic:
     def heard(self, text: str, landmarks: Landmarks) -> "Topic":
         """With what a sentence mentioned, whether or not it had figures."""
         topic, anchor = self, self.anchor
-        if parts := landmarks.parts_in(text):
+        if parts := landmarks.parts.named_in(text):
             topic = replace(topic, mentioned=parts[0], mentioned_until=self.at + _MENTION_LASTS)
         located = locate_periods(text, landmarks.report.calendar, anchor)
         current = [p for _, p in located if anchor and p.start and p.ends_with(anchor)]
@@ -109,14 +113,14 @@ class Topic:
         return replace(self, sequential_until=self.at + _SEQUENTIAL_LASTS if is_quarter else -1)
 
     def _naming(self, what: str, landmarks: Landmarks) -> "Topic":
-        if parts := landmarks.parts_in(what):
+        if parts := landmarks.parts.named_in(what):
             return replace(self.about(parts[0]), is_announced=True)
         if cues.COMPANY_TOPICS.search(what):
             return self.about("")
         what = without_periods(what)
         words = [w for w in landmarks.naming(what) if w.isalpha() and w not in _ANY_TOPIC]
         looks_like_one = len(words) == 1 or re.search(r"\b[A-Z]", what) or cues.A_UNIT.search(what)
-        is_short = 0 < len(words) <= len(what.split()) <= _LONGEST_NAME
+        is_short = bool(words) and len(what.split()) <= _LONGEST_NAME
         is_measure = landmarks.entries(what) or cues.ADJUSTABLE.search(what)
         if not (is_short and looks_like_one) or is_measure or "slide" in what.lower():
             return self

@@ -6,15 +6,18 @@ That is never agreement in itself. It says where to ask again, and it is a reaso
 from dataclasses import replace
 
 from tieout.checking import cues
-from tieout.checking.comparing import direction_of
+from tieout.checking.comparing import direction_of, is_then
 from tieout.checking.landmarks import Landmarks
+from tieout.checking.parts import last_step
 from tieout.checking.readings import Reading, is_company_level
 from tieout.checking.spoken import Spoken
 from tieout.checking.support import Support
-from tieout.report.period import Period
-from tieout.report.records import PATH_SEPARATOR, Fact
+from tieout.report.records import Fact
 
 _GROWTH = cues.pattern(r"\b(?:growth|change|comparable|organic)\b")
+_FLOW = cues.pattern(r"""^(?!.*(?:deferred|unearned|retained|accrued|prepaid|payable|receivable))
+    .*\b(?:sales|revenues?|comps?|income|earnings|eps|profit|margins?|expenses?|tax rate|cash flow
+    |expenditures)\b""")
 _LONGEST_TITLE = 60
 
 
@@ -23,7 +26,7 @@ def in_another_table(spoken: Spoken, reading: Reading, landmarks: Landmarks) -> 
     if spoken.said.move or spoken.said.whole or not landmarks.entries(reading.measure):
         return None
     for fact in _like_named(spoken, reading, landmarks):
-        leaf, table = fact.label.rpartition(PATH_SEPARATOR)[2], fact.location.table
+        leaf, table = last_step(fact.label), fact.location.table
         title = "" if table is None else landmarks.report.tables[table].title
         if 0 < len(title) <= _LONGEST_TITLE and landmarks.is_same_name(reading.measure, leaf):
             return replace(reading, measure=leaf, source=title.lower())
@@ -42,14 +45,27 @@ def is_printed_alike(
             for f in twins
             if f.location.table is not None or landmarks.is_named(reading.measure, f)
         ]
-    named = {reading.part, *landmarks.parts_in(spoken.measure)}
+    named = {reading.part, *landmarks.parts.named_in(spoken.measure)}
     if support is Support.LINE:
-        own = (fact for fact in twins if set(landmarks.parts_of(fact)) <= named)
+        own = (fact for fact in twins if set(landmarks.parts.of(fact)) <= named)
         return any(is_precise or _is_on_another_basis(fact, landmarks) for fact in own)
     if is_precise and not reading.part and not is_company_level(spoken, landmarks):
         return bool(twins)
-    named |= {spoken.topic.part, *landmarks.parts_in(spoken.sentence)}
-    return any(set(landmarks.parts_of(fact)) <= named for fact in twins)
+    named |= {spoken.topic.part, *landmarks.parts.named_in(spoken.sentence)}
+    return any(set(landmarks.parts.of(fact)) <= named for fact in twins)
+
+
+def why_out_of_reach(spoken: Spoken, reading: Reading, landmarks: Landmarks) -> str | None:
+    """As with a fourth quarter's sales and an annual report. Its balances are another matter."""
+    period = reading.period
+    if not (period and _FLOW.search(reading.measure) and landmarks.lacks(period)):
+        return None
+    reason = f"The report has no statements for {landmarks.report.calendar.name(period)}."
+    return None if _like_named(spoken, reading, landmarks) else reason
+
+
+def is_a_change(fact: Fact, landmarks: Landmarks) -> bool:
+    return fact.is_change or any(map(_GROWTH.search, landmarks.texts_around(fact)))
 
 
 def _like_named(spoken: Spoken, reading: Reading, landmarks: Landmarks) -> list[Fact]:
@@ -60,20 +76,13 @@ def _like_named(spoken: Spoken, reading: Reading, landmarks: Landmarks) -> list[
         fact
         for fact in landmarks.twins(said.allowed)
         if (fact.unit == "fraction") == (said.unit == "fraction")
-        if _is_then(fact.period, period, is_named=spoken.timing.period is not None)
-        if not said.move or fact.is_change or _GROWTH.search(landmarks.words_around(fact))
+        if is_then(fact.period, period, is_named=spoken.timing.period is not None)
+        if not said.move or is_a_change(fact, landmarks)
         if not said.move or direction_of(fact, landmarks.report) * said.sign >= 0
         if landmarks.cover(f"{reading.part} {reading.measure}", [fact]) == 1
     ]
 
 
-def _is_then(own: Period | None, period: Period | None, *, is_named: bool) -> bool:
-    if own is None or period is None:
-        return True
-    is_as_long = not (is_named and own.months and period.months) or own.months == period.months
-    return own.ends_with(period) and is_as_long
-
-
 def _is_on_another_basis(fact: Fact, landmarks: Landmarks) -> bool:
-    words = landmarks.words_around(fact)
+    words = " ".join(landmarks.texts_around(fact))
     return any(cue.search(words) for cue in (cues.ADJUSTED, cues.RATES_ONLY, cues.OTHER_BASIS))
