@@ -57,7 +57,9 @@ class Fit:
         network.get_input_embeddings().requires_grad_(False)
         network.get_output_embeddings().requires_grad_(False)
         shuffler = random.Random(self.seed)
-        batches = [batch for _ in range(self.epochs) for batch in _batches(pairs, shuffler)]
+        prompts = tokenizer([prompt for prompt, _ in pairs], verbose=False).input_ids
+        sized = [*zip(map(len, prompts), pairs, strict=True)]
+        batches = [batch for _ in range(self.epochs) for batch in _batches(sized, shuffler)]
         parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
         optimizer = torch.optim.AdamW(parameters, self.learning_rate, fused=True)
         pace = Pace(warmup_steps=_WARMUP_STEPS, checks=self.epochs)
@@ -66,8 +68,8 @@ class Fit:
         )
 
 
-def _batches(pairs: Sequence[Pair], shuffler: random.Random) -> list[list[Pair]]:
+def _batches(sized: Sequence[tuple[int, Pair]], shuffler: random.Random) -> list[list[Pair]]:
     """Batches of roughly equal length, to spare padding, in random order."""
-    ordered = sorted(pairs, key=lambda pair: len(pair[0]) * shuffler.uniform(0.95, 1.05))
+    ordered = [pair for _, pair in sorted(sized, key=lambda each: each[0] + 2 * shuffler.random())]
     batches = [ordered[first : first + _BATCH] for first in range(0, len(ordered), _BATCH)]
     return shuffler.sample(batches, len(batches))
