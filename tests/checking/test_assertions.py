@@ -34,6 +34,8 @@ def said(text):
         ("Rope sales, our best measure of demand, grew 2%.", [(True, 0.02)]),
         ("Rope sales $120 million, down 23%.", [(False, 120e6), (True, -0.23)]),
         ("We generated $40 million in rope sales.", [(False, 40e6)]),
+        ("Rope sales came down 3%.", [(True, -0.03)]),
+        ("Rope sales are now about $9 million.", [(False, 9e6)]),
         ("Rope sales were up a stunning 15%.", [(True, 0.15)]),
         ("Uh, rope sales in the quarter were, uh, about $9 million.", [(False, 9e6)]),
         ("We saw a 4% rise in rope sales to about $9 million.", [(True, 0.04), (False, 9e6)]),

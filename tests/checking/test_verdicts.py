@@ -89,6 +89,7 @@ def test_an_equal_number_elsewhere_in_the_report_is_not_agreement(annual):
     "text",
     [
         "Adjusted operating income was $61 million.",
+        "Non-GAAP earnings per share was $2.",
         "Revenue grew 9% in constant currency.",
         "Excluding the acquisition, revenue grew 8%.",
         "We expect revenue of $450 million.",

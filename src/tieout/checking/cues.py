@@ -42,7 +42,7 @@ _ANY_WAY = f"{_UP}|{_DOWN}|{_EITHER}"
 _MOVE_NOUN = r"""(?P<move>increase|decrease|decline|growth|improvement|reduction|drop|rise|expansion
     |contraction|compression|surge|jump)"""
 _HELPERS = r"""(?:\b(?:was|were|is|are|has|have|had|been|also|both|each|again|still|now|then|did
-    |came in|finished|ended|edged|ticked|went|moved|(?!supply|assembly)\w{2,15}ly) ){0,4}"""
+    |came(?: in)?|finished|ended|edged|ticked|went|moved|(?!supply|assembly)\w{2,15}ly) ){0,4}"""
 UP, DOWN = pattern(rf"\b(?:{_UP})\b"), pattern(rf"\b(?:{_DOWN})\b")
 MOVED = pattern(rf"{_HELPERS}\b(?P<move>{_ANY_WAY}) (?:\w+ly |again )?(?:by )?$")
 MOVE_OF = pattern(rf"""\b{_MOVE_NOUN}s?(?: rate)?
@@ -59,10 +59,11 @@ MOVE_AFTER = pattern(rf"""^ ?(?:(?P<adjective>higher|lower|better|above|below|mo
 IS = pattern(rf"""{_HELPERS}(?:\b(?:was|were|is|are|be|being|of|at|to|total(?:l?ed|l?ing|s)
     |(?:to )?reach(?:ed|ing)?|hit|averaged|equall?ed|exceed(?:s|ed)|surpassed|topped|remain(?:s|ed)
     |represent(?:s|ed|ing)|account(?:s|ed|ing) for|mak(?:e|es|ing) up|made up|comprised|constituted
-    |amount(?:s|ed|ing) to|(?:(?:came|coming)(?: in)?|stood|stands|ended|finished|closed|landed|held
-    |remain(?:s|ed)?|was|were|is)
+    |amount(?:s|ed|ing) to|(?:(?:came|coming)(?: in)?|stood|stands|ended|finished|closed|landed
+    |held|valued|remain(?:s|ed)?|was|were|is)
     (?: (?:\w+ly |about )?(?:flat|steady|stable|strong|unchanged|healthy|solid|high|low))? at
-    |(?:{_ANY_WAY}|(?:more than )?(?:doubled|tripled))(?: \w+ly| again)? to) |[:=] )$""")
+    |(?:{_ANY_WAY}|(?:more than )?(?:doubled|tripled))(?: \w+ly| again)? to) (?:now )?
+    |[:=] )$""")
 AGAINST = pattern(rf"""(?:{_HELPERS}\b(?:{_ANY_WAY})(?: \w+ly)? )?
     \b(?:from|(?:as |which |this )?compar(?:ed|es) (?:to|with)|versus|vs\.?|against|than) $""")
 RESTATES = pattern(r"^[ ,]*(?:\(|or |(?:which (?:is|was|equates to)|equal to|representing) )$")
@@ -149,7 +150,7 @@ NEW_CLAUSE = pattern(r";|\b(?:while|whereas|but)\b|, and\b")
 CLAUSE_END = pattern(r"[,;(]|\b(?:and|while|whereas|but|with|driven|due|as|which|on an?)\b")
 SPREAD_OUT = pattern(r"""\b(?:since (?!(?:the )?(?:end|start|beginning|last))|(?<!year.)to.date
     |cumulative|over the (?:past|last)|(?:each|per|every) (?:year|month|week|quarter)
-    |(?<!return )on average|so far|(?:two|three|four|five|ten|\d+)[- ]years?\b)""")
+    |(?<!return )on average|so far(?! this year)|(?:two|three|four|five|ten|\d+)[- ]years?\b)""")
 FORECAST = pattern(r"""\b(?:guid(?:ance|e|ed|ing)|outlook|forecast\w*|expect(?:s|ed|ing|ations?)?
     |target\w*|anticipat\w+|project(?:ed|ing)|we estimate|goal|budget|consensus
     |plan(?:ned)? to)\b""")
@@ -187,7 +188,7 @@ WHOLE_COMPANY = pattern(r"\b(?:consolidated|(?:company|firm)(?:[- ]?wide)?|enter
 TOTAL = pattern(r"\b(?:total|overall|worldwide)\b")
 COMPANY_TOPICS = pattern(r"""\b(?:p&[lo]|income statement|balance sheet|cash|capital|liquidity
     |activities|consolidated|financials?|expenses?|outlook|guidance|company
-    |tax\w*|shareholder)\b""")
+    |inventor(?:y|ies)|debt|tax\w*|shareholder)\b""")
 ANY_TOPIC = words("""
     result highlight review top bottom margin profitability summary overall core more few key next
     side rest first call question overview data takeaway thesis update

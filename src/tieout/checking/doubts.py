@@ -20,7 +20,7 @@ _FARTHEST = 2.05
 """A figure more than twice or under half the report's is more likely another quantity."""
 _HEADLINES = ("revenue", "operating_income", "net_income", "eps", "operating_cash_flow", "assets")
 _NEVER_GAAP = cues.pattern(r"\b(?:core|ebitda|free cash)\b")
-_ASIDE = re.compile(r", which [^,]*,")
+_ASIDE = re.compile(r"(?:, which|^Despite) [^,]*,")
 _UNSCALED = 100
 _FACE_VALUE = 1.06
 """Debt may be spoken at face value, or with finance leases."""

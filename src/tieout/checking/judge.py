@@ -76,6 +76,8 @@ class Judge:
             return False
         if not self._is_of_its_part(reading, answer):
             return False
+        if spoken.is_adjusted and not allowed.is_precise and not landmarks.cover("adjusted", facts):
+            return False
         if answer.confidence >= LIKELY:
             return True
         if spoken.said.move and len(facts) == 1 and not is_a_change(facts[0], landmarks):

@@ -14,7 +14,7 @@ from tieout.checking.spoken import Spoken
 from tieout.checking.support import Support
 from tieout.report.records import Fact
 
-_GROWTH = cues.pattern(r"\b(?:growth|change|comparable|organic)\b")
+_GROWTH = cues.pattern(r"\b(?:growth|change|comps?|same.store|comparable|organic)\b")
 _FLOW = cues.pattern(r"""^(?!.*(?:deferred|unearned|retained|accrued|prepaid|payable|receivable))
     .*\b(?:sales|revenues?|comps?|income|earnings|eps|profit|margins?|expenses?|tax rate|cash flow
     |expenditures)\b""")
