@@ -30,8 +30,8 @@ class Model:
         folder = ModelFolder(path, "answerer")
         if "choice" not in folder.config:
             raise InputError(
-                f"{folder.path} was trained on benchmarks only. Use it with `tieout eval`, "
-                "or train with a recipe that includes `questions`."
+                f"{folder.path} has no chooser, so it serves benchmarks only. Resume its training, "
+                "or train with a recipe that has `held_out_questions`."
             )
         with folder.loading():
             chooser = Chooser(Trees.load(folder.file(CHOOSER_FILE)), **folder.config["choice"])

@@ -35,10 +35,7 @@ def check(
         document = tieout.open(*reports, model=model, glossary=glossary)
         found = document.check(transcript, progress=show)
     if as_json:
-        record = found.to_dict()
-        for entry, statement in zip(record["statements"], found.statements, strict=True):
-            entry["answer"] = answer_json(statement.answer, document.report)
-        typer.echo(json.dumps(record))
+        typer.echo(json.dumps(found.to_dict(lambda answer: answer_json(answer, document.report))))
     else:
         from tieout.cli.verdicts import check_view
 

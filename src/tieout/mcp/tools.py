@@ -110,7 +110,7 @@ class Tools:
         order = ("disagrees", "agrees", "not_found")
         ranked = sorted(found.statements, key=lambda each: order.index(each.verdict))
         statements: list[Record] = [
-            each.to_dict() | {"answer": shown_answer(each.answer, document.report)}
+            each.to_dict(lambda answer: shown_answer(answer, document.report))
             for each in ranked[offset : offset + limit]
         ]
         return {"counts": found.counts, "warning": found.warning, "statements": statements}

@@ -139,7 +139,7 @@ def _call(call: OpenCall, desk: Desk) -> Record:
 
 
 def _statement(statement: Statement, report: Report) -> Record:
-    return statement.to_dict() | {"answer": _answer(statement.answer, report)}
+    return statement.to_dict(lambda answer: _answer(answer, report))
 
 
 def _parts(text: str, marks: Sequence[tuple[tuple[int, int], str | int]]) -> Iterator[Record]:
