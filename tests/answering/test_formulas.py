@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from marlow import ANNUAL, HALF_YEAR, report, table
+from marlow import ANNUAL, HALF_YEAR, YEARS, report, table
 
 from tieout.answering.formulas import FormulaProposer
 from tieout.answering.glossary import Glossary
@@ -22,7 +22,8 @@ def proposer(*parts):
 
 
 def ask(source, *turns):
-    return source.propose(Question(turns[-1], turns[:-1]))
+    attempt = source.propose(Question(turns[-1], turns[:-1]))
+    return attempt.proposals, attempt.doubt
 
 
 def answer(source, *turns):
@@ -59,6 +60,26 @@ def answer(source, *turns):
         ("net debt", 206e6),
         ("ROE", 184 / 603),
         ("Did capex exceed D&A?", True),
+        ("non-Marine revenue", 927e6),
+        ("Excluding Marine, what was revenue?", 927e6),
+        ("Of total revenue, what share is Marine?", 525 / 1452),
+        ("What share of the revenue increase came from Marine?", 66 / 132),
+        ("2024 capex over 2023 revenue", 91 / 1320),
+        ("ratio of 2024 to 2022 revenue", 1452 / 1200),
+        ("revenue CAGR over the last two years", 0.1),
+        ("operating income before D&A", 320e6),
+        ("cash net of debt", -206e6),
+        ("How far above capex was operating cash flow?", 150e6),
+        ("Marine profit as a margin on its sales", 84 / 525),
+        ("Before the call, can you check net income?", 184e6),
+        ("Did capex more than double?", False),
+        ("Does Marine account for most of revenue?", False),
+        ("Did revenue grow by more than $100 million?", True),
+        ("Did buybacks fall by more than 20%?", False),
+        ("Did buybacks fall below $70 million?", True),
+        ("Did gross margin rise by at least 100 bps?", True),
+        ("Is Marine's operating margin higher than the group's?", False),
+        ("Did the company pay a dividend?", True),
         ("Were buybacks up on the prior year?", False),
         ("Is Marine smaller than Industrial Water Systems by sales?", True),
     ],
@@ -241,3 +262,29 @@ def test_any_wording_gives_runnable_programs_over_the_reports_facts_or_a_doubt(t
         assert 0 < proposal.score <= 1
         assert set(proposal.program.facts) <= set(ANNUAL.facts)
         assert proposal.signals.keys() == proposals[0].signals.keys()
+
+
+@pytest.mark.parametrize(
+    ("turns", "expected"),
+    [
+        (("gross margin", "and operating?"), 257 / 1452),
+        (("capex", "subtract it from operating cash flow"), 150e6),
+        (("capex", "was it higher the year before?"), False),
+        (("Marine growth", "what were its sales in 2023?"), 459e6),
+        (("dividends", "buybacks", "together as a % of net income"), 108 / 184),
+    ],
+)
+def test_a_follow_up_may_rename_the_figure_or_use_it_as_an_operand(turns, expected):
+    assert answer(YEARLY, *turns) == pytest.approx(expected)
+
+
+def test_initials_that_the_report_lacks_name_no_line():
+    assert answer(YEARLY, "what share of revenue is QRZ") is None
+
+
+def test_a_word_of_comparison_in_a_name_compares_nothing():
+    regions = table(
+        "Net sales by region", YEARS, "Greater Lakes | $61 | $52 | $40", "Décor | 9 | 8 | 7"
+    )
+    assert answer(proposer(regions), "Greater Lakes 2023?") == 52e6
+    assert answer(proposer(regions), "decor sales 2023") == 8e6

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 from figures import fact, program
 
-from tieout.answering.objections import objection
 from tieout.answering.options import options_of
-from tieout.answering.question import Proposal, Question
+from tieout.answering.question import Proposal
+from tieout.report.records import Location
 
 NAMED = {"new": fact(20), "old": fact(11), "staff": fact(7, unit="count")}
 
@@ -34,7 +34,13 @@ def test_programs_that_make_no_sense_or_cite_nothing_are_dropped():
     assert not options([], [("add(new, staff)", 0.5), ("add(const_1, const_2)", 0.5)])
 
 
-def test_a_figure_that_excludes_something_does_not_answer_for_one_that_includes_it():
-    margin = program("x", x=replace(fact(20), label="Earnings (excluding restructuring)"))
-    assert objection(Question("earnings including restructuring"), margin, ())
-    assert not objection(Question("earnings excluding restructuring"), margin, ())
+def test_a_rounded_figure_of_the_prose_counts_for_the_exact_one():
+    said = replace(
+        fact(9.7), printed="$9.7 billion", value=9.7e9, scale=1e9, location=Location(sentence=0)
+    )
+    tabled = replace(
+        fact(9653), id="exact", printed="9,653", value=9653e6, scale=1e6, location=Location(table=0)
+    )
+    beams = [(program("x", x=said), 0.9)]
+    (found,) = options_of([Proposal(program("x", x=tabled), 0.8)], beams, None, ())
+    assert (found.result, found.signals["generator_score"]) == (9653e6, 0.9)

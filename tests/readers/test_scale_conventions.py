@@ -250,3 +250,18 @@ def test_notes_may_leave_the_scale_of_their_prose_to_the_page_head():
         )
     ]
     assert interpret([*spelled, *pages], "test").facts[-1].value == 7_420_000
+
+
+def test_a_price_per_ton_ignores_the_table_scale():
+    table = "(Dollars in millions)\n| 2024\nSales | $ 8,214\nAverage price per metric ton | $ 640\n"
+    assert value(table) == 640
+
+
+def test_a_row_with_its_own_scale_is_no_percentage():
+    table = "Results\n| 2024 | 2023\nLike sales | 2.4% | 1.8%\nVisits (in millions) | 41.5 | 39.2\n"
+    assert value(table, "41.5") == 41.5e6
+
+
+def test_a_title_that_mentions_a_percentage_gives_way_to_its_scale():
+    title = "Fleet sales and those sales as a percentage of all sales (vehicles in thousands):"
+    assert value(f"{title}\n| 2024 | 2023\nNorth | 196 | 148\nSouth | 87 | 91\n", "196") == 196e3

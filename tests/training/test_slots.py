@@ -30,5 +30,7 @@ def test_a_trained_scorer_answers_a_question_like_its_examples():
     known = {"revenue": 1452, "Marine revenue": 525, "net income": 184, "inventory": 174}
     examples = [example(text, value * 1e6, f"{value}*1e6") for text, value in known.items()]
     scorer = train_slot_scorer(examples * 20, GLOSSARY)
-    proposals, _ = FormulaProposer(ANNUAL, GLOSSARY, scorer).propose(Question("operating income"))
+    proposals = (
+        FormulaProposer(ANNUAL, GLOSSARY, scorer).propose(Question("operating income")).proposals
+    )
     assert execute(proposals[0].program) == 257e6

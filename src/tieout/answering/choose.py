@@ -28,12 +28,17 @@ class Chooser:
     intercept: float = 0.0
     """Platt scaling of the trees' log-odds."""
 
+    def chances(self, options: Sequence[Option]) -> NDArray[np.float64]:
+        """Options exclude one another, and all of them may be wrong."""
+        alone = self.trees.predict(signal_matrix(options, self.trees.names)).astype(np.float64)
+        odds = alone / np.maximum(1 - alone, 1e-7)
+        return np.asarray(odds / (1 + odds.sum()))
+
     def best(self, options: Sequence[Option]) -> tuple[Option | None, float]:
         if not options:
             return None, 0.0
-        chances = self.trees.predict(signal_matrix(options, self.trees.names)).astype(np.float64)
-        # Options exclude one another, so two that both look right are both in doubt.
-        chance = np.clip(chances.max() / max(chances.sum(), 1), 1e-4, 1 - 1e-4)
+        chances = self.chances(options)
+        chance = np.clip(chances.max(), 1e-4, 1 - 1e-4)
         margin = self.slope * np.log(chance / (1 - chance)) + self.intercept
         return options[int(chances.argmax())], float(1 / (1 + np.exp(-margin)))
 

@@ -4,6 +4,7 @@ import ast
 import os
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -32,14 +33,17 @@ _CHOICES = {
 }
 _PREFIX = re.compile(r"\b(non|pre)[-‐‑– ](?=[a-z])")
 _SLASHED = re.compile(r"\b([a-z])/([a-z])\b")
+_BRITISH = re.compile(r"(?<=[a-z]{3})is(?=(?:e[sd]?|ations?|ing)(?![a-z]))")
+_ACCENT = re.compile(r"[\u0300-\u036f]")
 _PIECE = re.compile(r"(\d+(?:\.\d+)?)")
 
 
 @lru_cache(maxsize=1 << 15)
 def keywords(text: str) -> Keywords:
     """The terms of a text with its numbers kept. "Non-current" is one word, and not "current"."""
+    text = text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFD", text))
     text = _SLASHED.sub(r"\1\2", _PREFIX.sub(r"\1", text.lower().replace("u.s.", "us")))
-    pieces = _PIECE.split(text)
+    pieces = _PIECE.split(_BRITISH.sub("iz", text))
     return tuple(w for at, p in enumerate(pieces) for w in ((p,) if at % 2 else terms(p)))
 
 
@@ -68,10 +72,24 @@ class Entry:
         return self.names[0]
 
     @property
+    def token(self) -> str:
+        """Its name as one word of a tidied question."""
+        return re.sub(r"[\s,'-]+", "_", self.name)
+
+    @property
     def ingredients(self) -> tuple[str, ...]:
         """The keys of the entries that its formulas use."""
-        words = (word for formula in self.formulas for word in re.findall(r"[a-zA-Z_]\w*", formula))
-        return tuple(dict.fromkeys(w for w in words if w not in (*_FUNCTIONS, "days")))
+        return tuple(dict.fromkeys(_keys_in(" ".join(self.formulas))))
+
+    @property
+    def required(self) -> tuple[tuple[str, ...], ...]:
+        """For each formula, the ingredients that it cannot do without."""
+        needed = (re.sub(r"optional\(\w+\)", "", formula) for formula in self.formulas)
+        return tuple(tuple(_keys_in(formula)) for formula in needed)
+
+
+def _keys_in(formula: str) -> list[str]:
+    return [w for w in re.findall(r"[a-zA-Z_]\w*", formula) if w not in (*_FUNCTIONS, "days")]
 
 
 class Glossary:

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tieout.answering.formulas import FormulaProposer
+from tieout.answering.formulas.values import is_rounded_from
 from tieout.answering.generator import Generator, Pool, pool
 from tieout.answering.glossary import Glossary
 from tieout.answering.index import Index
@@ -21,6 +22,7 @@ from tieout.report.records import Report
 # Reports print one figure to several precisions, as in "96,169" and "$96.2 billion".
 _AGREEMENT = 0.001
 _LEAST_PROBABILITY = 0.02
+_LIKELY = 0.4
 _OPERAND_FEATURES = ("score", "coverage", "name_precision", "period_asked", "in_table", "repeats")
 ABSENT = -1.0
 
@@ -58,9 +60,12 @@ class Proposers:
         query = Query.read(question, self.index, self.glossary, earlier=earlier)
         evidence = self.generator.retrieve(self.index, query)
         generated = self.generator.propose(evidence)
-        planned, doubt = self.formulas.propose(question)
-        found = options_of(planned, generated, evidence, self.generator.layout.feature_names)
-        reasons = [objection(question, each.proposal.program, earlier) for each in found]
+        attempt = self.formulas.propose(question)
+        names, doubt = self.generator.layout.feature_names, attempt.doubt
+        found = options_of(attempt.proposals, generated, evidence, names)
+        audits = self.formulas.audit(attempt, [each.proposal for each in found])
+        found = [replace(o, signals={**o.signals, **a}) for o, a in zip(found, audits, strict=True)]
+        reasons = [objection(question, o.proposal.program, o.signals, earlier) for o in found]
         kept = [each for each, reason in zip(found, reasons, strict=True) if not reason]
         # A runner-up is a worse guess at the same question, so it cannot replace a favourite.
         if any(reasons) and not any(each.is_a_favourite for each in kept):
@@ -75,9 +80,19 @@ def options_of(
     evidence: Evidence | None,
     feature_names: Sequence[str],
 ) -> list[Option]:
-    """Where both proposers reach a result, the formula stands for it: it states its definition."""
+    """Where both proposers reach a result, the formula stands for it: it states its definition.
+
+    A rounded figure of the prose counts for the exact one.
+    """
+    likely = [each.program for each in planned if each.score >= _LIKELY]
+
+    def exact(program: Program) -> Program:
+        return next((each for each in likely if is_rounded_from(program, each)), program)
+
     plain = ((program and without_rescaling(program), chance) for program, chance in generated)
-    pools = pool((each for each in plain if not each[0] or _makes_sense(each[0])), full_value)
+    sensible = ((p and exact(p), chance) for p, chance in plain if not p or _makes_sense(p))
+    pools = pool(sensible, full_value)
+    planned = [each for each in planned if exact(each.program) is each.program]
     by_formula = [(proposal, execute(proposal.program)) for proposal in planned]
     by_generator = [
         (Proposal(each.program, 0), each.result)

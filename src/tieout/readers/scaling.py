@@ -134,7 +134,8 @@ class Scaler:
 
     def _kind(self, heads: Heads, title: str) -> Kind | None:
         """What the stub's head or the title says that all the numbers are."""
-        possible = ("per_share",) if self.sign else ("percent", "shares", "count", "per_share")
+        possible = ["per_share"] if self.sign else ["shares", "count", "per_share"]
+        possible += [] if self.sign or self.stated else ["percent"]
         texts = (*with_brackets_closed(heads.columns[0])[-1:], title[:_LONGEST_TITLE])
         kinds = (kind_of(text) for text in texts if not is_only_a_note(text))
         return next((kind for kind in kinds if kind in possible), None)

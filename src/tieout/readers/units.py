@@ -12,6 +12,10 @@ from tieout.report.records import Unit
 _MOST_SHARES = 4e10
 _MOST_MONEY = 1e14
 _AWARD_PRICE = re.compile(r"exercise price|average grant|fair value per")
+_UNIT_PRICE = re.compile(
+    r"\bper (?:\w+ )?(?:ton|tonne|ounce|barrel|vehicle|home|room|ticket|subscriber|customer)\b"
+    r"(?![^>]*(?:>|illion|thous|000))"
+)
 _HIGHEST_AWARD_PRICE = 2000
 
 
@@ -99,7 +103,8 @@ def _kind(
                 break
             if clue.kind and _fits(clue, number, table, marked):
                 return clue.kind
-    if marked == "percent" and not number.currency:
+    is_scaled = row.note and row.note.amounts and "change" not in column.words
+    if marked == "percent" and not number.currency and not is_scaled:
         return marked
     scale = (table.note and table.note.amounts) or 1.0
     if (
@@ -123,6 +128,8 @@ def _fits(clue: Clue, number: Number, table: Setting, marked: Kind | None) -> bo
     size, decimals = abs(number.number), number.decimals
     if clue.kind in ("per_share", "price"):
         if decimals >= 2 or not table.note:
+            return True
+        if not clue.inherited and _UNIT_PRICE.search(clue.words):
             return True
         is_award = not (clue.inherited or decimals) and _AWARD_PRICE.search(clue.words)
         if is_award and size < _HIGHEST_AWARD_PRICE:

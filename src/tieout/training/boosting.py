@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import lightgbm
@@ -23,16 +24,21 @@ def fit_trees(
     leaves: int = 31,
     learning_rate: float = 0.08,
     min_leaf: int = 20,
+    feature_share: float = 0.5,
+    groups: NDArray[np.intp] | None = None,
     monotone: Mapping[str, int] | None = None,
     seed: int = 0,
 ) -> Trees:
-    """`monotone` gives +1 or -1 for features that may only raise or only lower the probability."""
+    """`monotone` gives +1 or -1 for features that may only raise or only lower the probability.
+
+    Rows with one number in `groups` compete with one another, and with none of them being right.
+    """
     settings = {
-        "objective": "binary",
+        "objective": "binary" if groups is None else partial(_rivalry, groups),
         "learning_rate": learning_rate,
         "num_leaves": leaves,
         "min_data_in_leaf": min_leaf,
-        "feature_fraction": 0.5,
+        "feature_fraction": feature_share,
         "lambda_l2": 1.0,
         "max_bin": 63,
         "use_missing": False,
@@ -48,6 +54,17 @@ def fit_trees(
         weight=None if weights is None else np.asarray(weights, np.float32),
     )
     return _as_onnx(lightgbm.train(settings, data, rounds).dump_model(), names)
+
+
+def _rivalry(
+    groups: NDArray[np.intp], margins: NDArray[np.float64], data: lightgbm.Dataset
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The gradient and curvature of a softmax over each group, in which "none" has odds of 1."""
+    odds = np.exp(margins)
+    right = odds * np.asarray(data.get_label())
+    chances = odds / (1 + np.bincount(groups, odds)[groups])
+    wanted = right / np.maximum(np.bincount(groups, right)[groups], 1e-30)
+    return chances - wanted, np.maximum(chances * (1 - chances), 1e-6)
 
 
 def _as_onnx(dump: dict[str, Any], names: Sequence[str]) -> Trees:

@@ -13,11 +13,11 @@ from random import Random
 
 import numpy as np
 
+from tieout.answering.formulas.catalog import NEAR, Catalog, Flags, Floats
 from tieout.answering.formulas.features import Candidates, Describer
 from tieout.answering.formulas.filling import Filler
 from tieout.answering.formulas.followups import Readings, follow
-from tieout.answering.formulas.index import NEAR, Flags, Floats, Index
-from tieout.answering.formulas.lines import Line
+from tieout.answering.formulas.lines import LineItem
 from tieout.answering.formulas.picks import Pick
 from tieout.answering.formulas.planning import plan_for
 from tieout.answering.formulas.plans import Periods, Slot
@@ -27,10 +27,12 @@ from tieout.answering.formulas.values import size_of
 from tieout.answering.glossary import Glossary
 from tieout.answering.trees import Trees
 from tieout.evaluation.questions import Example, Label
+from tieout.report.records import Report
 from tieout.training.boosting import fit_trees
 
 _RAISING = """cover cover_leaf cover_own cover_near cover_literal weakest_need weakest_qualifier
-    weakest_item weakest_name weakest_breakdown last_need word_pairs loose_cover hint_cover fit
+    weakest_modifier weakest_contrast weakest_item weakest_name weakest_breakdown last_need
+    word_pairs loose_cover hint_cover fit
     same_item item_in_head concept_match at_home asked_unit usual_unit asked_statement right_side
     twin_fit twin_cover twin_concept_match twin_at_home lead digits"""
 _LOWERING = """missing missing_weight missing_nouns missing_label_words missing_absent_words
@@ -38,7 +40,8 @@ _LOWERING = """missing missing_weight missing_nouns missing_label_words missing_
     unasked_members contrasts_head contrasts_parents contrasts_column breakdowns_own is_zero
     breakdowns_around basis_differs outlook_differs exclusion_differs other_item wrong_tense
     other_items_in_head fit_behind fit_behind_tables twin_fit_behind cover_behind hints_behind
-    under_other_item home_behind size_behind"""
+    under_other_item literal_behind span_for_date fit_behind_its_total fit_behind_neighbours
+    home_behind size_behind"""
 MONOTONE = dict.fromkeys(_RAISING.split(), 1) | dict.fromkeys(_LOWERING.split(), -1)
 
 _FULL_FIT = 0.85
@@ -46,6 +49,8 @@ _SCALES = {0.01, 100, 1e3, 1e6, 1e9}
 _NEAR_MISSES = 0.3
 _ITEMS = ["revenue", "operating_income", "net_income", "gross_profit", "capex", "total_assets"]
 _STRANGERS = ["brazil", "japan", "texas", "online", "wholesale", "larkspur", "zenith", "aviation"]
+
+_CONTRASTS = ["deferred", "unrecognized", "accrued", "restricted", "discontinued", "recurring"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,9 +84,20 @@ def fit_slot_scorer(taught: Sequence[Lesson]) -> Trees:
 
 def lessons(examples: Iterable[Example], glossary: Glossary) -> Iterator[Lesson]:
     for report, own in groupby(examples, lambda example: example.report):
-        describer = Describer(Index(report, glossary))
-        for example in own:
-            yield from _Teacher(describer, example.label).lessons()
+        labels = [example.label for example in own]
+        courses = [(report, labels)]
+        if any(fact.concept for fact in report.facts):
+            courses.append((_untagged(report), labels[::2]))
+        for version, asked in courses:
+            describer = Describer(Catalog(version, glossary))
+            for label in asked:
+                yield from _Teacher(describer, label).lessons()
+
+
+def _untagged(report: Report) -> Report:
+    """Most reports to learn from carry XBRL tags, and PDFs, releases and older filings do not."""
+    facts = tuple(replace(fact, concept=None, members=()) for fact in report.facts)
+    return replace(report, facts=facts)
 
 
 class _Teacher:
@@ -89,7 +105,7 @@ class _Teacher:
         self.describer, self.label, self.operands = describer, label, label.operands
         self.chance = Random(label.id)
         self.candidates = cache(describer.candidates)
-        self.filler = Filler(describer.index, self._oracle)
+        self.filler = Filler(describer.catalog, self._oracle)
 
     def lessons(self) -> Iterator[Lesson]:
         picks = self._right_picks()
@@ -118,9 +134,11 @@ class _Teacher:
 
     def _other_name(self, pick: Pick) -> Iterator[Lesson]:
         """The same slot narrowed by a name, so that the lines that lack the name are wrong."""
-        index = self.describer.index
-        rare = [word for word in index.label_words if word.isalpha() and index.rarity(word) > 0.75]
-        names = self.chance.choice([_STRANGERS, rare, index.breakdowns])
+        catalog = self.describer.catalog
+        rare = [
+            word for word in catalog.label_words if word.isalpha() and catalog.rarity(word) > 0.75
+        ]
+        names = self.chance.choice([_STRANGERS, _CONTRASTS, rare, catalog.breakdowns])
         name = self.chance.choice(sorted(names or _STRANGERS))
         words = f"{self.chance.choice([name, name.title()])} {pick.slot.words}"
         found = self.candidates(replace(pick.slot, words=words))
@@ -166,12 +184,12 @@ class _Teacher:
         printing = (at for at, line in enumerate(found.lines) if self._prints_operand(line))
         return [Pick(slot, found, at, float(fits[at])) for at in printing]
 
-    def _prints_operand(self, line: Line) -> bool:
+    def _prints_operand(self, line: LineItem) -> bool:
         facts = (fact for part in line.parts or [line] for fact in part.facts)
         return any({abs(fact.number), abs(fact.value)} & self.operands for fact in facts)
 
     def _lesson(
-        self, slot: Slot, periods: Periods, right: Line | None, *, spares_operands: bool = False
+        self, slot: Slot, periods: Periods, right: LineItem | None, *, spares_operands: bool = False
     ) -> Iterator[Lesson]:
         found = self.candidates(slot)
         if found is None:
@@ -200,7 +218,7 @@ class _Teacher:
                 np.array(list(labels.values())),
             )
 
-    def _sizes(self, line: Line, periods: Periods, found: Candidates) -> list[float]:
+    def _sizes(self, line: LineItem, periods: Periods, found: Candidates) -> list[float]:
         return [size_of(value) for value in self.filler.values(line, periods, found)]
 
     def _rounds_answer(self, size: float) -> bool:

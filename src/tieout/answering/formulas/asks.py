@@ -3,15 +3,27 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from tieout.answering.formulas.timing import When
+from tieout.answering.formulas.when import When
 from tieout.answering.glossary import Statement
 from tieout.report.records import Unit
 
-Motion = Literal["", "compared", "moved", "grew", "growth", "cagr", "average", "sum", "max", "min"]
+Motion = Literal[
+    "",
+    "compared",
+    "moved",
+    "grew",
+    "growth",
+    "share_of_change",
+    "cagr",
+    "average",
+    "sum",
+    "max",
+    "min",
+]
 """"Compared" is a bare "YoY", "moved" a word such as "change", and "grew" the verb."""
 Measure = Literal["", "percent", "amount", "points", "multiple"]
 
-MOVEMENTS = ("compared", "moved", "grew", "growth")
+MOVEMENTS = ("compared", "moved", "grew", "growth", "share_of_change")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,8 +37,12 @@ class Ask:
     measure: Measure = ""
     is_test: bool = False
     """A yes or no is wanted."""
+    is_beyond_a_figure: bool = False
+    """No one number or comparison would answer, as where a name, a reason or a list is wanted."""
     rival: str = ""
     """Another quantity that the subject is compared with."""
+    factor: float = 1
+    """As in "more than twice": what the rival or the earlier period is multiplied by."""
     downward: bool = False
     asides: tuple[str, ...] = ()
     """Other sentences of the question, which may define its terms."""

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from itertools import product
 
-from tieout.answering.formulas.index import NEAR, OWN, Index
-from tieout.answering.formulas.lines import Line
+from tieout.answering.formulas.catalog import NEAR, OWN, Catalog
+from tieout.answering.formulas.lines import LineItem
 from tieout.answering.formulas.picks import Filling, Pick
 from tieout.answering.formulas.plans import Combined
 from tieout.answering.formulas.values import size_of
@@ -12,11 +13,17 @@ from tieout.answering.formulas.values import size_of
 _TOTAL_COLUMN = re.compile("total|consolidated", re.I)
 
 
-def coherence(plan: Combined, left: Filling, right: Filling) -> float:
+def coherence(plan: Combined, left: Filling, right: Filling, catalog: Catalog) -> float:
     if not left.picks or not right.picks:
         return 1
-    if _counts_twice(plan, left, right) or _mixes_rates(plan, left, right):
+    if (
+        left.values == right.values
+        or _counts_twice(plan, left, right)
+        or _mixes_rates(plan, left, right)
+    ):
         return 0
+    if plan.operator == "add" and _holds_the_other(left, right, catalog):
+        return 0.05
     if not _share_their_scope(left.picks[-1], right.picks[0]):
         return 0.1
     first, second = left.picks[-1].line, right.picks[0].line
@@ -29,19 +36,23 @@ def coherence(plan: Combined, left: Filling, right: Filling) -> float:
         return 0.15
     concept = first.first.concept
     is_parallel = first.leaf == second.leaf or (concept and concept == second.first.concept)
+    if plan.bond == "part" and catalog.is_term(first.first, second.first):
+        return 1
     return 1 if is_near else 0.9 if is_parallel else 0.75
 
 
-def odds_of_total(total: Line, totals: Sequence[Line], part: Pick, index: Index) -> float:
+def odds_of_total(
+    total: LineItem, totals: Sequence[LineItem], part: Pick, catalog: Catalog
+) -> float:
     """Of several totals, the one of the asked item, or else the largest that is called a total."""
     asked = [need.entry for need in part.candidates.needs if need.entry]
-    named = [line for line in totals if index.entries[line] in asked]
+    named = [line for line in totals if catalog.entries[line] in asked]
     called = [line for line in totals if line.is_total or _TOTAL_COLUMN.search(line.column)]
     best = max(named or called or totals[:1], key=lambda line: abs(line.first.value))
     return 1 if total is best else 0.4
 
 
-def _place(line: Line) -> tuple[int | None, int | None]:
+def _place(line: LineItem) -> tuple[int | None, int | None]:
     return line.table, line.first.location.sentence
 
 
@@ -52,7 +63,14 @@ def _counts_twice(plan: Combined, left: Filling, right: Filling) -> bool:
     )
     if plan.operator == "add":
         return bool(first & second)
+    if plan.operator == "divide" and len(first) == len(second) == 1:
+        return size_of(left.values[0]) == size_of(right.values[0])
     return first == second and (plan.operator == "greater" or len(first) == 1)
+
+
+def _holds_the_other(left: Filling, right: Filling, catalog: Catalog) -> bool:
+    pairs = product(*([pick.line.first for pick in side.picks] for side in (left, right)))
+    return any(catalog.is_term(a, b) or catalog.is_term(b, a) for a, b in pairs)
 
 
 def _mixes_rates(plan: Combined, left: Filling, right: Filling) -> bool:

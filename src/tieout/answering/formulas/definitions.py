@@ -8,7 +8,7 @@ from tieout.answering.formulas.arithmetic import Arithmetic
 from tieout.answering.formulas.cues import SHARE
 from tieout.answering.formulas.metrics import Namer
 from tieout.answering.formulas.plans import Combined, Noted, Plan, either
-from tieout.answering.formulas.tidying import content, entries_in, has_arithmetic
+from tieout.answering.formulas.tidying import around, content, entries_in, has_arithmetic
 from tieout.answering.formulas.vocabulary import WHOLE, has_any
 from tieout.answering.glossary import Entry
 from tieout.report.records import Unit
@@ -16,7 +16,7 @@ from tieout.report.records import Unit
 _CLAUSE = cues.pattern(rf"{cues.ASIDE.pattern}|[(),?](?!\d)")
 _ASKS_ON = cues.pattern(r", (?:and )?(?:what|how|give|compute|calculate|the)\b")
 _QUOTIENT = cues.pattern(rf"{cues.DIVIDE.pattern}|{SHARE}| (?:over|to) ")
-_NEXT_DEFINITION = cues.pattern(r" , (?:and )?(?=\S+ (?:as|is|=) )")
+_NEXT_DEFINITION = cues.pattern(r" (?:, and|,|and) (?=\S+ (?:as|is|=) )")
 
 
 def with_definitions(namer: Namer) -> tuple[str, Namer]:
@@ -43,6 +43,10 @@ def with_definitions(namer: Namer) -> tuple[str, Namer]:
 def with_asides(subject: str, namer: Namer, unit: Unit | None) -> Plan:
     """A clause with arithmetic defines the clause before it. Any other may be left aside."""
     arithmetic = Arithmetic(namer)
+    for head, _, tail in around(cues.LEADS_IN, subject):
+        is_metric = any(entry.is_metric for _, entry in entries_in(head, namer.glossary))
+        if is_metric and not has_arithmetic(head) and has_arithmetic(tail):
+            return _defined(head, tail, namer, unit)
     breaks = [(subject[: m.start()], subject[m.end() :]) for m in _CLAUSE.finditer(subject)]
     breaks = [(head, tail) for head, tail in breaks if content(head) and content(tail)]
     for head, tail in breaks:
@@ -82,6 +86,8 @@ def _defined(head: str, tail: str, namer: Namer, unit: Unit | None) -> Plan:
         # "Lease liabilities, current plus long-term": the head belongs to every operand.
         return either((1, _scoped(body, content(head), namer)), (0.8, own))
     if not named:
+        if parts := [word for word in content(head) if namer.speller.is_breakdown(word)]:
+            own = either((1, _scoped(body, parts, namer)), (0.4, own))
         return Noted(own, "defined", None, f"{_as_words(head)} = {_as_words(body)}")
     entry, said = named[-1][1], {*content(body), *(token for token, _ in named)}
     if scope := [word for word in content(head) if word not in said]:
@@ -114,8 +120,8 @@ def _is_open(head: str) -> bool:
 
 
 def _continues(tail: str) -> bool:
-    found = cues.ARITHMETIC.search(tail)
-    return bool(found and not content(tail[: found.start()]))
+    marks = (cue.search(tail) for cue in (cues.ARITHMETIC, cues.EXCLUDING))
+    return any(found and not content(tail[: found.start()]) for found in marks)
 
 
 def _as_words(text: str) -> str:

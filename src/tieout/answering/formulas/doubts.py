@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from tieout.answering.formulas.catalog import NEAR
 from tieout.answering.formulas.filling import Filler
-from tieout.answering.formulas.index import NEAR
 from tieout.answering.formulas.picks import Pick
 from tieout.answering.formulas.plans import Periods, Slot
 from tieout.answering.question import Doubt
@@ -34,7 +34,7 @@ def doubt_of(filler: Filler) -> Doubt:
 
 
 def _lacks_period(pick: Pick, periods: Periods, filler: Filler) -> Doubt:
-    line, name = pick.line, filler.index.report.calendar.name
+    line, name = pick.line, filler.catalog.report.calendar.name
     lacking = [p for p in periods if p and not filler.values(line, (p,), pick.candidates)]
     given = dict.fromkeys(name(fact.period) for fact in line.facts if fact.period)
     wanted = " or ".join(map(name, lacking[:2])) or "that period"

@@ -1,5 +1,6 @@
 """Where a follow-up's new words go: beside the earlier ones, or in place of some."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -7,16 +8,36 @@ import numpy as np
 
 from tieout.answering.formulas import cues
 from tieout.answering.formulas.asks import Ask
+from tieout.answering.formulas.catalog import NEAR, OWN
 from tieout.answering.formulas.cues import SHARE
 from tieout.answering.formulas.features import Describer
-from tieout.answering.formulas.index import OWN
 from tieout.answering.formulas.tidying import content, entries_in, has_arithmetic
-from tieout.answering.formulas.vocabulary import BASES
+from tieout.answering.formulas.vocabulary import BASES, is_silent
+from tieout.answering.glossary import Glossary, keywords
 
 Reading = tuple[float, Ask]
 
-_LOOSE_ITEM = cues.pattern(f"{cues.MARGIN.pattern}|{cues.PROFIT.pattern}")
 _MOST_RUNS = 4
+
+
+def renaming(ask: Ask, new: str, glossary: Glossary) -> Ask | None:
+    """After "gross margin", "and operating?" asks for the metric that the two words make."""
+    said = [word for token in new.split() if not is_silent(token) for word in token.split("_")]
+    for token, entry in (
+        entries_in(ask.subject, glossary)[:1] if content(new) or said == ["net"] else ()
+    ):
+        old = token.split("_")
+        for words in ([*old, *said], [*said, *old[1:]], [*old[:-1], *said]):
+            other = glossary.named.get(keywords(" ".join(words)))
+            if other and other is not entry and words != said:
+                subject = ask.subject.replace(token, "_".join(words), 1)
+                return replace(ask, subject=subject, literal=subject)
+    return None
+
+
+def _is_negated(token: str, text: str) -> bool:
+    """As "US" is by "ex-US" and "nonUS"."""
+    return bool(re.search(rf"(?:ex_|non|outside_\w*){re.escape(token)}\b", text, re.I))
 
 
 class Editor:
@@ -24,20 +45,20 @@ class Editor:
 
     def __init__(self, ask: Ask, new: str, describer: Describer) -> None:
         self.ask, self.new, self.describer = ask, new, describer
-        self.glossary = describer.index.glossary
+        self.glossary = describer.catalog.glossary
         marks = (cues.DIVIDE.search(ask.subject), cues.SHARE_MARK.search(ask.subject))
         end = min((mark.start() for mark in marks if mark), default=len(ask.subject))
         first, self.rest = ask.subject[:end], ask.subject[end:]
         self.tokens = first.split()
         self.items = [token for token, _ in entries_in(first, self.glossary)]
-        self.items += _LOOSE_ITEM.findall(first)
+        self.items += cues.UNNAMED_ITEM.findall(first)
         self.is_compound = has_arithmetic(first)
         named = [token for token in content(first) if token not in self.items]
         self.qualifiers = [token for token in named if not cues.OPERATOR.fullmatch(token)]
 
     def readings(self, *, narrows: bool) -> Iterator[Reading]:
         new = self.new
-        names_item = bool(entries_in(new, self.glossary) or _LOOSE_ITEM.search(new))
+        names_item = bool(entries_in(new, self.glossary) or cues.UNNAMED_ITEM.search(new))
         if cues.MARGIN.fullmatch(new):
             named = entries_in(" ".join(self.tokens), self.glossary)
             sales = [token for token, entry in named if entry.key == "revenue"]
@@ -85,6 +106,12 @@ class Editor:
         wider = [run for run in runs if set(run) > set(clashing)]
         if narrows:
             yield 1, self._replacing([])
+        is_one_word = len(content(self.new)) == 1
+        if is_one_word and len(clashing) > 2 and clashing == qualifiers and not self.items:
+            # One new word seldom stands for all of "consumer postpaid phone net adds".
+            yield 1, self._replacing(clashing[:1])
+            yield 0.5, self._replacing(clashing)
+            return
         for run in [clashing, *wider[:_MOST_RUNS], *wider[_MOST_RUNS:][-1:]]:
             odds = 0.5 if narrows and run else 1
             yield odds * 0.75 ** (len(run) - len(clashing)), self._replacing(run)
@@ -99,15 +126,16 @@ class Editor:
         needs = [need for need in self.describer.needs.of(self.new) if not need.entry]
         if not needs:
             return []
-        fitting = (
-            np.minimum.reduce([need.closeness for need in needs]) * ~self.describer.index.is_prose
-        )
+        fitting = np.minimum.reduce([need.closeness for need in needs])
+        in_tables = fitting * ~self.describer.catalog.is_prose
+        fitting = in_tables if in_tables.max(initial=0) >= NEAR else fitting
         best = fitting >= min(fitting.max(initial=0), OWN)
         return [
             token
             for token in qualifiers
             if token.lower() not in BASES
-            if any(
+            if _is_negated(token, self.new)
+            or any(
                 need.closeness[best].max(initial=0) < 0.5 for need in self.describer.needs.of(token)
             )
         ]

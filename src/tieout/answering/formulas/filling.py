@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 
+from tieout.answering.formulas.catalog import Catalog
 from tieout.answering.formulas.coherence import coherence, odds_of_total
 from tieout.answering.formulas.features import Candidates
-from tieout.answering.formulas.index import Index
-from tieout.answering.formulas.lines import Line, totals_of
+from tieout.answering.formulas.lines import LineItem
 from tieout.answering.formulas.picks import Filling, Pick
 from tieout.answering.formulas.plans import (
     Applied,
@@ -20,12 +20,20 @@ from tieout.answering.formulas.plans import (
     Periods,
     Plan,
     Slot,
+    Trend,
     Trended,
 )
 from tieout.answering.formulas.trends import is_inverted, measurable, trend_of
-from tieout.answering.formulas.values import is_coarse, is_derived, is_rounding_of, value_of
+from tieout.answering.formulas.values import (
+    is_coarse,
+    is_derived,
+    is_rounding_of,
+    is_same_series,
+    value_of,
+)
 from tieout.program.language import Call, Constant, Expression, Figure
 from tieout.report.period import DAY, Period
+from tieout.report.records import Unit
 
 Values = tuple[Expression, ...]
 
@@ -35,13 +43,14 @@ _SETTLED = 0.15
 _HOPELESS = 0.003
 _MOST_SLOTS = 48
 _LEAST_COVER = 0.5
+_TREND_UNITS: dict[Trend, Unit] = {"growth": "fraction", "cagr": "fraction", "multiple": "ratio"}
 
 
 @dataclass
 class Filler:
     """Serves one question. `rank` gives the lines for a slot, best first."""
 
-    index: Index
+    catalog: Catalog
     rank: Callable[[Slot], Sequence[Pick]]
     ranked: dict[Slot, Sequence[Pick]] = field(default_factory=dict)
     filled: dict[tuple[Slot, Periods], list[Filling]] = field(default_factory=dict)
@@ -51,11 +60,11 @@ class Filler:
         found = (each for each in self._fillings(plan, periods) if each.strength >= _HOPELESS)
         return sorted(found, key=lambda filling: -filling.score)[: 4 * _BEAM]
 
-    def values(self, line: Line, periods: Periods, candidates: Candidates) -> Values:
+    def values(self, line: LineItem, periods: Periods, candidates: Candidates) -> Values:
         """The line's value in every period, or nothing."""
-        values, inverted = [], is_inverted(line, candidates.needs, self.index)
+        values, inverted = [], is_inverted(line, candidates, self.catalog)
         for period in periods:
-            if not (value := value_of(line, period, self.index.report, inverted=inverted)):
+            if not (value := value_of(line, period, self.catalog.report, inverted=inverted)):
                 return ()
             values.append(value)
         return tuple(values)
@@ -89,7 +98,7 @@ class Filler:
         if slot not in self.ranked:
             self.ranked[slot] = self.rank(slot) if len(self.ranked) < _MOST_SLOTS else ()
         count, best = 0, 0.0
-        for pick in self.ranked[slot]:
+        for pick in self._carried_on(self.ranked[slot], periods):
             if count == _BEAM or pick.score < max(best / 20, _HOPELESS):
                 return
             if self.values(pick.line, periods, pick.candidates):
@@ -99,9 +108,23 @@ class Filler:
                 is_worked_out = not exact.line.parts and any(map(is_derived, filling.values))
                 yield filling.weighted(0.95, "derived") if is_worked_out else filling
 
+    def _carried_on(self, picks: Sequence[Pick], periods: Periods) -> Sequence[Pick]:
+        """Where the best line lacks a period, a line that agrees with it elsewhere stands in."""
+        if not picks or picks[0].score < _SETTLED:
+            return picks
+        best, *others = picks
+        if self.values(best.line, periods, best.candidates):
+            return picks
+        for pick in others[: 3 * _BEAM]:
+            if self.values(pick.line, periods, pick.candidates) and is_same_series(
+                best.line, pick.line, self.catalog.report
+            ):
+                return [replace(pick, score=best.score), *(p for p in others if p is not pick)]
+        return picks
+
     def _most_exact(self, pick: Pick, periods: Periods) -> Pick:
         """A sentence's "$1.1 billion" gives way to the table's 1,080, and so does its period."""
-        said = value_of(pick.line, periods[0], self.index.report)
+        said = value_of(pick.line, periods[0], self.catalog.report)
         is_rounded = pick.line.first.unit == "money" and pick.feature("digits") < 4
         if not said or (pick.line.table is not None and not is_rounded):
             return pick
@@ -113,9 +136,13 @@ class Filler:
                 or line.parts
                 or not is_finer
                 or other.feature("cover_near") < _LEAST_COVER
+                or (
+                    pick.feature("digits") < 2
+                    and other.feature("missing") > pick.feature("missing")
+                )
             ):
                 continue
-            printed = [value_of(line, periods[0], self.index.report)]
+            printed = [value_of(line, periods[0], self.catalog.report)]
             printed += [Figure(fact) for fact in line.facts if other.score > _SETTLED]
             if any(each and is_rounding_of(said, each) for each in printed) and self.values(
                 line, periods, other.candidates
@@ -132,6 +159,7 @@ class Filler:
                 if (
                     rounded
                     and filling.values
+                    and filling.score > 2 * _SETTLED
                     and all(map(is_rounding_of, rounded.values, filling.values))
                 ):
                     yield filling.weighted(min(1.05 * rounded.score, 1) / filling.score)
@@ -153,7 +181,7 @@ class Filler:
                 yield left.weighted(right.odds)
             elif not left.values:
                 yield from [right.weighted(left.odds)] * (plan.operator == "add")
-            elif odds := coherence(plan, left, right):
+            elif odds := coherence(plan, left, right, self.catalog):
                 yield _joined(plan, left, right).weighted(odds, *["apart"] * (odds < 0.8))
 
     def _applied(self, plan: Applied, periods: Periods) -> Iterator[Filling]:
@@ -173,7 +201,7 @@ class Filler:
             yield from (share for each in found for share in self._shares(each, periods))
 
     def _looking_back(self, plan: Applied, periods: list[Period]) -> Iterator[Filling]:
-        calendar = self.index.report.calendar
+        calendar = self.catalog.report.calendar
         if plan.function == "prior":
             yield from self.fill(plan.plan, tuple(calendar.shifted(each, -12) for each in periods))
             return
@@ -186,22 +214,24 @@ class Filler:
 
     def _shares(self, part: Filling, periods: Periods) -> Iterator[Filling]:
         pick = part.picks[0]
-        table = [] if pick.line.table is None else self.index.tables[pick.line.table]
-        totals = list(dict.fromkeys(totals_of(pick.line, table)))
+        table = [] if pick.line.table is None else self.catalog.tables[pick.line.table]
+        unprinted = [line for line in table if pick.line in line.parts]
+        printed = map(self.catalog.line_of, self.catalog.totals_of(pick.line.first))
+        totals = [line for line in dict.fromkeys([*unprinted, *printed]) if line is not pick.line]
         for total in totals:
             if wholes := self.values(total, periods, pick.candidates):
                 values = tuple(
                     Call("divide", pair) for pair in zip(part.values, wholes, strict=True)
                 )
                 yield replace(part, values=values).weighted(
-                    odds_of_total(total, totals, pick, self.index)
+                    odds_of_total(total, totals, pick, self.catalog)
                 )
 
     def _trended(self, plan: Trended, periods: Periods) -> Iterator[Filling]:
         for each, (odds, asked) in product(self.fill(plan.plan, periods), plan.trends):
             trend = measurable(asked, each.values, each.unit) if each.values else None
-            if trend and (value := trend_of(trend, each.values, periods, downward=plan.downward)):
-                unit = "fraction" if trend in ("growth", "cagr") else each.unit
+            if trend and (value := trend_of(trend, each.values, periods, plan)):
+                unit = _TREND_UNITS.get(trend, each.unit)
                 yield replace(each.weighted(odds, trend), values=(value,), unit=unit)
 
 

@@ -5,15 +5,20 @@ from dataclasses import replace
 from tieout.answering.formulas import cues
 from tieout.answering.formulas.asks import MOVEMENTS, Ask
 from tieout.answering.formulas.cues import SHARE
-from tieout.answering.formulas.edits import Editor
+from tieout.answering.formulas.edits import Editor, renaming
 from tieout.answering.formulas.features import Describer
 from tieout.answering.formulas.reading import read
 from tieout.answering.formulas.tidying import content, entries_in, has_arithmetic, without
-from tieout.answering.formulas.timing import When
 from tieout.answering.formulas.vocabulary import BASES, WHOLE, has_any
+from tieout.answering.formulas.when import When
 from tieout.answering.glossary import keywords
+from tieout.report.period import Period
 
 Readings = list[tuple[float, Ask]]
+
+_LAST_OPERAND = cues.pattern(rf"(?:{cues.DIVIDE.pattern}|{cues.TAKE.pattern}) (it|that|this)\W*$")
+_BACK_THEN = cues.pattern(r"\bwhat (?:was|were) (?:it|that|they) (?:back )?then\b")
+_SINCE = cues.pattern(r"\bsince(?: then)?\W*$")
 
 
 def follow(earlier: Ask, text: str, describer: Describer) -> Readings:
@@ -22,7 +27,11 @@ def follow(earlier: Ask, text: str, describer: Describer) -> Readings:
     if _stands_alone(fresh, describer):
         return [(1, fresh)]
     new = read(text, describer.speller, earlier)
-    return [(odds, replace(ask, before=earlier)) for odds, ask in _edited(earlier, new, describer)]
+    edited = _edited(earlier, new, describer)
+    return [
+        (odds, replace(ask, before=earlier, is_beyond_a_figure=new.is_beyond_a_figure))
+        for odds, ask in edited
+    ]
 
 
 def _stands_alone(ask: Ask, describer: Describer) -> bool:
@@ -30,9 +39,13 @@ def _stands_alone(ask: Ask, describer: Describer) -> bool:
     text = ask.literal
     if cues.CARRIES_ON.search(text) or cues.REFERS_BACK.search(text) or cues.BOTH.fullmatch(text):
         return False
+    if not content(
+        without(ask.subject.partition(SHARE)[0], cues.TOGETHER)
+    ) and cues.TOGETHER.search(text):
+        return False
     if not content(ask.subject) or _lacks_first_operand(ask) or cues.NARROWS.match(text):
         return False
-    entries = [entry for _, entry in entries_in(ask.subject, describer.index.glossary)]
+    entries = [entry for _, entry in entries_in(ask.subject, describer.catalog.glossary)]
     is_sentence = bool(cues.ASKS.search(text)) or ask.is_test
     is_calculation = bool(ask.motion or ask.rival) or has_arithmetic(ask.subject)
     is_dated = bool(ask.when.periods) and len(content(ask.subject)) > 1
@@ -45,34 +58,66 @@ def _stands_alone(ask: Ask, describer: Describer) -> bool:
 def _edited(earlier: Ask, new: Ask, describer: Describer) -> Readings:
     if both := _of_both(earlier, new):
         return [(1, both)]
-    when = _when(earlier.when, new.when)
-    if cues.COMPARATIVE.search(new.literal) and not earlier.motion and not new.when.compares:
-        # "How much lower was it in Q1?" compares with the period last asked about.
-        periods = sorted(
-            {*earlier.when.periods, *new.when.periods}, key=lambda p: p.end, reverse=True
-        )
-        when = replace(when, periods=tuple(periods))
+    new, when = _retimed(earlier, new, describer.catalog.report.period)
+    if earlier.motion and not new.motion and _asks_for_level(new, describer):
+        earlier = replace(earlier, motion="", measure="", is_test=False, downward=False)
+        when = When(when.periods[:1], has_length=when.has_length)
+    base = _remeasured(earlier, new, when)
+    if renamed := renaming(base, new.subject, describer.catalog.glossary):
+        return [(1, renamed)]
     if _lacks_first_operand(new):
         return [(1, _as_operand(earlier, new, when))]
+    if found := _LAST_OPERAND.search(new.subject):
+        subject = f"{new.subject[: found.start(1)]} {earlier.subject}"
+        return [(1, replace(new, subject=subject, literal=subject, when=when))]
     named = [word for word in new.subject.split() if content(word) or word.lower() in BASES]
     if not named:
         return _remeasured_readings(earlier, new, when, describer)
     if new.rival or has_arithmetic(new.subject):
         span = When(earlier.when.periods[:1], has_length=earlier.when.has_length)
         return [(1, replace(new, when=_when(span, new.when)))]
-    base = _remeasured(earlier, new, when)
     avoided = set(keywords(new.avoid))
     kept = [word for word in base.subject.split() if avoided.isdisjoint(keywords(word))]
     editor = Editor(replace(base, subject=" ".join(kept)), " ".join(named), describer)
     return list(editor.readings(narrows=bool(cues.NARROWS.search(new.literal))))
 
 
+def _retimed(earlier: Ask, new: Ask, own: Period | None) -> tuple[Ask, When]:
+    """The follow-up's periods, which may lean on those last asked about or the report's own."""
+    if new.when.base and _BACK_THEN.search(new.literal):
+        new = replace(new, when=When((new.when.base,), has_length=True), motion="")
+    when = _when(earlier.when, new.when)
+    if cues.COMPARATIVE.search(new.literal) and not earlier.motion and not new.when.compares:
+        # "How much lower was it in Q1?" compares with the period last asked about.
+        asked = earlier.when.periods or ((own,) if own and new.when.periods else ())
+        periods = sorted({*asked, *new.when.periods}, key=lambda p: p.end, reverse=True)
+        when = replace(when, periods=tuple(periods))
+        if len(periods) == 2 and periods[1] in new.when.periods:
+            new = replace(new, downward=not new.downward)
+    if _SINCE.search(new.subject) and earlier.when.periods:
+        when = When(base=earlier.when.periods[0])
+        new = replace(new, subject=without(new.subject, _SINCE))
+    return new, when
+
+
+def _asks_for_level(ask: Ask, describer: Describer) -> bool:
+    """After a growth rate, "what were its sales?" wants the sales, and "and costs?" a rate."""
+    names_item = bool(entries_in(ask.subject, describer.catalog.glossary))
+    return bool(
+        cues.LEVEL.search(ask.literal) or (names_item and cues.ASKS_FOR_LEVEL.search(ask.literal))
+    )
+
+
 def _of_both(earlier: Ask, new: Ask) -> Ask | None:
     """A question about the last two answers: "the two together", "how much did it move?"."""
     first, rest = earlier.before, without(new.subject, cues.BOTH, cues.CUMULATIVE)
+    adds = bool(cues.CUMULATIVE.search(new.literal))
+    going_on = replace(new, subject=rest)
+    if first and adds and first.subject != earlier.subject and _lacks_first_operand(going_on):
+        both = replace(earlier, subject=f"{first.subject} + {earlier.subject}")
+        return _as_operand(both, going_on, earlier.when)
     if first is None or content(rest) or SHARE in rest or new.when.compares or new.when.periods:
         return None
-    adds = bool(cues.CUMULATIVE.search(new.literal))
     if first.subject != earlier.subject:
         if adds:
             return replace(earlier, subject=f"{first.subject} + {earlier.subject}")
@@ -107,7 +152,14 @@ def _lacks_first_operand(ask: Ask) -> bool:
     """Whether the earlier subject is one operand of a new calculation: "as a share of sales?"."""
     if ask.rival:
         return not content(ask.subject)
-    marks = (cues.DIVIDE, cues.ADD_OR_TAKE, cues.INCLUDING, cues.EXCLUDING, cues.SHARE_MARK)
+    marks = (
+        cues.DIVIDE,
+        cues.ADD_OR_TAKE,
+        cues.INCLUDING,
+        cues.EXCLUDING,
+        cues.SHARE_MARK,
+        cues.PER,
+    )
     found = (mark.search(ask.subject) for mark in marks)
     return any(each and not content(ask.subject[: each.start()]) for each in found)
 
@@ -159,7 +211,8 @@ def _remeasured(earlier: Ask, new: Ask, when: When) -> Ask:
 
 def _moved(ask: Ask, new: Ask) -> Ask:
     """A bare "and versus 2019?" keeps the kind of comparison. "What's the change?" does not."""
-    if new.motion == "compared" and ask.motion in (*MOVEMENTS, "cagr"):
+    is_longer = new.motion == "sum" and new.when.years and ask.motion in MOVEMENTS
+    if (new.motion == "compared" or is_longer) and ask.motion in (*MOVEMENTS, "cagr"):
         return replace(ask, measure=new.measure or ask.measure)
     is_same_kind = new.motion == ask.motion and not ask.is_test
     measure = new.measure or (ask.measure if is_same_kind else "")

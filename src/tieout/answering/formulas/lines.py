@@ -16,6 +16,7 @@ from tieout.report.records import PATH_SEPARATOR, Fact, Report
 _MAY_BE_DATED = re.compile(r"\d|quarter|year|month|week|half|ytd", re.I)
 _TOTAL = re.compile(r"\b(?:totals?|consolidated|worldwide)\b", re.I)
 _REMARK = re.compile(r"\(?\b(?:un)?audited\b\)?|\((?:\d|[a-z]|in \w+ons|in thousands)\)", re.I)
+_ERA = re.compile(r"\b(?:predecessor|successor)\b", re.I)
 _NO_PART = re.compile(r"\b(?:less|net|accumulated|attributable|per)\b", re.I)
 _TABLES_APART = 4
 _MOST_PARTS = 6
@@ -23,14 +24,14 @@ _ROUNDING = 0.002
 
 
 @dataclass(slots=True, eq=False)
-class Line:
+class LineItem:
     """Its wordings are free of the dates that its facts carry as periods."""
 
     facts: list[Fact]
     leaf: str
     parents: str
     column: str
-    parts: tuple["Line", ...] = ()
+    parts: tuple["LineItem", ...] = ()
     """For a total that the report does not print, the lines that add up to it."""
 
     @property
@@ -63,10 +64,10 @@ def undated(text: str, first_future_year: int = date.max.year, *, is_label: bool
     return text.strip(" ,>") if keywords(text) else ""
 
 
-def gather(report: Report) -> list[Line]:
+def gather(report: Report) -> list[LineItem]:
     """Every fact in one line, followed by the totals that are left unprinted."""
-    lines: list[Line] = []
-    latest: dict[object, Line] = {}
+    lines: list[LineItem] = []
+    latest: dict[object, LineItem] = {}
     for row in _rows(report):
         fact = row.first
         words = keywords(row.leaf), keywords(row.parents), keywords(row.column)
@@ -80,9 +81,9 @@ def gather(report: Report) -> list[Line]:
     return lines + list(_unprinted_totals(lines))
 
 
-def _rows(report: Report) -> Iterator[Line]:
+def _rows(report: Report) -> Iterator[LineItem]:
     """The facts of a row or sentence that differ in nothing but their period."""
-    rows: dict[object, list[Line]] = defaultdict(list)
+    rows: dict[object, list[LineItem]] = defaultdict(list)
     future: dict[object, int] = {}
     for own in report.facts:
         fact = leading_fact(report, own)
@@ -90,14 +91,14 @@ def _rows(report: Report) -> Iterator[Line]:
         if period not in future:
             future[period] = _first_future_year(report, fact)
         *parents, leaf = _path(fact.label, future[period])
-        column = undated(_REMARK.sub("", fact.column), future[period])
+        column = undated(_ERA.sub("", _REMARK.sub("", fact.column)), future[period])
         key = (place.table, place.row, place.sentence, leaf, keywords(column))
         alike = rows[key, fact.unit, fact.is_change, fact.basis]
         row = next((r for r in alike if all(f.period != own.period for f in r.facts)), None)
         if row:
             row.facts.append(own)
         else:
-            alike.append(Line([own], leaf, PATH_SEPARATOR.join(parents), column))
+            alike.append(LineItem([own], leaf, PATH_SEPARATOR.join(parents), column))
     return (row for alike in rows.values() for row in alike)
 
 
@@ -116,7 +117,7 @@ def _path(label: str, first_future_year: int) -> tuple[str, ...]:
     return tuple(filter(None, steps)) or ("",)
 
 
-def _continues(line: Line, row: Line, report: Report) -> bool:
+def _continues(line: LineItem, row: LineItem, report: Report) -> bool:
     """Whether a row carries on a line for other periods, as in one segment table a year."""
     last, table = line.facts[-1].location.table, row.table
     if last is None or table is None or table - last > _TABLES_APART:
@@ -132,8 +133,8 @@ def _continues(line: Line, row: Line, report: Report) -> bool:
     return same_concept or titles[0] == titles[1] or (table - last == 1 and titles[1] <= titles[0])
 
 
-def _unprinted_totals(lines: Sequence[Line]) -> Iterator[Line]:
-    groups: dict[object, list[Line]] = defaultdict(list)
+def _unprinted_totals(lines: Sequence[LineItem]) -> Iterator[LineItem]:
+    groups: dict[object, list[LineItem]] = defaultdict(list)
     printed: dict[int | None, set[float]] = defaultdict(set)
     for line in lines:
         if (
@@ -157,41 +158,7 @@ def _unprinted_totals(lines: Sequence[Line]) -> Iterator[Line]:
         shown = printed[parts[0].table]
         if min(values) >= 0 and not any(_close(a, b) for a in sums for b in shown):
             parents, _, leaf = parts[0].parents.rpartition(PATH_SEPARATOR)
-            yield Line(parts[0].facts, leaf, parents, parts[0].column, tuple(parts))
-
-
-def totals_of(line: Line, table: Sequence[Line]) -> Iterator[Line]:
-    """The lines of its table that a line adds up to, down its column or along its row."""
-    period, place = line.first.period, line.first.location
-    yield from (other for other in table if line in other.parts)
-    cells = [
-        (other, fact)
-        for other in table
-        for fact in other.facts
-        if fact.period == period and fact.unit == line.first.unit and not fact.is_change
-        if not other.parts
-    ]
-    down = [cell for cell in cells if cell[1].location.column == place.column]
-    along = [cell for cell in cells if cell[1].location.row == place.row]
-    for run in (down, along, down[::-1], along[::-1]):
-        at = next((at for at, cell in enumerate(run) if cell[0] is line), None)
-        if at is not None:
-            yield from (run[end][0] for end in _sums([fact.value for _, fact in run], at))
-
-
-def _sums(values: Sequence[float], at: int) -> Iterator[int]:
-    """The places after `at` whose value adds up a run that holds it, directly or by subtotals."""
-    open_values: list[tuple[float, bool]] = []
-    for place, value in enumerate(values):
-        total, holds = 0.0, place == at
-        for count, (earlier, held) in enumerate(reversed(open_values), 1):
-            total += earlier
-            if count > 1 and value and _close(total, value):
-                if holds := holds or any(held for _, held in open_values[-count:]):
-                    yield from [place] * (place != at)
-                del open_values[-count:]
-                break
-        open_values.append((value, holds))
+            yield LineItem(parts[0].facts, leaf, parents, parts[0].column, tuple(parts))
 
 
 def _close(first: float, second: float) -> bool:

@@ -26,6 +26,8 @@ from tieout.program.language import INFIX_OPERATORS
 from tieout.report.records import Unit
 
 _DEEPEST = 4
+_YEAR = re.compile(r"\s*20\d\d ")
+"""What falls due in one year is a row of a schedule, and has no formula."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +39,7 @@ class Namer:
 
     @property
     def glossary(self) -> Glossary:
-        return self.speller.index.glossary
+        return self.speller.catalog.glossary
 
     def slot(
         self, words: str, hints: str = "", unit: Unit | None = None, *, is_whole: bool = False
@@ -53,7 +55,8 @@ class Namer:
         elif not entries_in(hints, self.glossary):
             is_profit = has_any(frozenset({"earnings", "profit", "profits", "income"}), words)
             hints += " net_income operating_income" if is_profit else " revenue"
-        return Slot(words, hints, ask.avoid, unit, ask.statement, is_whole)
+        is_at_date = is_whole and any(not period.start for period in ask.when.periods[:1])
+        return Slot(words, hints, ask.avoid, unit, ask.statement, is_whole, is_at_date=is_at_date)
 
     def named(
         self, words: str, hints: str = "", unit: Unit | None = None, *, is_whole: bool = False
@@ -61,14 +64,16 @@ class Namer:
         found = entries_in(words, self.glossary)
         computed = [(token, e) for token, e in found if e.formulas or e.key in self.defined]
         printed = self.slot(words, hints, unit, is_whole=is_whole)
-        if not computed:
+        if not computed or _YEAR.match(words):
             return printed
         token, entry = max(reversed(computed), key=lambda each: each[1].is_metric)
         # "DSO on average receivables" only repeats what the formula says.
         repeats = {t for t, e in found if e.key in self._ingredients(entry)} | {token, "days"}
         scope = " ".join(word for word in words.split() if word not in repeats)
         if entry.unit == "fraction" and unit == "money":
-            return printed
+            # A margin in dollars is its numerator.
+            tops = (self.glossary.entries[key] for key in entry.ingredients[:1])
+            return either((1, printed), *((0.9, self.ingredient(top, scope)) for top in tops))
         return self._entry(entry, replace(printed, unit=entry.unit or unit), scope, ())
 
     def _ingredients(self, entry: Entry) -> set[str]:
@@ -82,9 +87,8 @@ class Namer:
         is_balance = any(e.statement == "balance" or e.is_metric for e in entries)
         if plain == words or not is_balance:
             return self.named(words, hints)
-        return either(
-            (1, Applied("average", self.named(plain, hints))), (0.9, self.slot(words, hints))
-        )
+        mean, printed = Applied("average", self.named(plain, hints)), self.slot(words, hints)
+        return either((1, mean), (0.9, printed))
 
     def _entry(self, entry: Entry, printed: Slot, scope: str, within: tuple[str, ...]) -> Plan:
         if entry.key in self.defined:
@@ -151,8 +155,7 @@ class Namer:
             if not cues.MEAN.fullmatch(word)
         ]
         own = " ".join(kept)
-        token = re.sub(r"[\s,'-]+", "_", entry.name)
-        return self._entry(entry, self.slot(f"{own} {token}", scope, entry.unit), own, within)
+        return self._entry(entry, self.slot(f"{own} {entry.token}", scope, entry.unit), own, within)
 
     def _spelled(self, formula: str) -> str:
         def name(found: re.Match[str]) -> str:

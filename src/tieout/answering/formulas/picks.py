@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from tieout.answering.formulas.features import Candidates
-from tieout.answering.formulas.lines import Line
+from tieout.answering.formulas.lines import LineItem
 from tieout.answering.formulas.plans import Periods, Slot
 from tieout.program.language import Expression
 from tieout.report.records import Unit
@@ -21,7 +21,7 @@ class Pick:
     periods: Periods = ()
 
     @property
-    def line(self) -> Line:
+    def line(self) -> LineItem:
         return self.candidates.lines[self.at]
 
     def feature(self, name: str) -> float:

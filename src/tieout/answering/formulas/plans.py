@@ -7,7 +7,19 @@ from tieout.answering.glossary import Statement
 from tieout.report.period import Period
 from tieout.report.records import Unit
 
-Trend = Literal["level", "change", "growth", "cagr", "average", "sum", "rise", "max", "min"]
+Trend = Literal[
+    "level",
+    "change",
+    "growth",
+    "multiple",
+    "share_of_change",
+    "cagr",
+    "average",
+    "sum",
+    "rise",
+    "max",
+    "min",
+]
 Bond = Literal["none", "alike", "part"]
 Periods = tuple[Period | None, ...]
 """Latest first. None stands for whichever period a line has last."""
@@ -27,6 +39,8 @@ class Slot:
     """Whether it stands for all that was asked about, and not for one operand."""
     is_change: bool = False
     """Whether a printed change is wanted."""
+    is_at_date: bool = False
+    """Whether the question names a date for it, and not a span."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +85,8 @@ class Trended:
     trends: tuple[tuple[float, Trend], ...]
     downward: bool = False
     """Asked as a fall: "how much lower"."""
+    factor: float = 1
+    """A rise counts only past this multiple of the earlier value."""
 
 
 @dataclass(frozen=True, slots=True)

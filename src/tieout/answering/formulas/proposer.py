@@ -1,21 +1,24 @@
 """Programs for a question, from its wording and the glossary's formulas."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
 
+from tieout.answering.formulas.accounting import Accounts
 from tieout.answering.formulas.asks import Ask
+from tieout.answering.formulas.catalog import Catalog
 from tieout.answering.formulas.doubts import doubt_of
 from tieout.answering.formulas.features import Describer
 from tieout.answering.formulas.filling import Filler
 from tieout.answering.formulas.followups import Readings, follow
-from tieout.answering.formulas.index import Index
+from tieout.answering.formulas.lines import LineItem
 from tieout.answering.formulas.picks import Filling, Pick
 from tieout.answering.formulas.planning import plan_for
 from tieout.answering.formulas.plans import Either, Plan, Slot
 from tieout.answering.formulas.reading import read
+from tieout.answering.formulas.shapes import Shape
 from tieout.answering.formulas.signals import signals_of
 from tieout.answering.glossary import Glossary
 from tieout.answering.question import Doubt, Proposal, Question
@@ -29,6 +32,7 @@ MOST_PROPOSALS = 8
 _MOST_TURNS = 8
 _LONGEST_QUESTION = 1200
 _SURE = 0.9
+_USUAL = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +41,16 @@ class Outcome:
     program: Program
     result: Result
     unit: Unit | None
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    proposals: list[Proposal]
+    """Programs with different results, best first."""
+    doubt: Doubt | None
+    """Why there may be no answer, unless the best is sure."""
+    ask: Ask
+    filler: Filler
 
 
 def outcomes(plan: Plan, filler: Filler) -> Iterator[Outcome]:
@@ -68,12 +82,13 @@ class FormulaProposer:
 
     @cached_property
     def describer(self) -> Describer:
-        return Describer(Index(self.report, self.glossary))
+        return Describer(Catalog(self.report, self.glossary))
 
-    def propose(self, question: Question) -> tuple[list[Proposal], Doubt | None]:
-        """Programs with different results, best first, and a doubt unless the best is sure."""
-        filler = Filler(self.describer.index, self._rank)
+    def propose(self, question: Question) -> "Attempt":
+        filler = Filler(self.describer.catalog, self._rank)
         readings = self.readings(question)
+        # A reading that drops earlier words is a last resort, so it is not the one to audit by.
+        ask = self._likeliest([each for each in readings if each[0] > _USUAL] or readings)
         distinct: dict[str, Outcome] = {}
         for outcome in outcomes(self.plan(readings), filler):
             distinct.setdefault(f"{outcome.result:.4g}", outcome)
@@ -94,7 +109,29 @@ class FormulaProposer:
             proposals.append(
                 Proposal(outcome.program, filling.score, outcome.unit, definition, numbers)
             )
-        return proposals, None if scores and scores[0] >= _SURE else doubt_of(filler)
+        doubt = None if scores and scores[0] >= _SURE else doubt_of(filler)
+        return Attempt(proposals, doubt, ask, filler)
+
+    def audit(self, attempt: "Attempt", proposals: Sequence[Proposal]) -> list[dict[str, float]]:
+        """How well each proposal, from either proposer, fits the question as it was read here."""
+        facts = {fact for each in proposals for fact in each.program.facts}
+        if not facts:
+            return []
+        catalog = self.describer.catalog
+        accounts, shape = Accounts(attempt.ask, facts, self.describer), Shape(attempt.ask, catalog)
+        chances: dict[LineItem, float] = {}
+        for pick in (pick for picks in attempt.filler.ranked.values() for pick in picks[:20]):
+            chances[pick.line] = max(chances.get(pick.line, 0), pick.score)
+        best = {
+            fact: max((chances.get(catalog.lines[n], 0) for n in catalog.copies(fact)), default=1)
+            for fact in facts
+        }
+        return [
+            accounts.of(each.program.facts)
+            | shape.of(each.program, each.unit or unit_of(each.program))
+            | {"operands_as_slots": min(best[fact] for fact in each.program.facts)}
+            for each in proposals
+        ]
 
     def readings(self, question: Question) -> Readings:
         """What the last turn may ask, given the likeliest reading of each turn before it."""
@@ -104,8 +141,7 @@ class FormulaProposer:
         )
         readings: Readings = [(1, read(first, speller))]
         for text in later:
-            earlier = readings[0][1] if len(readings) == 1 else max(readings, key=self._strength)[1]
-            readings = follow(earlier, text, self.describer) or readings
+            readings = follow(self._likeliest(readings), text, self.describer) or readings
         return readings
 
     def plan(self, readings: Readings) -> Plan:
@@ -113,8 +149,11 @@ class FormulaProposer:
             tuple((odds, plan_for(ask, self.describer.speller)) for odds, ask in readings)
         )
 
+    def _likeliest(self, readings: Readings) -> Ask:
+        return readings[0][1] if len(readings) == 1 else max(readings, key=self._strength)[1]
+
     def _strength(self, reading: tuple[float, Ask]) -> float:
-        found = Filler(self.describer.index, self._rank).fill(self.plan([reading]))
+        found = Filler(self.describer.catalog, self._rank).fill(self.plan([reading]))
         return min(found[0].score, 0.6) if found else 0
 
     def _ranked(self, slot: Slot) -> list[Pick]:

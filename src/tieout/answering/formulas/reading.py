@@ -6,7 +6,14 @@ from typing import cast
 
 from tieout.answering.formulas import cues
 from tieout.answering.formulas.asks import MOVEMENTS, Ask, Measure, Motion
-from tieout.answering.formulas.comparing import is_test, with_rival
+from tieout.answering.formulas.clauses import (
+    question_first,
+    reordered,
+    substance,
+    with_buckets_named,
+    without_chat,
+)
+from tieout.answering.formulas.comparing import is_test, with_factor, with_rival
 from tieout.answering.formulas.cues import SHARE
 from tieout.answering.formulas.spelling import Speller
 from tieout.answering.formulas.tidying import (
@@ -17,7 +24,7 @@ from tieout.answering.formulas.tidying import (
     tidy,
     without,
 )
-from tieout.answering.formulas.timing import When, read_when
+from tieout.answering.formulas.when import When, read_when
 from tieout.answering.formulas.wordy import Trimmed, trim
 from tieout.answering.glossary import Statement, keywords
 from tieout.report.records import Report, Unit
@@ -35,7 +42,7 @@ _GATHERINGS: dict[Motion, re.Pattern[str]] = {
     "sum": cues.CUMULATIVE,
 }
 _UNITS: dict[Unit, re.Pattern[str]] = {
-    "per_share": cues.pattern(r"\bper (?:\w+ )?share\b"),
+    "per_share": cues.pattern(r"\bper (?:\w+ )?(?:share|unit)\b"),
     "count": cues.pattern(r"""
         \bhow many (?!(?:more |fewer )?(?:dollars|times|\w* ?points|bps|cents))
         |^shares (?:repurchased|bought)|\bnumber of\b|\bcount\b|\bunits\b"""),
@@ -48,15 +55,21 @@ def read(text: str, speller: Speller, earlier: Ask | None = None) -> Ask:
     days = cues.DAY_COUNT.search(text)
     statements = [name for name, cue in cues.STATEMENTS.items() if cue.search(text)]
     plain = without(cues.DAY_COUNT.sub(" days ", text), cues.CLOSING_BALANCES, cues.QUARTERLY)
-    trimmed = trim(plain, speller.index.glossary)
-    when, sentences = _dated(trimmed, speller.index.report, earlier.when if earlier else None)
-    core, *asides = _question_first([tidy(each, speller) for each in sentences], speller)
+    trimmed = trim(plain, speller.catalog.glossary)
+    when, sentences = _dated(trimmed, speller.catalog.report, earlier.when if earlier else None)
+    core, *asides = question_first([tidy(each, speller) for each in sentences], speller)
+    core = reordered(without_chat(core, speller))
+    # "Did it fall? Give the change in percent." asks for a number.
+    orders = " ".join(aside for aside in asides if not substance(aside))
+    asks_whether = is_test(core) and not (_measure(orders) or cues.ASKS_FOR_NUMBER.search(orders))
+    core = core if asks_whether else with_buckets_named(core)
     ask = Ask(
         without(core, cues.NEGATION, cues.CONCESSION),
         when=when,
-        is_test=is_test(core),
+        is_test=asks_whether,
+        is_beyond_a_figure=_is_beyond_a_figure(text, core, asks_whether),
         asides=tuple(asides),
-        hints=tidy(trimmed.sources, speller),
+        hints=" ".join([tidy(trimmed.sources, speller), *_items_told(core, asides, speller)]),
         avoid=" ".join(cues.NEGATION.findall(core)),
         statement=cast(Statement, statements[0]) if len(statements) == 1 else None,
         closing_balances=bool(cues.CLOSING_BALANCES.search(text)),
@@ -64,6 +77,22 @@ def read(text: str, speller: Speller, earlier: Ask | None = None) -> Ask:
         quarterly=bool(cues.QUARTERLY.search(text) or cues.MEAN_OF_QUARTERS.search(text)),
     )
     return _understood(ask, speller)
+
+
+def _is_beyond_a_figure(text: str, core: str, is_test: bool) -> bool:
+    if is_test:
+        ranks = cues.RANKS.search(core) and not (cues.VERSUS.search(core) or " than " in core)
+        return bool(ranks or cues.DENIES.search(core))
+    is_gathered = cues.MEAN.search(core) or cues.CUMULATIVE.search(core)
+    asks_no_number = cues.ASKS_FOR_WORDS.match(core) and not cues.ASKS_FOR_NUMBER.search(core)
+    return bool(asks_no_number or (cues.LISTS.search(text) and not is_gathered))
+
+
+def _items_told(core: str, asides: list[str], speller: Speller) -> list[str]:
+    """Where the question itself names no item, a remark before it may have."""
+    glossary = speller.catalog.glossary
+    told = entries_in(" ".join(asides), glossary)
+    return [] if entries_in(core, glossary) else [token for token, _ in told]
 
 
 def _dated(trimmed: Trimmed, report: Report, earlier: When | None) -> tuple[When, list[str]]:
@@ -81,31 +110,21 @@ def _dated(trimmed: Trimmed, report: Report, earlier: When | None) -> tuple[When
     return when, [words for _, words in read_out]
 
 
-def _question_first(sentences: list[str], speller: Speller) -> list[str]:
-    """A closing "What is the result?" asks about the sentence before it."""
-
-    def substance(sentence: str) -> tuple[bool, int]:
-        return has_arithmetic(sentence), len(entries_in(sentence, speller.index.glossary))
-
-    if any(substance(sentences[0])):
-        return sentences
-    meant = max(sentences, key=substance)
-    return [meant, *(sentence for sentence in sentences if sentence is not meant)]
-
-
 def _understood(ask: Ask, speller: Speller) -> Ask:
     """Takes the cues out of the subject and into the fields."""
+    ask = with_factor(ask)
     text = _with_verbs_as_nouns(ask.subject, speller)
     unit = next((unit for unit, cue in _UNITS.items() if cue.search(text)), None)
     subject = _with_share_marked(text, speller)
     measure = _measure(subject) or _measure(" ".join(ask.asides))
     ask = with_rival(replace(ask, subject=subject, literal=text, unit=unit, measure=measure))
-    ask = replace(ask, motion=_motion(ask))
+    orders = " ".join(aside for aside in ask.asides if not substance(aside))
+    ask = replace(ask, motion=_motion(ask) or _motion(replace(ask, subject=orders)))
     return replace(ask, subject=_bare(ask.subject, ask), rival=_bare(ask.rival, ask))
 
 
 def _with_verbs_as_nouns(text: str, speller: Speller) -> str:
-    if entries_in(text, speller.index.glossary) or cues.PROFIT.search(text):
+    if entries_in(text, speller.catalog.glossary) or cues.PROFIT.search(text):
         return text
     if cues.EMPLOYS.search(text):
         return f"{re.sub(r'(?i)people|ppl|persons', '', text)} headcount"
@@ -117,7 +136,8 @@ def _with_verbs_as_nouns(text: str, speller: Speller) -> str:
 def _with_share_marked(text: str, speller: Speller) -> str:
     """Every way of asking for a share becomes "part ÷% whole"."""
     found = next(around(cues.SHARE_OF, text), None)
-    if not found and (cues.PERCENT.search(text) or cues.HOW_MUCH_OF_SALES.search(text)):
+    is_of_sales = cues.HOW_MUCH_OF_SALES.search(text) and not cues.OF_CHANGE.search(text)
+    if not found and (cues.PERCENT.search(text) or is_of_sales):
         found = next(around(cues.HOW_MUCH_OF, text), None)
     if not found:
         bare = next(around(cues.BARE_SHARE, text), None)
@@ -132,7 +152,7 @@ def _with_share_marked(text: str, speller: Speller) -> str:
         return f"{before} {SHARE} {after}"
     for whole, link, part in (*around(cues.LINK, after), *around(cues.PLACE_LINK, after)):
         if keywords(whole) and (content(part) or cues.PRONOUN.search(part)):
-            if link == "in" and not entries_in(whole, speller.index.glossary):
+            if link == "in" and not entries_in(whole, speller.catalog.glossary):
                 whole, part = part, whole
             lead = "" if is_named and "," in before else before
             return f"{lead} {link if link == 'outside' else ''} {part} {SHARE} {whole}"
@@ -148,6 +168,8 @@ def _motion(ask: Ask) -> Motion:
     text, when = ask.subject, ask.when
     if cues.CAGR.search(text) or (cues.ANNUALISED.search(text) and len(when.periods) > 1):
         return "cagr"
+    if cues.OF_CHANGE.search(ask.literal):
+        return "share_of_change" if SHARE in text else "moved"
     if cues.GROWTH.search(ask.literal if ask.rival else text):
         return "growth" if ask.rival or "growth" in text.lower() else "grew"
     if ask.rival:
@@ -176,6 +198,6 @@ def _bare(text: str, ask: Ask) -> str:
     if ask.motion in _GATHERINGS:
         gone.append(_GATHERINGS[ask.motion])
     if ask.motion:
-        gone += [cues.YEARS, *[cues.ANNUALISED] * (ask.motion == "cagr")]
+        gone += [cues.YEARS, cues.MULTIPLE, *[cues.ANNUALISED] * (ask.motion == "cagr")]
     bare = without(text, *gone, *([cues.RIVAL] if ask.is_test else []))
     return bare if has_arithmetic(bare) or not ask.motion else without(bare, cues.ADD_OR_TAKE)

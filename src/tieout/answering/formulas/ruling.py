@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from tieout.answering.formulas.index import NEAR, OWN, Flags, Index
+from tieout.answering.formulas.catalog import NEAR, OWN, Catalog, Flags
 from tieout.answering.formulas.needs import Need
 from tieout.answering.formulas.plans import Slot
 from tieout.answering.formulas.surroundings import Place
@@ -13,25 +13,28 @@ from tieout.answering.glossary import keywords
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _EXCLUSION = re.compile(r"ex|excl|excluding|without", re.I)
+_RESTATED = re.compile(r"organic|operationally|(?:constant|local)_currency", re.I)
 _ENDS_IN_RATE = re.compile(r" (rate|ratio|yield)$", re.I)
 _OPPOSITES = [keywords(pair) for pair in ("basic diluted", "current noncurrent", "gross net")]
 
 
 class Rules:
-    def __init__(self, index: Index, traits: Traits) -> None:
-        self.index = index
-        facts = [line.first for line in index.lines]
+    def __init__(self, catalog: Catalog, traits: Traits) -> None:
+        self.catalog = catalog
+        facts = [line.first for line in catalog.lines]
         self._is_change = np.array([fact.is_change for fact in facts], np.bool_)
         self._is_guidance = np.array([fact.basis == "guidance" for fact in facts], np.bool_)
         self._is_money = np.array([fact.unit == "money" for fact in facts], np.bool_)
-        self._is_balance = np.array([traits.is_balance(line) for line in index.lines], np.bool_)
-        self._statements = np.array([traits.statement(line) for line in index.lines])
+        self._is_balance = np.array([traits.is_balance(line) for line in catalog.lines], np.bool_)
+        self._statements = np.array([traits.statement(line) for line in catalog.lines])
 
     def possible(self, slot: Slot, needs: list[Need], avoided: list[Need]) -> Flags:
         possible = np.maximum.reduce([need.closeness for need in needs]) >= NEAR
         possible &= ~self._of_another_kind(slot, needs) & ~self._contradicting(slot, avoided)
         for need in needs:
-            if _EXCLUSION.fullmatch(need.text):
+            if _EXCLUSION.fullmatch(need.text) or (
+                _RESTATED.match(need.text) and not slot.is_change
+            ):
                 possible &= need.closeness > OWN
             elif _YEAR.fullmatch(need.text) or (need.text == "per" and _names_amount(needs)):
                 possible &= need.closeness >= NEAR
@@ -51,23 +54,23 @@ class Rules:
         if entry and not entry.is_metric and entry.statement and not ADJUSTED.search(slot.words):
             wrong |= self._in_name("adjust") | self._in_name("nongaap")
         if rate := _ENDS_IN_RATE.search(slot.words):
-            wrong |= self._is_money & (self.index.closeness(*keywords(rate[1])) <= OWN)
+            wrong |= self._is_money & (self.catalog.closeness(*keywords(rate[1])) <= OWN)
         return wrong
 
     def _contradicting(self, slot: Slot, avoided: list[Need]) -> Flags:
         asked = set(keywords(slot.words))
-        wrong = np.zeros(len(self.index.lines), np.bool_)
+        wrong = np.zeros(len(self.catalog.lines), np.bool_)
         for pair in _OPPOSITES:
             for word, other in (pair, pair[::-1]):
                 if word in asked and other not in asked and word != "net":
-                    wrong |= self._in_name(other) & ~self._in_name(word) & ~self.index.is_prose
+                    wrong |= self._in_name(other) & ~self._in_name(word) & ~self.catalog.is_prose
         if named := [need.closeness for need in avoided if not need.is_loose]:
             is_asked = all(asked.issuperset(need.words) for need in avoided)
             wrong |= (np.minimum.reduce(named) == 1) & ~self._in_name("exclud") & (not is_asked)
         return wrong
 
     def _in_name(self, stem: str) -> Flags:
-        return self.index.where(stem)[:, Place.HEAD]
+        return self.catalog.where(stem)[:, Place.HEAD]
 
 
 def _names_amount(needs: list[Need]) -> bool:

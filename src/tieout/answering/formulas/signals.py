@@ -55,7 +55,9 @@ def signals_of(
 def _is_printed(program: Program, result: Result, filler: Filler) -> bool:
     """Whether an operand's table prints the result too, to its own rounding."""
     tables = {fact.location.table for fact in program.facts}
-    lines = (line for table in tables - {None} for line in filler.index.tables.get(table or 0, ()))
+    lines = (
+        line for table in tables - {None} for line in filler.catalog.tables.get(table or 0, ())
+    )
     return len(program.facts) > 1 and any(
         fact.value and rounds_to(result, fact)
         for line in lines

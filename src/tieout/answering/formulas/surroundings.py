@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import lru_cache
 from itertools import pairwise
 
-from tieout.answering.formulas.lines import Line, undated
+from tieout.answering.formulas.lines import LineItem, undated
 from tieout.answering.glossary import keywords
 from tieout.report.records import Fact, Report
 
@@ -42,7 +42,7 @@ _BASIS_WORDS = {"adjusted": "adjusted", "guidance": "guidance", "pro_forma": "pr
 
 
 class Surroundings:
-    def __init__(self, report: Report, tables: Mapping[int, Sequence[Line]]) -> None:
+    def __init__(self, report: Report, tables: Mapping[int, Sequence[LineItem]]) -> None:
         self.report = report
         self._of_tables = {
             number: self._of_table(number, lines) for number, lines in tables.items()
@@ -50,7 +50,7 @@ class Surroundings:
         self._kin = {line: kin for lines in tables.values() for line, kin in _kin(lines).items()}
         self._range_ends = _range_ends(report)
 
-    def of(self, line: Line) -> tuple[str, ...]:
+    def of(self, line: LineItem) -> tuple[str, ...]:
         """One text for each `Place`."""
         fact, place = line.first, line.first.location
         tagged = next((each for each in line.facts if each.concept), fact)
@@ -66,7 +66,7 @@ class Surroundings:
         beside = f"{line.parents} {_clause(fact, sentence.text)}"
         return *name, beside, line.column, marks, end, sentence.text, concept, sentence.section, ""
 
-    def _of_table(self, number: int, lines: Sequence[Line]) -> tuple[str, str, str, str]:
+    def _of_table(self, number: int, lines: Sequence[LineItem]) -> tuple[str, str, str, str]:
         table = self.report.tables[number]
         stub = " ".join(row[0] for row in table.rows[: table.header_rows])
         labels = " ".join(dict.fromkeys(line.leaf for line in lines))
@@ -88,7 +88,7 @@ def _leaf(leaf: str) -> str:
     return _LESS_CURRENT.sub("noncurrent", leaf) if "urrent" in leaf else leaf
 
 
-def _kin(lines: Sequence[Line]) -> dict[Line, str]:
+def _kin(lines: Sequence[LineItem]) -> dict[LineItem, str]:
     printed = [line for line in lines if not line.parts]
     kin, total = {}, printed[-1].leaf
     for line in reversed(printed):

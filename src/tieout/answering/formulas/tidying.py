@@ -18,10 +18,12 @@ _REWRITES = tuple(
         (r"\bex[-‐‑](?=[a-z])", "ex "),
         (
             r"(?<=[a-z])(?<! and)(?<! but) (?:(?:that|which) )?(?:(?:is|are|was|were|did|does) )?"
-            r"not (?:(?:come |coming )?from|related to|attributable to)\b",
+            r"not (?:(?:come |coming )?from|related to|attributable to"
+            r"|(?:in|at|to|by|for|with)(?= [a-z]))\b",
             " excluding",
         ),
-        (r"\bnot (?:including|counting)\b", "excluding"),
+        (r"\b(?:but )?(?:not (?:including|counting)|leaving out|exclusive of)\b", "excluding"),
+        (r"\baccounts (?=for\b)", "account "),
         (r"\bw/o\b", "without"),
         (r"\bw/", "with "),
         (r"\b([a-z])/([a-z])\b", r"\1\2"),
@@ -43,6 +45,10 @@ _REWRITES = tuple(
     )
 )
 _SLASHED = re.compile(r"([A-Za-z]{2,}) ?/ ?\(?([A-Za-z]{2,})")
+_CUE_IN_NAME = cues.pattern(r"""
+    (?<!\S)(?:(?:high|low) growth(?= [a-z]{3})(?! rate| was| were| for| did)
+    |(?:greater|higher|lower|growth|improvement|expansion|reduction|change) [a-z]+)(?!\S)""")
+_DENIAL = re.compile(r"(?<!, )\bnot ([a-z]+ed|yet|subject)\b")
 _LONGEST_PHRASE = 10
 
 
@@ -56,12 +62,29 @@ def tidy(text: str, speller: Speller) -> str:
     words[1:] = [
         f"{w}_" if w.istitle() and is_loose(w) and speller.is_row(w) else w for w in words[1:]
     ]
-    return " ".join(_bound(words, speller.index.glossary))
+    words = [f"{word}_" if speller.is_ticker(word) else word for word in words]
+    text = " ".join(_bound(words, speller.catalog.glossary))
+    text = _CUE_IN_NAME.sub(lambda found: _cue_in_name(found, speller), text)
+    return _DENIAL.sub(lambda found: _denial(found, speller), text)
+
+
+def _cue_in_name(found: re.Match[str], speller: Speller) -> str:
+    """Nothing is compared in "Greater China", and nothing grows in "high-growth markets"."""
+    first, second = found[0].split()
+    is_item = keywords(second) in speller.catalog.glossary.named
+    is_name = not is_item and not is_loose(second) and speller.are_one_name(first, second)
+    return f"{first}_{second}" if is_name or first.lower() in ("high", "low") else found[0]
+
+
+def _denial(found: re.Match[str], speller: Speller) -> str:
+    """The "not" of "not designated as hedges" is part of a name, where the report has it."""
+    is_printed = speller.catalog.where("not", *keywords(found[1])).any()
+    return f"not_{found[1]}" if is_printed else found[0]
 
 
 def _unslashed(found: re.Match[str], speller: Speller) -> str:
     """The slash of a name such as "Africa/Eurasia" does not divide."""
-    return f"{found[1]} {found[2]}" if speller.is_one_name(found[1], found[2]) else found[0]
+    return f"{found[1]} {found[2]}" if speller.is_slashed(found[1], found[2]) else found[0]
 
 
 def _bound(words: list[str], glossary: Glossary) -> Iterator[str]:
@@ -91,6 +114,8 @@ def _in_full(word: str, glossary: Glossary) -> str:
 
 def _is_phrase(run: list[str], glossary: Glossary) -> bool:
     if not keywords(run[0]) or not keywords(run[-1]):
+        return False
+    if " ".join(run[:2]).lower() in ("net of", "share of"):
         return False
     words = tuple(word for each in run for word in keywords(each))
     entry = glossary.named.get(words)

@@ -1,130 +1,12 @@
-"""Which periods a question is about."""
+"""The periods that a calculation may need, given what the question says about time."""
 
-from dataclasses import dataclass, replace
-
-from tieout.answering.formulas import cues
 from tieout.answering.formulas.plans import Periods, Trend
+from tieout.answering.formulas.when import When
 from tieout.report.fiscal import FiscalCalendar
 from tieout.report.period import Period
-from tieout.report.periods import Mention, find_periods, locate_periods
 from tieout.report.records import Report
 
 _MOST_PERIODS = 20
-_MONTH = (
-    "jan(?:uary)?|feb(?:ruary)?|march|april|june?|july|aug(?:ust)?|sep(?:t|tember)?|october"
-    "|nov(?:ember)?|dec(?:ember)?"
-)
-# Wordings that mean a period in a question, but not in a report's prose.
-_SHORTHAND = tuple(
-    (cues.pattern(shorthand), usual)
-    for shorthand, usual in (
-        (r"\blq\b|\blinked[- ]quarter(?= (?:change|growth))", "QoQ"),
-        (r"\b(?:following|subsequent) (year|quarter)\b", r"next \1"),
-        (r"\b(?:a |one )?(year|quarter) (?:after(?: that)?(?=\W*$)|later\b)", r"next \1"),
-        (r"\bthree months later\b", "next quarter"),
-        (r"\bmid-(20\d\d)\b", r"June 30, \1"),
-        (r"\bfy ?(\d\d) ?[-–] ?(\d\d)\b", r"FY\1 to FY\2"),
-        (r"\b(?:latest|most recent) fy\b", "latest fiscal year"),
-        (r"\bsame (quarter|period) (?:of|in) ['’](\d\d)", r"same \1 of FY\2"),
-        (r"(?<![\d/])3/31(?![\d/])", "March 31"),
-        (r"(?<![\d/])6/30(?![\d/])", "June 30"),
-        (r"(?<![\d/])9/30(?![\d/])", "September 30"),
-        (r"(?<![\d/])12/31(?![\d/])", "December 31"),
-        (
-            rf"(^|\b(?:from|vs\.?|versus|than|on|and) )({_MONTH})(?=\s*(?:[?.,](?! ?\d)|$))",
-            r"\1at \2",
-        ),
-    )
-)
-
-
-@dataclass(frozen=True, slots=True)
-class When:
-    periods: tuple[Period, ...] = ()
-    """Those that the question names, latest first."""
-    base: Period | None = None
-    """A period that is named as the thing to compare with."""
-    step: int | None = None
-    """The months back to the comparison: 12 for YoY, 3 for QoQ."""
-    is_range: bool = False
-    is_between: bool = False
-    has_length: bool = False
-    """Whether it says how long the period is. "A year earlier" does not."""
-    years: int | None = None
-    """As in "three-year CAGR"."""
-    due: tuple[int, ...] = ()
-    """A year that may be part of a label: "payments due in 2027"."""
-
-    @property
-    def compares(self) -> bool:
-        return bool(self.base or self.step or len(self.periods) > 1)
-
-
-def read_when(text: str, report: Report, earlier: When | None) -> tuple[When, str]:
-    """What the text says about time, and the text without it."""
-    anchor = earlier.periods[0] if earlier and earlier.periods else report.period
-    for shorthand, usual in _SHORTHAND:
-        text = shorthand.sub(usual, text)
-    mentions = find_periods(text)
-    if (
-        anchor
-        and report.period
-        and any(m.offset == 0 and not m.same for m in mentions)
-        and not cues.LATEST.search(text)
-    ):
-        # "This year" is the report's, whichever year was last asked about.
-        years = report.calendar.fiscal_year(report.period.end) - report.calendar.fiscal_year(
-            anchor.end
-        )
-        anchor = report.calendar.shifted(anchor, 12 * years)
-    anchor = report.period if cues.LATEST.search(text) else anchor
-    located = locate_periods(text, report.calendar, anchor, first_question=earlier is None)
-    if sum(mention.offset is None for mention, _ in located) > 1:
-        located = [(mention, period) for mention, period in located if mention.offset is None]
-    periods = _distinct([period for _, period in located])
-    steps = [12 if m.comparison == "year" else 3 for m in mentions if m.comparison]
-    is_base = len(periods) == 1 and _is_base(located[0][0], periods[0], text, anchor)
-    when = When(
-        periods=() if is_base else periods,
-        base=periods[0] if is_base else None,
-        step=steps[0] if steps else None,
-        is_range=any(mention.closes_range or mention.count for mention in mentions),
-        is_between="between" in text.lower(),
-        has_length=any(_has_length(mention) for mention in mentions),
-        due=tuple(m.year or 0 for m, period in located if _is_ahead(m, period, report)),
-    )
-    for mention in reversed(mentions):
-        before = cues.PREPOSITION.sub("", text[: mention.span[0]], count=1)
-        text = f"{before} {text[mention.span[1] :]}"
-    if found := cues.YEARS.search(text):
-        years = cues.COUNTS.get(found[1].lower()) or int(found[1])
-        when = replace(when, years=years or None)
-    return when, text
-
-
-def _distinct(periods: list[Period]) -> tuple[Period, ...]:
-    """One for each end. Of a date and a span that ends on it, the span."""
-    kept: list[Period] = []
-    for period in sorted(periods, key=lambda each: each.start is None):
-        if not any(period.ends_with(other) for other in kept):
-            kept.append(period)
-    return tuple(sorted(kept, key=lambda each: each.end, reverse=True))
-
-
-def _is_base(mention: Mention, period: Period, text: str, anchor: Period | None) -> bool:
-    is_earlier = anchor is not None and period.end < anchor.end and not period.ends_with(anchor)
-    return is_earlier and bool(mention.since or cues.AGAINST.search(text, 0, mention.span[0]))
-
-
-def _has_length(mention: Mention) -> bool:
-    named = mention.months or mention.quarter or mention.half or mention.year_to_date
-    return bool(named or mention.year or mention.fiscal)
-
-
-def _is_ahead(mention: Mention, period: Period, report: Report) -> bool:
-    if not mention.is_bare_year or report.period is None:
-        return False
-    return period.end > report.period.end and not period.ends_with(report.period)
 
 
 def timings(
@@ -140,7 +22,11 @@ def timings(
         return [(odds, (period,)) for odds, period in latest] + unsaid
     if when.base or len(when.periods) > 1:
         base = when.base or when.periods[-1]
-        pairs = [(odds, (now, _like(base, now, calendar))) for odds, now in latest]
+        pairs = [
+            (odds * chance, (now, then))
+            for odds, now in latest
+            for chance, then in _like(base, now, calendar, when.is_counted and trend == "cagr")
+        ]
     else:
         pairs = _implied_pairs(when, latest, trend, calendar)
     return [(odds, pair) for odds, pair in pairs if pair[1].end < pair[0].end]
@@ -169,9 +55,19 @@ def _latest(when: When, report: Report, trend: Trend) -> list[tuple[float, Perio
     ]
 
 
-def _like(base: Period, now: Period, calendar: FiscalCalendar) -> Period:
-    """A base as long as the period that it is compared with."""
-    return base if base.months == now.months else calendar.ending(base.end, now.months)
+def _like(
+    base: Period, now: Period, calendar: FiscalCalendar, counts_steps: bool
+) -> list[tuple[float, Period]]:
+    """Bases as long as the period that they are compared with."""
+    if counts_steps:
+        # Growth over two years takes three figures, but over three it is often said of three.
+        is_long = (now.end - base.end).days > 400
+        return [(1, calendar.shifted(base, -12)), *[(0.9, base)] * is_long]
+    if base.months == now.months:
+        return [(1, base)]
+    years = calendar.fiscal_year(now.end) - calendar.fiscal_year(base.end)
+    same_part = [(1.0, calendar.shifted(now, -12 * years))] * (base.months == 12 > now.months > 0)
+    return [*same_part, (0.9 if same_part else 1, calendar.ending(base.end, now.months))]
 
 
 def _implied_pairs(

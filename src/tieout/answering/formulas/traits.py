@@ -7,9 +7,10 @@ from functools import cache
 
 import numpy as np
 
-from tieout.answering.formulas.index import Flags, Floats, Index
-from tieout.answering.formulas.lines import Line
+from tieout.answering.formulas.catalog import Catalog, Flags, Floats
+from tieout.answering.formulas.lines import LineItem
 from tieout.answering.formulas.surroundings import head
+from tieout.answering.formulas.values import significant_digits
 from tieout.answering.formulas.vocabulary import WHOLE, has_any
 from tieout.answering.glossary import keywords
 
@@ -22,40 +23,47 @@ OUTLOOK = re.compile(
 
 _UNITS = ("money", "per_share", "fraction", "count", None)
 _PRIMARY = re.compile(r"statements? of|balance sheets?|(?:income|flows?) statements?", re.I)
+_REVERSED = re.compile(r"\((?:income|gains?|earnings|increase)\)", re.I)
 _MOVEMENT = re.compile(
     r"\b(?:increase|decrease|decline|higher|lower|growth|impact|offset|driven|due to)", re.I
 )
 
 
 class Traits:
-    def __init__(self, index: Index) -> None:
-        self.index = index
-        self._repeats = Counter((abs(fact.value), fact.period) for fact in index.report.facts)
-        self._first_of_kind = {kind: table for table, kind in reversed(index.statements.items())}
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self._repeats = Counter((abs(fact.value), fact.period) for fact in catalog.report.facts)
+        self._first_of_kind = {kind: table for table, kind in reversed(catalog.statements.items())}
         self.of, self.items_in = cache(self._of), cache(self._items_in)
+        self.sums = cache(self._sums)
 
-    def statement(self, line: Line) -> str:
-        return "" if line.table is None else self.index.statements[line.table] or ""
+    def statement(self, line: LineItem) -> str:
+        return "" if line.table is None else self.catalog.statements[line.table] or ""
 
-    def is_balance(self, line: Line) -> bool:
+    def is_balance(self, line: LineItem) -> bool:
         """Whether a table gives it at a date, as it does accumulated depreciation."""
         period = line.first.period
         is_at_date = line.table is not None and period is not None and period.start is None
         return is_at_date and self.statement(line) in ("", "balance")
 
+    def _sums(self, line: LineItem) -> frozenset[LineItem]:
+        """The lines that it adds up to."""
+        totals = () if line.parts else self.catalog.totals_of(line.first)
+        return frozenset(map(self.catalog.line_of, totals))
+
     def _items_in(self, label: str) -> frozenset[str]:
         """The entries that a label names: "cost of sales" names a cost, and not sales."""
-        glossary = self.index.glossary
+        glossary = self.catalog.glossary
         phrases = glossary.phrases(keywords(head(label)))
         return frozenset(glossary.named[each].key for each in phrases if each in glossary.named)
 
-    def _of(self, line: Line) -> dict[str, float]:
-        fact, report, number = line.first, self.index.report, line.table
+    def _of(self, line: LineItem) -> dict[str, float]:
+        fact, report, number = line.first, self.catalog.report, line.table
         table = None if number is None else report.tables[number]
         sentence = "" if table else report.sentences[fact.location.sentence or 0].text
         heading = f"{table.title} {table.section[-60:]}" if table else ""
-        statement = None if number is None else self.index.statements[number]
-        digits = len(re.sub(r"\D", "", fact.printed).strip("0"))
+        statement = None if number is None else self.catalog.statements[number]
+        digits = significant_digits(fact)
         start = fact.location.span[0] if fact.location.span else 0
         return {f"unit_{unit}": fact.unit == unit for unit in _UNITS} | {
             "is_prose": table is None,
@@ -63,6 +71,7 @@ class Traits:
             "explains_change": bool(_MOVEMENT.search(sentence, 0, start + 40)),
             "numbers_before": len(re.findall(r"[$%]", sentence[:start])),
             "is_total": line.is_total,
+            "is_sum": self.catalog.is_sum(fact),
             "is_total_column": has_any(WHOLE, line.column),
             "is_unprinted_total": bool(line.parts),
             "is_adjusted": fact.basis in ("adjusted", "pro_forma"),
@@ -72,6 +81,7 @@ class Traits:
             "is_zero": fact.value == 0,
             "is_in_text_cell": table is not None and fact.location.span is not None,
             "is_opening": "beginning" in line.leaf.lower(),
+            "is_reversed": bool(_REVERSED.search(line.leaf)),
             "is_negative": fact.value < 0,
             "in_statement": statement is not None,
             "in_cash_flows": statement == "cash_flow",
@@ -85,7 +95,9 @@ class Traits:
         }
 
 
-def against_rivals(features: dict[str, Floats], lines: list[Line]) -> dict[str, Floats]:
+def against_rivals(
+    features: dict[str, Floats], lines: list[LineItem], traits: Traits
+) -> dict[str, Floats]:
     """How a line compares with the other candidates, and with its twins that print its values."""
     twins, fit, is_money = _twins(lines), features["fit"], features["unit_money"]
     pooled = {
@@ -95,12 +107,20 @@ def against_rivals(features: dict[str, Floats], lines: list[Line]) -> dict[str, 
     sizes = np.array([_size(line) for line in lines])
     is_peer = (fit >= fit[:, None] - 0.06) & (is_money == is_money[:, None])
     is_peer &= _spans(lines) == _spans(lines)[:, None]
+    fits = dict(zip(lines, fit.tolist(), strict=True))
+    of_sums = [max((fits.get(total, 0) for total in traits.sums(x)), default=0) for x in lines]
+    runs = np.array(
+        [hash((x.table, x.first.location.row, x.first.location.sentence)) for x in lines]
+    )
     in_tables = np.where(features["is_prose"] > 0, 0, fit).max()
     columns = pooled | {
         "fit_behind": fit.max() - fit,
         "fit_behind_tables": in_tables - fit,
+        "fit_behind_its_total": np.maximum(of_sums - fit, -0.3),
+        "fit_behind_neighbours": np.where(runs == runs[:, None], fit, 0).max(axis=1) - fit,
         "twin_fit_behind": fit.max() - pooled["twin_fit"],
         "cover_behind": features["cover_near"].max() - features["cover_near"],
+        "literal_behind": features["cover_literal"].max() - features["cover_literal"],
         "hints_behind": features["hint_cover"].max() - features["hint_cover"],
         "home_behind": np.where(is_peer, features["at_home"], 0).max(axis=1)
         - pooled["twin_at_home"],
@@ -112,7 +132,7 @@ def against_rivals(features: dict[str, Floats], lines: list[Line]) -> dict[str, 
     return {name: np.asarray(column, np.float32) for name, column in columns.items()}
 
 
-def _twins(lines: list[Line]) -> Flags:
+def _twins(lines: list[LineItem]) -> Flags:
     holders = defaultdict(list)
     for at, line in enumerate(lines):
         for fact in () if line.parts else line.facts:
@@ -124,12 +144,12 @@ def _twins(lines: list[Line]) -> Flags:
     return twins
 
 
-def _spans(lines: list[Line]) -> Flags:
+def _spans(lines: list[LineItem]) -> Flags:
     """The longest period of each. A table of quarters is no rival to a table of years."""
     return np.array([max(f.period.months if f.period else 0 for f in x.facts) > 9 for x in lines])
 
 
-def _size(line: Line) -> float:
+def _size(line: LineItem) -> float:
     """The logarithm of a line's yearly amount. A group's figure is larger than its segments'."""
     months = line.first.period.months if line.first.period else 0
     value = sum(abs(part.first.value) for part in line.parts or [line])

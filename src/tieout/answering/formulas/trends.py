@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from tieout.answering.formulas.index import Index
-from tieout.answering.formulas.lines import Line
-from tieout.answering.formulas.needs import Need
-from tieout.answering.formulas.plans import Periods, Trend
+from tieout.answering.formulas.catalog import Catalog
+from tieout.answering.formulas.features import Candidates
+from tieout.answering.formulas.lines import LineItem
+from tieout.answering.formulas.plans import Periods, Trend, Trended
 from tieout.answering.formulas.values import added
 from tieout.answering.formulas.vocabulary import PROFITS
 from tieout.program.execute import ProgramError, execute
@@ -25,11 +25,11 @@ _EITHER_WAY = re.compile(
 )
 
 
-def is_inverted(line: Line, needs: Sequence[Need], index: Index) -> bool:
+def is_inverted(line: LineItem, found: Candidates, catalog: Catalog) -> bool:
     """Whether a line prints an outflow with a minus sign, or a loss without one."""
-    own = index.entries[line]
+    own, needs = catalog.entries[line], found.needs
     if own and own.key == "income_tax":
-        return not any("benefit" in need.words for need in needs) and _is_tax_added(line, index)
+        return not any("benefit" in need.words for need in needs) and _is_tax_added(line, catalog)
     if line.table is None and _LOSS.search(line.leaf) and line.first.value > 0:
         return any(need.entry and need.entry.key in PROFITS for need in needs)
     if any(fact.value > 0 for fact in line.facts) or line.first.is_change:
@@ -37,14 +37,16 @@ def is_inverted(line: Line, needs: Sequence[Need], index: Index) -> bool:
     asked = [need.entry for need in needs if need.entry]
     if any(entry.outflow for entry in ([own] if own else asked)):
         return True
-    return not own and bool(_PAID_OUT.search(line.leaf)) and not _EITHER_WAY.search(line.leaf)
+    if _EITHER_WAY.search(line.leaf):
+        return False
+    return found.is_spending or (not own and bool(_PAID_OUT.search(line.leaf)))
 
 
-def _is_tax_added(tax: Line, index: Index) -> bool:
+def _is_tax_added(tax: LineItem, catalog: Catalog) -> bool:
     """Tax may be a charge or a benefit, so only the lines around it tell which sign is which."""
     rows = [
-        (index.entries[line], line.first.value)
-        for line in index.tables.get(-1 if tax.table is None else tax.table, ())
+        (catalog.entries[line], line.first.value)
+        for line in catalog.tables.get(-1 if tax.table is None else tax.table, ())
         if line.column == tax.column and line.first.period == tax.first.period and not line.parts
     ]
     values, amount = [value for _, value in rows], tax.first.value
@@ -70,18 +72,24 @@ def measurable(trend: Trend, values: Sequence[Expression], unit: Unit | None) ->
 
 
 def trend_of(
-    trend: Trend, values: Sequence[Expression], periods: Periods, *, downward: bool
+    trend: Trend, values: Sequence[Expression], periods: Periods, plan: Trended
 ) -> Expression | None:
     new, old = values[0], values[-1]
+    old = old if plan.factor == 1 else Call("multiply", (old, Constant(plan.factor)))
     match trend:
         case "level":
             return new
         case "change" | "rise":
             return Call(
-                "greater" if trend == "rise" else "subtract", (old, new) if downward else (new, old)
+                "greater" if trend == "rise" else "subtract",
+                (old, new) if plan.downward else (new, old),
             )
         case "growth":
             return Call("divide", (Call("subtract", (new, old)), _base(new, old)))
+        case "multiple":
+            return Call("divide", (new, old))
+        case "share_of_change":
+            return _share_of_change(new, old)
         case "cagr" if periods[0] and periods[-1]:
             years = round((periods[0].end - periods[-1].end).days / 365.25 * 4) / 4
             power = Call("divide", (Constant(1), Constant(years)))
@@ -99,6 +107,15 @@ def trend_of(
         )
         return Call("multiply", (largest, Constant(-1)))
     return Call(f"table_{trend}", (Row(facts[0].label, tuple(facts)),))
+
+
+def _share_of_change(new: Expression, old: Expression) -> Expression | None:
+    """From a part's share of its whole in two periods."""
+    match new, old:
+        case Call("divide", (part, whole)), Call("divide", (old_part, old_whole)):
+            changes = Call("subtract", (part, old_part)), Call("subtract", (whole, old_whole))
+            return Call("divide", changes)
+    return None
 
 
 def _base(new: Expression, old: Expression) -> Expression:

@@ -5,9 +5,10 @@ import re
 from collections import deque
 from functools import reduce
 
-from tieout.answering.formulas.lines import Line
+from tieout.answering.formulas.lines import LineItem
 from tieout.program.execute import ProgramError, execute
-from tieout.program.language import Call, Constant, Expression, Figure, flatten
+from tieout.program.language import Call, Constant, Expression, Figure, Program, flatten, nest
+from tieout.program.units import unit_of
 from tieout.report.fiscal import FiscalCalendar
 from tieout.report.period import Period
 from tieout.report.records import Fact, Report
@@ -21,7 +22,7 @@ _MOST_TERMS = 4
 
 
 def value_of(
-    line: Line, period: Period | None, report: Report, *, inverted: bool = False
+    line: LineItem, period: Period | None, report: Report, *, inverted: bool = False
 ) -> Expression | None:
     """Without a period, the latest. `inverted` undoes the minus sign printed on an outflow."""
     if line.parts:
@@ -38,12 +39,29 @@ def value_of(
     return reduce(lambda left, right: Call("subtract", (left, right)), taken, total)
 
 
+def is_same_series(first: LineItem, second: LineItem, report: Report) -> bool:
+    """Whether the second gives the first's figures wherever it can, as quarters give a year."""
+    pairs = [
+        (fact, value)
+        for fact in first.facts
+        if fact.period and (value := value_of(second, fact.period, report))
+    ]
+    is_telling = any(significant_digits(fact) > 2 for fact, _ in pairs)
+    return is_telling and all(
+        math.isclose(abs(fact.value), size_of(value), rel_tol=1e-3) for fact, value in pairs
+    )
+
+
 def size_of(value: Expression) -> float:
     """Infinite where there is no result."""
     try:
         return abs(value.fact.value if isinstance(value, Figure) else execute(flatten(value)))
     except ProgramError:
         return math.inf
+
+
+def significant_digits(fact: Fact) -> int:
+    return len(re.sub(r"\D", "", fact.printed).strip("0"))
 
 
 def is_derived(value: Expression) -> bool:
@@ -70,6 +88,16 @@ def is_rounding_of(coarse: Expression, fine: Expression) -> bool:
     return is_telling and rounds_to(size_of(fine), coarse.fact)
 
 
+def is_rounded_from(program: Program, other: Program) -> bool:
+    """Whether a program only quotes "$9.7 billion" or "16%" for what another gives exactly."""
+    quoted = nest(program)
+    return (
+        is_coarse(quoted)
+        and unit_of(program) == unit_of(other)
+        and is_rounding_of(quoted, nest(other))
+    )
+
+
 def rounds_to(value: float, fact: Fact) -> bool:
     decimals = re.search(r"\.(\d+)", fact.printed)
     half = 0.5001 * fact.scale * 0.1 ** len(decimals[1] if decimals else "")
@@ -86,7 +114,7 @@ def _figure(fact: Fact, inverted: bool) -> Expression:
     return Figure(fact, bare=inverted)
 
 
-def _printed(line: Line, period: Period | None, report: Report) -> Fact | None:
+def _printed(line: LineItem, period: Period | None, report: Report) -> Fact | None:
     dated = [(fact, fact.period) for fact in line.facts if fact.period]
     if period is None:
         return max(dated, key=lambda each: each[1].end)[0] if dated else line.first
@@ -104,7 +132,7 @@ def _printed(line: Line, period: Period | None, report: Report) -> Fact | None:
     return None
 
 
-def _derivation(line: Line, period: Period, calendar: FiscalCalendar) -> list[tuple[int, Fact]]:
+def _derivation(line: LineItem, period: Period, calendar: FiscalCalendar) -> list[tuple[int, Fact]]:
     """The shortest walk from the period's start to its end, along printed periods either way."""
     first = line.first
     if first.unit not in ("money", "count") or first.is_change or len(line.facts) < 2:

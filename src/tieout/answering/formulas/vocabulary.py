@@ -55,7 +55,18 @@ LOOSE = WHOLE | _words("""
     handle applying consider suppose assume test claim correct true false profitable unprofitable
     turn turned break yet already along inside
     despite door handed restated updated following exposure contribution levels lines overall
-    roughly real hard
+    real hard parked assumed assumes calculation computation arrive arrived amounted totalled
+    totaled totaling totalling tally clocked notched racked netted shelled forked poured ploughed
+    plowed sank sunk stashed aside laid pumped upstreamed sent send threw throw thrown churned
+    boast boasts cite cited cites flagged noted indicate indicated indicates describe described
+    presents states stating appear appears appeared seem seems considered viewed treat treated
+    labelled labeled termed captioned tagged attached ascribed associated involved involving
+    arising arise arose resulting stemming exist exists sizeable sizable huge tiny hefty steep
+    modest entirely purely solely strictly mainly mostly largely typically usually respectively
+    separately namely essentially effectively ultimately eventually finally lately magnitude extent
+    tune ballpark rough gist snapshot stat statistic info details overview perspective standpoint
+    stub timeframe column caption heading footnote pile pot chunk haul signed belong belongs
+    belonged consist consists consisted representing originally
     """)
 """They may help to find a figure, but the right figure need not carry them."""
 
@@ -81,7 +92,8 @@ CONTRASTS = frozenset(
     decrease average basic current noncurrent gross tax discontinued noncontrolling minority
     comprehensive before after excluding less intersegment intercompany elimination beginning
     proceeds payment paid payable receivable accrued prepaid allowance amortization impairment
-    gain unrealized restricted forma percent percentage margin ratio rate interest fair foreign
+    unrecognized unamortized unused undistributed not excess gain unrealized restricted forma
+    percent percentage margin ratio rate interest fair foreign
     effect impact acquired held sale organic constant currency unallocated corporate previously
     """)
 )
@@ -108,6 +120,7 @@ PROFITS = (
 """Keys of the glossary."""
 
 BASES = _words("adjusted adj nongaap gaap core underlying organic reported comparable normalized")
+BASES |= _words("organically operational operationally constant_currency")
 
 
 def is_silent(token: str) -> bool:

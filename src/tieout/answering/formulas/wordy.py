@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from tieout.answering.formulas import cues
 from tieout.answering.glossary import Glossary, keywords
+from tieout.report.periods import find_periods
 from tieout.report.sentences import split_sentences
 
 _CLAUSE = r"[^,.?;:()]*"
@@ -24,6 +25,9 @@ _SOURCES = cues.pattern(rf"""
     \s(?:just |only )?the (?:[\w&'-]+ ){{0,4}}?{_SOURCE}\b(?! \w+ (?:share|price))
     (?: of (?:\w+ )?(?:operations|income|earnings|cash flows?|financial position))?
     (?: only| figure)?""")
+_DERIVATION = cues.pattern(r"""
+    \b(?:given|from|using|based on|out of) (?:the |its )?(?:[\w-]+ ){1,4}(?:and|less|minus)
+    \s(?:[\w-]+ ){1,4}(?:numbers|figures|columns|totals)\b""")
 _PURPOSE = cues.pattern(rf"""
     \b(?:so (?:that )?(?:I|we)|because|even though|since (?:I|we|my)|before I|which (?:we|I)|with no
     |(?:acting |answer )?as an? \w+ analyst|assume (?:that )?you|you are
@@ -39,21 +43,32 @@ _PRONOUN_HEAD = cues.pattern(r"""
     ^\W*(?:please )?(?:(?:it is |the \w+ is )?(?:defined|(?:define|derive|calculate|compute) it)
     (?: \w+)? as|meaning|means|is|the (?:ratio|margin|figure) is|(?:test|do) that[^:]*:)\s""")
 _NOT_A_SOURCE = r"(?!op|invest|financ|continu|the \w+ (?:\w+ )?statement)"
+_NEXT_STEP = r"(?:,? (?:and |then )+|^(?:now |and )?)"
 _AS_OPERATORS = tuple(
     (cues.pattern(pattern), replacement)
     for pattern, replacement in (
         (rf"\b(?:subtract|deduct) ([^.?;]+?) from {_NOT_A_SOURCE}([^.?;]+)", r"\2 minus \1"),
-        (r",? (?:and |then )+divide (?:it |that |the \w+ )?by\b", " /"),
-        (r"\bdivide ([^.?;]+?) by\b", r"\1 /"),
+        (r"\b(?:subtract|deduct) (it|that|this) from ([^.?;]+)", r"\2 minus \1"),
+        (rf"{_NEXT_STEP}divid(?:e|ing) (?:it |that |the \w+ )?by\b", " /"),
+        (r"\bdivid(?:e|ing) ([^.?;]+?) by\b", r"\1 /"),
         (r" (?:deduct|subtract) both ([^.?;]+) and ", r" deduct \1 minus "),
         (r" add back both ([^.?;]+?) and (?!dev|amort|equip|admin)", r" add back \1 plus "),
-        (r",? (?:and |then )+(?:subtract|deduct|take away|take off|net off)\b", " minus"),
+        (
+            rf"{_NEXT_STEP}(?:subtract|deduct|take away|take off|net off)\b",
+            " minus",
+        ),
         (r",? (?:and |then |if we )+add(?: back)?\b", " plus"),
+        (r"^(?:now |and )?add(?: back| in)? (?!.*\b(?:and|to|up|together|them)\b)", "plus "),
         (r",? (?:and |then )+express (?:it|that|the \w+)(?= as an? \w+ of)", ""),
-        (r"\b(?:take|start (?:from|with)|count|include) (?=.*(?: minus | plus | less | / ))", ""),
+        (
+            r"\b(?:take|taking|start (?:from|with)|count|include) (?!rate)"
+            r"(?=.*(?: minus | plus | less | / ))",
+            "",
+        ),
         (r"\bfor (?:every|each) dollar of ([^,]+), how (?:much|many cents)", r"what % of \1"),
         (r"\bhow (?:much|many cents) (?:out )?of (?:each|every) (\w+) dollar", r"what % of \1"),
         (r"\bhow (?:much|many cents) (?:out )?of (?:each|every) dollar of", "what % of"),
+        (r"\badd(?: back)? (?!that|it\b|this|up)([^.?;]+?) to ([^.?;,]+)", r"\2 plus \1"),
         (r"\badd (?:that|it|this) to\b", "plus"),
         (r"\b(?:unadjusted|simple|simply)\b", ""),
     )
@@ -73,13 +88,20 @@ class Trimmed:
 def trim(text: str, glossary: Glossary) -> Trimmed:
     text = cues.ABBREVIATION.sub(r"\1", text)
     sources = " ".join(found[0] for found in _SOURCES.finditer(text))
-    for idle in (_PRESENTATION, _SOURCES, _PURPOSE, *cues.STATEMENTS.values()):
-        text = idle.sub(lambda found: f" {' '.join(_YEAR.findall(found[0]))} ", text)
-    sentences = [_with_operators(text[start:end]) for start, end in split_sentences(text)]
+    sentences = [_with_operators(_plain(text[start:end])) for start, end in split_sentences(text)]
     parts = [part for each in sentences for part in _DEFINITION.split(each) if keywords(part)]
     core = max(parts or [text], key=lambda part: _claim(part, glossary))
     asides = (_PRONOUN_HEAD.sub("", part) for part in parts if part is not core)
     return Trimmed(core, tuple(asides), sources)
+
+
+def _plain(sentence: str) -> str:
+    """Without what it says of sources, purposes and presentation, other than their years."""
+    if find_periods(rest := _DERIVATION.sub(" ", sentence)):
+        sentence = rest
+    for idle in (_PRESENTATION, _SOURCES, _PURPOSE, *cues.STATEMENTS.values()):
+        sentence = idle.sub(lambda found: f" {' '.join(_YEAR.findall(found[0]))} ", sentence)
+    return re.sub(r"^[\s,]+", "", sentence)
 
 
 def _with_operators(sentence: str) -> str:

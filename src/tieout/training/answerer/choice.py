@@ -17,14 +17,13 @@ from tieout.evaluation.questions import Example, Label
 from tieout.program.language import Program
 from tieout.training.boosting import fit_trees
 
-_RAISING = (
-    "formula_score",
-    "generator_score",
-    "generator_shares_operands",
-    "weakest_slot",
-    "margin",
-)
-_LOWERING = ("formula_rival", "generator_rival", "generator_declines", "rank")
+_RAISING = """formula_score generator_score generator_shares_operands formula_shares_operands margin
+    plan_odds printed_agrees operands_as_slots words_met words_in_names met_weight copies unit_fit
+    order_of_operands divides_by_its_total weakest_ least_"""
+_LOWERING = """formula_rival generator_rival generator_declines rank faults words_behind_best_line
+    words_unused one_sided_words only_in_prose is_span_for_date is_outlook_unasked
+    wrong_ unmet_ stray_ most_missing most_unasked"""
+"""Signals, or the beginnings of their names, that can only count for or only against an option."""
 _LOWEST_THRESHOLD = 0.5
 
 
@@ -55,13 +54,19 @@ def fit_chooser(held_out: Sequence[Trial], seed: int) -> Trees:
     options = [option for trial in held_out for option in trial.options]
     labels = [trial.label.accepts(each.result) for trial in held_out for each in trial.options]
     names = sorted({name for option in options for name in option.signals})
-    monotone = dict.fromkeys(_RAISING, 1) | dict.fromkeys(_LOWERING, -1)
+    directions = ((tuple(_RAISING.split()), 1), (tuple(_LOWERING.split()), -1))
+    monotone = {
+        name: way for starts, way in directions for name in names if name.startswith(starts)
+    }
     matrix = signal_matrix(options, names)
     return fit_trees(
         names,
         matrix,
         labels,
-        rounds=250,
+        groups=np.repeat(np.arange(len(held_out)), [len(trial.options) for trial in held_out]),
+        # Few signals a tree, so that the audit has its say where a proposer is sure and wrong.
+        feature_share=0.15,
+        rounds=400,
         leaves=6,
         learning_rate=0.03,
         monotone=monotone,

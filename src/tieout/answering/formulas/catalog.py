@@ -2,16 +2,20 @@
 
 import math
 from collections import defaultdict
-from functools import cached_property, lru_cache
+from collections.abc import Iterator
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tieout.answering.formulas.lines import Line, gather
+from tieout.answering.formulas.lines import LineItem, gather
 from tieout.answering.formulas.surroundings import Place, Surroundings, head, spelled
+from tieout.answering.formulas.values import significant_digits
 from tieout.answering.formulas.vocabulary import CONTRASTS, NEUTRAL
 from tieout.answering.glossary import Entry, Glossary, Keywords, Statement, keywords
-from tieout.report.records import PATH_SEPARATOR, Report
+from tieout.answering.totals import Totals
+from tieout.report.period import Period
+from tieout.report.records import PATH_SEPARATOR, Fact, Report, Unit
 
 Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
@@ -23,21 +27,23 @@ OWN, NEAR = 0.72, 0.45
 
 _SCATTERED_IN_NAME, _SCATTERED_AROUND, _SCATTERED_IN_PROSE = 0.88, 0.68, 0.55
 _MOST_WORDS_BETWEEN = 3
+_TELLING_DIGITS = 3
 _MARKS_OF: dict[Statement, tuple[set[str], ...]] = {
     "cash_flow": ({"operating_cash_flow"}, {"investing_cash_flow", "financing_cash_flow", "capex"}),
     "balance": ({"assets", "liabilities"}, {"equity", "payables"}, {"cash", "retained_earnings"}),
     "income": ({"net_income"}, {"income_tax", "pretax_income"}, {"revenue", "eps", "basic_eps"}),
 }
+_BROKEN_DOWN = ("revenue", "operating_income")
 _TOTALS = frozenset(keywords("total consolidated"))
 
 
-class Index:
+class Catalog:
     def __init__(self, report: Report, glossary: Glossary) -> None:
         self.report, self.glossary = report, glossary
         self.lines = gather(report)
         self.company = frozenset(keywords(f"{report.company or ''} {report.ticker or ''}"))
         self.is_prose = np.array([line.table is None for line in self.lines], np.bool_)
-        self.tables: dict[int, list[Line]] = {}
+        self.tables: dict[int, list[LineItem]] = {}
         for line in self.lines:
             if line.table is not None:
                 self.tables.setdefault(line.table, []).append(line)
@@ -53,6 +59,16 @@ class Index:
         for text, words in enumerate(self._words):
             for word in set(words):
                 self.postings[word].append(text)
+        self._rows: dict[str, int] = {}
+        self._holders: dict[tuple[float, Period | None], list[int]] = defaultdict(list)
+        for row, line in enumerate(self.lines):
+            for fact in () if line.parts else line.facts:
+                self._rows[fact.id] = row
+                self._holders[abs(fact.value), fact.period].append(row)
+        self._cells: dict[int | None, list[Fact]] = defaultdict(list)
+        for fact in report.facts:
+            self._cells[fact.location.table].append(fact)
+        self._totals = cache(self._sums)
         self.where = lru_cache(maxsize=512)(self._where)
         self.closeness = lru_cache(maxsize=2048)(self._closeness)
 
@@ -89,13 +105,52 @@ class Index:
     @cached_property
     def breakdowns(self) -> frozenset[str]:
         """Words that name a segment, a region or the like somewhere in the report."""
-        split = [
-            x for x, e in self.entries.items() if e and e.key in ("revenue", "operating_income")
-        ]
+        split = [x for x, e in self.entries.items() if e and e.key in _BROKEN_DOWN]
         names = {line.column for line in split if not line.first.is_change}
+        for line in (line for lines in self.tables.values() for line in lines):
+            above = _by_label(self.glossary).get(_core(line.parents.rpartition(PATH_SEPARATOR)[2]))
+            if above and above.key in _BROKEN_DOWN and len(keywords(line.leaf)) <= 4:
+                names |= set() if self.entries[line] else {line.leaf}
         names |= {spelled(member) for line in split for member in line.first.members}
         known = {word for phrase in self.glossary.named for word in phrase}
         return frozenset(word for name in names for word in keywords(name)) - known - NEUTRAL
+
+    def copies(self, fact: Fact) -> list[int]:
+        """The number of a fact's line, and of the lines that print the same figure."""
+        if fact.id not in self._rows:
+            return []
+        is_telling = significant_digits(fact) >= _TELLING_DIGITS
+        alike = self._holders[abs(fact.value), fact.period] if is_telling else []
+        return list(dict.fromkeys([self._rows[fact.id], *alike]))
+
+    def line_of(self, fact: Fact) -> LineItem:
+        return self.lines[self._rows[fact.id]]
+
+    def totals_of(self, fact: Fact) -> Iterator[Fact]:
+        """The cells that a cell adds up to, down its column or along its row, nearest first."""
+        if fact.location.table is None or fact.id not in self._rows:
+            return
+        for totals in self._totals(fact.location.table, fact.period, fact.unit):
+            seen = [fact]
+            while (total := totals.get(seen[-1].id)) and total not in seen:
+                seen.append(total)
+            yield from seen[1:]
+
+    def is_term(self, part: Fact, whole: Fact) -> bool:
+        printed = (fact for row in self.copies(part) for fact in self.lines[row].facts)
+        copies = (f for f in printed if (abs(f.value), f.period) == (abs(part.value), part.period))
+        sizes = (abs(total.value) for fact in copies for total in self.totals_of(fact))
+        return abs(part.value) != abs(whole.value) and abs(whole.value) in sizes
+
+    def is_sum(self, fact: Fact) -> bool:
+        if fact.location.table is None:
+            return False
+        runs = self._totals(fact.location.table, fact.period, fact.unit)
+        return any(total.id == fact.id for totals in runs for total in totals.values())
+
+    def _sums(self, table: int, period: Period | None, unit: Unit | None) -> Totals:
+        cells = (fact for fact in self._cells[table] if not fact.is_change)
+        return Totals.of(fact for fact in cells if (fact.period, fact.unit) == (period, unit))
 
     def _where(self, *words: str) -> Flags:
         """For each line and place, whether the words stand there, together and in order."""
@@ -121,7 +176,7 @@ class Index:
         scattered = apart * np.where(self.is_prose, _SCATTERED_IN_PROSE, in_tables)
         return np.asarray(np.maximum(together, scattered), np.float32)
 
-    def _entry(self, line: Line) -> Entry | None:
+    def _entry(self, line: LineItem) -> Entry | None:
         concept = None if line.parts else line.first.concept
         tagged = self.glossary.tagged.get(concept.rpartition(":")[2]) if concept else None
         return tagged or _by_label(self.glossary).get(_core(line.leaf))

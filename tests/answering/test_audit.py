@@ -1,0 +1,78 @@
+import pytest
+from figures import program
+from marlow import ANNUAL, YEARS, report, table
+
+from tieout.answering.formulas import FormulaProposer
+from tieout.answering.glossary import Glossary
+from tieout.answering.objections import objection
+from tieout.answering.question import Proposal, Question
+from tieout.answering.trees import Trees
+from tieout.modelfolder import SHIPPED
+
+GLOSSARY = Glossary.load()
+SCORER = Trees.load(SHIPPED / "answerer" / "slots.onnx")
+YEARLY = FormulaProposer(ANNUAL, GLOSSARY, SCORER)
+DIGITS = {"sales": 1452, "old_sales": 1320, "marine": 525, "cfo": 241, "capex": -91}
+FACTS = {name: next(f for f in ANNUAL.facts if f.number == n) for name, n in DIGITS.items()}
+
+
+def audit(question, text, proposer=YEARLY, facts=FACTS):
+    calculation = Proposal(program(text, **facts), 0)
+    (signals,) = proposer.audit(proposer.propose(Question(question)), [calculation])
+    return signals
+
+
+def is_refused(question, text, proposer=YEARLY, facts=FACTS):
+    signals = audit(question, text, proposer, facts)
+    return bool(objection(Question(question), program(text, **facts), signals, ()))
+
+
+def test_the_groups_figure_leaves_a_segment_unaccounted_for():
+    assert audit("Marine revenue", "sales")["unmet_words"] == 1
+    assert audit("Marine revenue", "marine")["unmet_words"] == 0
+
+
+def test_a_metric_is_accounted_for_by_all_its_ingredients():
+    assert audit("FCF", "add(cfo, capex)")["unmet_words"] == 0
+    assert audit("FCF", "capex")["unmet_words"] == 1
+
+
+@pytest.mark.parametrize(
+    ("question", "right", "wrong"),
+    [
+        ("revenue growth", "divide(subtract(sales, old_sales), old_sales)", "sales"),
+        ("revenue in 2023", "old_sales", "sales"),
+        ("revenue", "sales", "subtract(sales, old_sales)"),
+        ("Marine as a % of revenue", "divide(marine, sales)", "marine"),
+    ],
+)
+def test_a_program_of_another_shape_is_faulted(question, right, wrong):
+    assert audit(question, right)["faults"] == 0
+    assert audit(question, wrong)["faults"] > 0
+
+
+@pytest.mark.parametrize(
+    ("question", "text"),
+    [
+        ("Marine and other revenue together", "add(marine, sales)"),
+        ("Marine units sold", "marine"),
+        ("Which segment had the most revenue?", "marine"),
+        ("revenue for each of the last two years", "add(sales, old_sales)"),
+        ("Was 2024 a record year for revenue?", "greater(sales, old_sales)"),
+        ("Did revenue not grow?", "greater(sales, old_sales)"),
+        ("Did revenue grow?", "subtract(sales, old_sales)"),
+    ],
+)
+def test_some_faults_rule_a_program_out(question, text):
+    assert is_refused(question, text)
+
+
+def test_only_whole_words_ask_for_a_name():
+    assert not is_refused("whole company revenue", "sales")
+
+
+def test_a_figure_that_excludes_something_does_not_answer_for_one_that_includes_it():
+    page = report(table("Results", YEARS, "Earnings (excluding restructuring) | $20 | $18 | $17"))
+    asked = FormulaProposer(page, GLOSSARY, SCORER), {"x": page.facts[0]}
+    assert is_refused("earnings including restructuring", "x", *asked)
+    assert not is_refused("earnings excluding restructuring", "x", *asked)
