@@ -32,6 +32,14 @@ def test_a_statistic_supports_the_opinion_before_it(call):
     assert all(CALL[unit.start : unit.end] == unit.text for unit in found.units)
 
 
+def test_a_claim_that_gives_its_own_reason_is_supported_by_it():
+    text = f"CFO: {CLAIM[:-1]}, because renewals are strong. {PREMISE}"
+    found = tieout.mine(parse_transcript(text, "call.txt"))
+    (claim,) = found.claims
+    evidence = [premise.text for premise, _ in found.evidence(claim)]
+    assert (claim.text, evidence) == (CLAIM[:-1], ["because renewals are strong.", PREMISE])
+
+
 def test_analysts_the_operator_and_courtesies_make_no_claims(call):
     assert min(unit.start for unit in tieout.mine(call).units) == CALL.index(CLAIM)
 

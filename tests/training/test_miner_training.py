@@ -1,5 +1,6 @@
 import gzip
 import json
+from unittest.mock import Mock
 
 import pytest
 from typer.testing import CliRunner
@@ -11,10 +12,11 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
 import tieout
-from tieout.arguments.inputs import CLAIM, NEITHER, PREMISE
+from tieout.arguments.inputs import CLAIM, NEITHER, PREMISE, encoder_inputs
 from tieout.cli import app
 from tieout.errors import InputError
 from tieout.readers.transcript import parse_transcript
+from tieout.training.miner import train
 from tieout.training.miner.corpus import TYPE_OUTPUTS, read_corpus
 from tieout.training.miner.network import SentenceEncoder
 
@@ -69,21 +71,48 @@ def test_another_file_is_not_taken_for_the_corpus(tmp_path):
         read_corpus(tmp_path / "a.gz", "train")
 
 
-def test_sentences_packed_in_one_row_do_not_see_each_other(bert):
-    encoder = SentenceEncoder(bert)
-    sentences = [torch.randint(1, 9, [length]) for length in (3, 60, 30, 5)]
-    alone = torch.cat([encoder(sentence[None]) for sentence in sentences])
-    assert torch.allclose(encoder.packed(sentences), alone, atol=0.002)
+def test_a_claim_stays_a_claim_beside_a_longer_reason(tmp_path):
+    text = "We lead this market because sales rose in every region this year."
+    spans = [
+        {"id": "a", "start": 0, "end": 19, "label": "claim"},
+        {"id": "b", "start": 20, "end": len(text), "label": "premise"},
+    ]
+    segments = [{"start": 0, "end": len(text), "label": "answer"}]
+    line = json.dumps(document("dev") | {"text": text, "segments": segments, "spans": spans})
+    (tmp_path / "a.gz").write_bytes(gzip.compress(line.encode()))
+    assert read_corpus(tmp_path / "a.gz", "dev")[0].roles == [CLAIM]
 
 
-def test_a_trained_and_exported_miner_finds_what_it_was_taught(corpus, bert, tmp_path):
+@torch.no_grad()
+def test_sentences_in_one_row_do_not_see_each_other(bert):
+    encoder = SentenceEncoder(bert, 8)
+
+    def together(sentences):
+        return encoder(*map(torch.from_numpy, encoder_inputs(sentences).values()))
+
+    sentences = [torch.randint(1, 9, [length]).tolist() for length in (3, 60, 30, 5)]
+    alone = torch.cat([together([sentence]) for sentence in sentences])
+    assert torch.allclose(together(sentences), alone, atol=1e-5)
+    assert torch.allclose(encoder.output(encoder.packed(sentences)), alone, atol=0.002)
+
+
+def test_a_miner_that_was_interrupted_resumes_and_finds_what_it_was_taught(
+    corpus, bert, tmp_path, monkeypatch
+):
     words = dict.fromkeys(["<unk>", *TEXT.split()])
     tokenizer = Tokenizer(models.WordLevel({w: n for n, w in enumerate(words)}, "<unk>"))
     tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
-    PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(tmp_path / "bert")
-    bert.save_pretrained(tmp_path / "bert")
-    options = ["-o", str(tmp_path / "miner"), "--base", str(tmp_path / "bert")]
-    CliRunner().invoke(app, ["train", "miner", str(corpus), *options], catch_exceptions=False)
+    base = str(tmp_path / "bert")
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer, pad_token="<unk>").save_pretrained(base)
+    bert.save_pretrained(base)
+    command = ["train", "miner", str(corpus), "-o", str(tmp_path / "miner")]
+    command += ["--base", base, "--teacher", base]
+    with monkeypatch.context() as patch:
+        patch.setattr(train, "export_miner", Mock(side_effect=KeyboardInterrupt))
+        assert "step" in CliRunner().invoke(app, command).stderr
+    resumed = CliRunner().invoke(app, command, catch_exceptions=False)
+    assert "step" not in resumed.stderr
+    assert "the teacher has read" not in resumed.stderr
     found = tieout.mine(parse_transcript(TEXT, "a.txt"), model=tmp_path / "miner")
     assert [(unit.text, unit.role, unit.type) for unit in found.units] == [
         ("We lead.", "claim", "opinion"),

@@ -2,22 +2,38 @@
 
 import os
 from functools import cache
+from typing import TYPE_CHECKING
 
 from tieout.arguments.miner import Miner
 from tieout.arguments.records import ArgumentMap
 from tieout.readers.transcript import read_transcript
 from tieout.report.transcript import Transcript
 
+if TYPE_CHECKING:
+    from tieout.arguments.explainer import Explainer
+
 
 def mine(
-    call: str | os.PathLike[str] | Transcript, *, model: str | os.PathLike[str] | None = None
+    call: str | os.PathLike[str] | Transcript,
+    *,
+    model: str | os.PathLike[str] | None = None,
+    explain: bool = False,
 ) -> ArgumentMap:
     """Management's claims on a call, and the premises that support or attack them.
 
     `model` is a folder that `tieout train miner` wrote. To use it often, keep a `Miner`.
+    `explain` adds generated explanations. It needs the extra `explain`, and downloads a T5 once.
     """
     transcript = call if isinstance(call, Transcript) else read_transcript(call)
-    return (_shipped_miner() if model is None else Miner(model)).mine(transcript)
+    found = (_shipped_miner() if model is None else Miner(model)).mine(transcript)
+    return _shipped_explainer().explain(found) if explain else found
+
+
+@cache
+def _shipped_explainer() -> "Explainer":
+    from tieout.arguments.explainer import Explainer
+
+    return Explainer()
 
 
 @cache

@@ -7,8 +7,9 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
+from tieout.arguments.clauses import REASON_SHARE, claim_and_reason
 from tieout.arguments.decode import Decoding, decode, link_probabilities
-from tieout.arguments.inputs import CLAIM, NEITHER, word_overlap
+from tieout.arguments.inputs import CLAIM, PREMISE, encoder_inputs, even_runs, reader_inputs
 from tieout.arguments.outlook import is_forward_looking, is_legal_notice
 from tieout.arguments.records import ArgumentMap, Link, Role, Unit
 from tieout.modelfolder import ModelFolder
@@ -17,6 +18,8 @@ from tieout.report.transcript import Transcript, Turn, Utterance
 # Nearly all the answers that the model learned from are shorter than this.
 _LONGEST_PASSAGE = 32
 _USUAL_PASSAGE = 10
+# Fewer tokens in a run leave the multiplications too small, and more waste time on attention.
+_TOKENS_A_RUN = 96
 
 
 class Miner:
@@ -36,35 +39,42 @@ class Miner:
         ids = (f"u{number}" for number in count(1))
         for turn in transcript.turns:
             for passage in passages(turn) if turn.side == "management" else ():
-                new_units, new_links = self._read(passage, turn, ids)
+                new_units, new_links = self._read(passage, turn, transcript.text, ids)
                 units += new_units
                 links += new_links
         return ArgumentMap(transcript.name, tuple(units), tuple(links), transcript.labelled)
 
     def _read(
-        self, passage: Sequence[Utterance], turn: Turn, ids: Iterator[str]
+        self, passage: Sequence[Utterance], turn: Turn, source: str, ids: Iterator[str]
     ) -> tuple[list[Unit], list[Link]]:
-        texts = [sentence.text for sentence in passage]
-        vectors = np.stack([self._encode(text) for text in texts])
-        inputs = {"vectors": vectors[None], "overlap": word_overlap(texts)[None]}
-        roles, types, choice, attack = (output[0] for output in self._reader.run(None, inputs))
+        roles, types, choice, attack = self._beliefs([sentence.text for sentence in passage])
         chosen, claims = decode(roles, choice, self._decoding)
-        units = {}
-        for number, (sentence, index) in enumerate(zip(passage, chosen, strict=True)):
-            if index != NEITHER:
-                role: Role = "claim" if index == CLAIM else "premise"
-                units[number] = Unit(
-                    id=next(ids),
-                    start=sentence.start,
-                    end=sentence.end,
-                    text=sentence.text,
-                    speaker=turn.speaker,
-                    role=role,
-                    confidence=round(float(roles[number, index]), 3),
-                    type=self._type(role, types[number]),
-                    forward_looking=is_forward_looking(sentence.text),
-                    section=turn.section,
-                )
+
+        def unit(number: int, words: Utterance, role: Role, confidence: float) -> Unit:
+            return Unit(
+                id=next(ids),
+                start=words.start,
+                end=words.end,
+                text=words.text,
+                speaker=turn.speaker,
+                role=role,
+                confidence=round(float(confidence), 3),
+                type=self._type(role, types[number]),
+                forward_looking=is_forward_looking(words.text),
+                section=turn.section,
+            )
+
+        units: dict[int, Unit] = {}
+        reasons: dict[int, Unit] = {}
+        for number, sentence in enumerate(passage):
+            belief = roles[number, chosen[number]]
+            if chosen[number] == PREMISE:
+                units[number] = unit(number, sentence, "premise", belief)
+            elif chosen[number] == CLAIM:
+                words, reason = claim_and_reason(sentence, source) or (sentence, None)
+                units[number] = unit(number, words, "claim", belief)
+                if reason:
+                    reasons[number] = unit(number, reason, "premise", belief * REASON_SHARE)
         linked = link_probabilities(roles, choice)
         links = [
             Link(
@@ -75,12 +85,17 @@ class Miner:
             )
             for premise, claim in claims.items()
         ]
-        return list(units.values()), links
+        links += [Link(x.id, units[n].id, "support", x.confidence) for n, x in reasons.items()]
+        spoken = sorted([*units.values(), *reasons.values()], key=lambda unit: unit.start)
+        return spoken, sorted(links, key=lambda link: int(link.source[1:]))
 
-    def _encode(self, sentence: str) -> NDArray[np.float32]:
-        # One at a time: int8 scales its inputs by batch, so company would change the result.
-        ids = np.array([self._tokenizer.encode(sentence).ids], np.int64)
-        return np.asarray(self._encoder.run(None, {"input_ids": ids})[0][0])
+    def _beliefs(self, sentences: list[str]) -> list[NDArray[np.float32]]:
+        tokens = [self._tokenizer.encode(sentence).ids for sentence in sentences]
+        runs = even_runs(list(map(len, tokens)), _TOKENS_A_RUN)
+        vectors = [self._encoder.run(None, encoder_inputs(tokens[run]))[0] for run in runs]
+        inputs = {"vectors": np.concatenate(vectors)} | reader_inputs(sentences)
+        outputs = self._reader.run(None, {name: x[None] for name, x in inputs.items()})
+        return [output[0] for output in outputs]
 
     def _type(self, role: Role, probabilities: NDArray[np.float32]) -> str:
         scored = zip(probabilities, self._types, strict=True)

@@ -11,8 +11,16 @@ Relation = Literal["support", "attack"]
 
 
 @dataclass(frozen=True, slots=True)
+class Explanation:
+    """A language model's account of a unit's role. Nobody on the call said it."""
+
+    text: str
+    generated: Literal[True] = True
+
+
+@dataclass(frozen=True, slots=True)
 class Unit:
-    """A sentence of management's that makes a claim or gives evidence."""
+    """A sentence of management's, or a clause of one, that makes a claim or gives evidence."""
 
     id: str
     start: int
@@ -26,6 +34,8 @@ class Unit:
     """A claim is a fact, opinion or reformulated; a premise a fact, statistic, example or other."""
     forward_looking: bool
     section: Section
+    explanation: Explanation | None = None
+    """None unless one was asked for, and what was generated passed the checks."""
 
 
 @dataclass(frozen=True, slots=True)

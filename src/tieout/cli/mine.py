@@ -1,9 +1,11 @@
 """`tieout mine`: the claims made on a call, and the evidence given for them."""
 
 import json
+import os
 import shutil
+import sys
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -35,19 +37,28 @@ def mine(
     model: Annotated[
         Path | None, typer.Option(help="A folder that `tieout train miner` wrote.")
     ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Add generated explanations. Needs the extra.")
+    ] = False,
+    explainer: Annotated[
+        Path | None, typer.Option(help="Explain with a folder that `tieout train explainer` wrote.")
+    ] = None,
 ) -> None:
     """Map management's claims on an earnings call, with the evidence for each."""
     if as_json and graph:
         raise typer.BadParameter("Give --json or --graph, not both.")
+    if graph and (explain or explainer):
+        raise typer.BadParameter("A graph has no room for explanations. Leave one of them out.")
     from tieout.arguments.graph import to_graphviz, to_mermaid
     from tieout.arguments.miner import Miner
     from tieout.readers.transcript import read_transcript
 
     miner = Miner(model)
+    finish = _explaining(explainer) if explain or explainer else lambda found: found
     maps = []
     for call in calls:
         try:
-            maps.append(replace(miner.mine(read_transcript(call)), file=str(call)))
+            maps.append(finish(replace(miner.mine(read_transcript(call)), file=str(call))))
         except InputError as error:
             typer.echo(f"tieout: {error}", err=True)
             continue
@@ -67,15 +78,32 @@ def train_miner(
     base: Annotated[
         str, typer.Option(help="A BERT encoder: a folder, or a name on the Hugging Face hub.")
     ] = "sentence-transformers/all-MiniLM-L6-v2",
-    epochs: Annotated[int, typer.Option(min=1)] = 2,
+    teacher: Annotated[
+        str, typer.Option(help="A larger BERT or RoBERTa encoder, which the base learns from.")
+    ] = "FacebookAI/roberta-base",
+    epochs: Annotated[int, typer.Option(min=1)] = 4,
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
-    """Train the argument miner."""
+    """Train the argument miner. Run it again to resume."""
     need_extra("train", *TRAINING_MODULES)
     from tieout.training.miner.train import Recipe, train
 
-    train(corpus, output, Recipe(base, epochs, seed), log)
+    train(corpus, output, Recipe(base, teacher, epochs, seed), log)
     typer.echo(output)
+
+
+def _explaining(model: Path | None) -> "Callable[[ArgumentMap], ArgumentMap]":
+    # The hub's T5 draws a warning about its configuration that users can do nothing about.
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    from tieout.arguments.explainer import Explainer
+
+    explainer = Explainer(model)
+
+    def explain(found: "ArgumentMap") -> "ArgumentMap":
+        with typer.progressbar(length=len(found.units), label="Explaining", file=sys.stderr) as bar:
+            return explainer.explain(found, bar.update)
+
+    return explain
 
 
 def _outline(found: "ArgumentMap") -> Iterator[str]:
@@ -109,8 +137,16 @@ def _entry(bullet: str, unit: "Unit", confidence: float, note: str | None) -> st
     from tieout.arguments.graph import printable
 
     marks = filter(None, (unit.type, "forward-looking" if unit.forward_looking else None, note))
+    lines = _wrapped(bullet, f"{printable(unit.text)} [{', '.join(marks)}, {confidence:.0%}]")
+    if unit.explanation:
+        label = " " * len(bullet) + "Generated: "
+        lines += "\n" + typer.style(_wrapped(label, printable(unit.explanation.text)), dim=True)
+    return lines
+
+
+def _wrapped(bullet: str, text: str) -> str:
     return textwrap.fill(
-        f"{printable(unit.text)} [{', '.join(marks)}, {confidence:.0%}]",
+        text,
         max(40, min(_WIDEST, shutil.get_terminal_size((_WIDEST, 0)).columns)),
         initial_indent=bullet,
         subsequent_indent=" " * len(bullet),

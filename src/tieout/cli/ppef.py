@@ -1,4 +1,4 @@
-"""PPEF's commands: `tieout train ppef`, `teacher` and `ppef-grid`, and `tieout eval finarg1`."""
+"""The T5 commands: `train ppef`, `teacher`, `ppef-grid` and `explainer`, and `eval finarg1`."""
 
 import json
 from dataclasses import asdict
@@ -86,6 +86,22 @@ def ppef_grid(
 
     full = Recipe(base, phrasebank=phrasebank, explanations=explanations, epochs=epochs, rows=rows)
     typer.echo(run_grid(data, output, full, seeds, log))
+
+
+def explainer(
+    units: Annotated[Path, typer.Argument(help="A FinArg-1 file of units.")],
+    explanations: Annotated[Path, typer.Option(help="What `tieout train teacher` wrote.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
+    base: Base = "google/flan-t5-base",
+    epochs: Epochs = 1,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+) -> None:
+    """Train the adapter for `tieout mine --explain`. Run it again to resume."""
+    need_extra("train", *TRAINING_MODULES)
+    from tieout.training.ppef.explainer import Recipe, train_explainer
+
+    train_explainer(units, explanations, output, Recipe(base, epochs, seed), log)
+    typer.echo(output)
 
 
 def finarg1(

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from tieout.arguments.clauses import claim_and_reason
 from tieout.arguments.inputs import CLAIM, NEITHER, PREMISE
 from tieout.errors import InputError
 from tieout.report.sentences import split_sentences
+from tieout.report.transcript import Utterance
 
 TYPES = {
     "premise": ("fact", "statistic", "example", "other"),
@@ -57,7 +59,7 @@ def _answers(document: dict[str, Any]) -> Iterator[LabelledTurn]:
     text = document["text"]
     for segment in document["segments"]:
         places = split_sentences(text, segment["start"], segment["end"])
-        spans = [_main_span(place, document["spans"]) for place in places]
+        spans = [_span_of(place, text, document["spans"]) for place in places]
         if segment["label"] != "answer" or not any(spans):
             continue
         index = {span["id"]: number for number, span in enumerate(spans) if span}
@@ -71,6 +73,15 @@ def _answers(document: dict[str, Any]) -> Iterator[LabelledTurn]:
                 if link["source"] in index and link["target"] in index
             },
         )
+
+
+def _span_of(place: tuple[int, int], text: str, spans: list[dict[str, Any]]) -> dict[str, Any]:
+    """A claim that gives its own reason counts as a claim, however long the reason is."""
+    if clauses := claim_and_reason(Utterance(*place, text[slice(*place)]), text):
+        first = _main_span((clauses[0].start, clauses[0].end), spans)
+        if first.get("label") == "claim":
+            return first
+    return _main_span(place, spans)
 
 
 def _main_span(place: tuple[int, int], spans: list[dict[str, Any]]) -> dict[str, Any]:

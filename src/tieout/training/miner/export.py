@@ -8,13 +8,14 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from tieout.arguments.decode import Decoding
+from tieout.arguments.inputs import encoder_inputs, reader_inputs
 from tieout.modelfolder import write_config
 from tieout.training.export import export_float, export_int8
 from tieout.training.miner.corpus import TYPE_OUTPUTS
 from tieout.training.miner.network import Outputs, SentenceEncoder, TurnReader
 
 # Chosen on the dev split, where the scores are flat around these values.
-_DECODING = Decoding(link_weight=2.0, link_threshold=0.15)
+_DECODING = Decoding(link_weight=2.0, link_threshold=0.2)
 
 
 class _Probabilities(nn.Module):
@@ -22,8 +23,8 @@ class _Probabilities(nn.Module):
         super().__init__()
         self.reader = reader
 
-    def forward(self, vectors: Tensor, overlap: Tensor) -> Outputs:
-        roles, types, choice, attack = self.reader(vectors, overlap)
+    def forward(self, vectors: Tensor, overlap: Tensor, cues: Tensor) -> Outputs:
+        roles, types, choice, attack = self.reader(vectors, overlap, cues)
         return roles.softmax(-1), types.softmax(-1), choice.softmax(-1), attack.sigmoid()
 
 
@@ -32,11 +33,14 @@ def export_miner(
 ) -> None:
     write_config(folder, "miner", {"types": TYPE_OUTPUTS, "decoding": asdict(_DECODING)})
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
-    ids = torch.tensor([tokenizer.encode("Margins rose.").ids])
-    axes = {"input_ids": {1: "tokens"}}
-    export_int8(encoder, {"input_ids": ids}, ["vector"], axes, folder / "encoder.onnx")
-    turn = {"vectors": encoder(ids).detach().repeat(3, 1)[None], "overlap": torch.eye(3)[None]}
+    texts = ["Margins rose.", "Costs fell.", "We are pleased."]
+    tokens = encoder_inputs([tokenizer.encode(text).ids for text in texts])
+    inputs = {name: torch.from_numpy(x) for name, x in tokens.items()}
+    axes = {name: {1: "tokens"} for name in inputs} | {"vectors": {0: "n"}}
+    export_int8(encoder, inputs, ["vectors"], axes, folder / "encoder.onnx")
+    turn = {"vectors": encoder(**inputs).detach()[None]}
+    turn |= {name: torch.from_numpy(x)[None] for name, x in reader_inputs(texts).items()}
     outputs = ["roles", "types", "choice", "attack"]
-    axes = {name: {1: "n"} for name in ("vectors", "roles", "types")}
+    axes = {name: {1: "n"} for name in ("vectors", "cues", "roles", "types")}
     axes |= {name: {1: "n", 2: "n"} for name in ("overlap", "choice", "attack")}
     export_float(_Probabilities(reader).eval(), turn, outputs, axes, folder / "reader.onnx")
