@@ -28,19 +28,19 @@ class Chooser:
     intercept: float = 0.0
     """Platt scaling of the trees' log-odds."""
 
-    def chances(self, options: Sequence[Option]) -> NDArray[np.float64]:
+    def confidences(self, options: Sequence[Option]) -> list[float]:
         """Options exclude one another, and all of them may be wrong."""
+        if not options:
+            return []
         alone = self.trees.predict(signal_matrix(options, self.trees.names)).astype(np.float64)
         odds = alone / np.maximum(1 - alone, 1e-7)
-        return np.asarray(odds / (1 + odds.sum()))
+        chances = np.clip(odds / (1 + odds.sum()), 1e-4, 1 - 1e-4)
+        margins = self.slope * np.log(chances / (1 - chances)) + self.intercept
+        return [*map(float, 1 / (1 + np.exp(-margins)))]
 
     def best(self, options: Sequence[Option]) -> tuple[Option | None, float]:
-        if not options:
-            return None, 0.0
-        chances = self.chances(options)
-        chance = np.clip(chances.max(), 1e-4, 1 - 1e-4)
-        margin = self.slope * np.log(chance / (1 - chance)) + self.intercept
-        return options[int(chances.argmax())], float(1 / (1 + np.exp(-margin)))
+        rated = zip(options, self.confidences(options), strict=True)
+        return max(rated, key=lambda pair: pair[1], default=(None, 0.0))
 
     def choose(self, question: Question, options: Sequence[Option], doubt: Doubt | None) -> Answer:
         option, confidence = self.best(options)

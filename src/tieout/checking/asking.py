@@ -37,11 +37,11 @@ class Asker:
             Answer.computed(
                 question,
                 each.proposal.program,
-                chooser.best([each])[1],
+                confidence,
                 unit=each.proposal.unit,
                 definition=each.proposal.definition,
             )
-            for each in options
+            for each, confidence in zip(options, chooser.confidences(options), strict=True)
         ]
         candidates.sort(key=lambda each: -each.confidence)
         return Reply(chooser.choose(question, options, doubt), tuple(candidates))
