@@ -92,14 +92,16 @@ export class CallView {
       this.spoken.set(mark, figure);
       return figure;
     });
-    const unit = this.call.units.find((each) => each.start < end && start < each.end);
+    // A claim and its "because" clause are two units of one sentence.
+    const units = this.call.units.filter((each) => each.start < end && start < each.end);
+    const [unit] = units;
     if (!unit) return content;
     const marked = h(
       `span.${unit.role}`,
       { onclick: () => this.choose("arguments", unit.id) },
       content,
     );
-    this.spoken.set(unit.id, marked);
+    for (const { id } of units) this.spoken.set(id, marked);
     return marked;
   }
 
