@@ -1,7 +1,6 @@
 """Labelling with a T5: by one token, by a generated word, or by a generated explanation."""
 
 import copy
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -86,8 +85,9 @@ class Labeller:
         if examples[0].task != self.task:
             raise InputError(f"This model labels {self.task}. Give it a file of {self.task}.")
         self.network.eval()
-        network = copy.deepcopy(self.network)
-        network = _quantized(network) if inference.int8 else network.bfloat16()
+        network = copy.deepcopy(self.network).bfloat16()
+        if inference.int8:
+            _quantize(network)
         prompts = [self.prompt(example) for example in examples]
         if self.explains:
             return self._by_explanation(network, prompts, inference)
@@ -153,13 +153,19 @@ def tokenize(tokenizer: Any, texts: list[str]) -> Any:
     )
 
 
-def _quantized(network: Any) -> Any:
-    # T5's feed-forward outputs reach the thousands, which eight bits cannot hold beside the rest.
-    layers = {
-        name
-        for name, module in network.named_modules()
-        if isinstance(module, torch.nn.Linear) and not name.endswith(".wo")
-    }
-    quantize: Callable[..., Any] = torch.ao.quantization.quantize_dynamic
-    with warnings.catch_warnings(action="ignore"):
-        return quantize(network, layers, torch.qint8, inplace=True)
+class _Int8Linear(torch.nn.Module):
+    """Only the weights are rounded: T5's activations have outliers that eight bits cannot hold."""
+
+    def __init__(self, weight: torch.Tensor) -> None:
+        super().__init__()
+        self.scales = weight.abs().amax(1).clamp(min=1e-8) / 127
+        self.weight = (weight / self.scales[:, None]).round().to(torch.int8)
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        return (inputs @ self.weight.to(inputs.dtype).T * self.scales).to(inputs.dtype)
+
+
+def _quantize(network: Any) -> None:
+    for name, module in list(network.named_modules()):
+        if isinstance(module, torch.nn.Linear):
+            network.set_submodule(name, _Int8Linear(module.weight.detach().float()))
