@@ -76,3 +76,11 @@ def test_a_figure_that_excludes_something_does_not_answer_for_one_that_includes_
     asked = FormulaProposer(page, GLOSSARY, SCORER), {"x": page.facts[0]}
     assert is_refused("earnings including restructuring", "x", *asked)
     assert not is_refused("earnings excluding restructuring", "x", *asked)
+
+
+def test_a_products_revenue_does_not_answer_for_its_profit():
+    rows = "Turbines revenue | $305 | $290 | $280", "Cost of sales | 210 | 200 | 190"
+    sales, cost = report(table("Segment revenues and profit", YEARS, *rows)).facts[::3]
+    question = Question("Turbines segment profit")
+    assert "asks for a profit" in objection(question, program("x", x=sales), {}, ())
+    assert not objection(question, program("subtract(x, y)", x=sales, y=cost), {}, ())

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from harbour import quarterly_report
+from harbour import QUARTERS, quarterly_report, report, table
 
 import tieout
 from tieout.checking.records import overall
@@ -166,3 +166,14 @@ def test_progress_counts_the_figures(annual):
 def test_too_many_figures_are_refused(annual):
     with pytest.raises(tieout.InputError, match="in parts"):
         check(annual, "Sales rose 5%, 6% and 7%. " * 2000)
+
+
+def test_a_cash_flow_for_the_year_to_date_is_not_held_to_the_quarter():
+    cover = "<p>Quay Ropes Inc. quarterly report for the quarterly period ended June 30, 2024</p>"
+    flows = table(
+        "Cash Flows", QUARTERS, "Cash provided by operating activities|$234|$210|$451|$402"
+    )
+    document = tieout.Document(report("quay.html", cover, flows))
+    said = "Second quarter cash from operations was ${} million."
+    assert verdicts(document, said.format(451)) != ["disagrees"]
+    assert verdicts(document, said.format(284)) == ["disagrees"]

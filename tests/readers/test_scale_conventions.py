@@ -265,3 +265,8 @@ def test_a_row_with_its_own_scale_is_no_percentage():
 def test_a_title_that_mentions_a_percentage_gives_way_to_its_scale():
     title = "Fleet sales and those sales as a percentage of all sales (vehicles in thousands):"
     assert value(f"{title}\n| 2024 | 2023\nNorth | 196 | 148\nSouth | 87 | 91\n", "196") == 196e3
+
+
+def test_a_combined_ratio_is_a_percentage_without_its_sign():
+    table = "($ in millions)\n| 2024 | 2023\nFees | $ 812 | $ 790\nCombined ratio | 101.2 | 0.95\n"
+    assert (value(table, "101.2"), value(table, "0.95")) == (1.012, 0.95)

@@ -103,6 +103,17 @@ class Difference:
             return False
         return is_printed_alike(spoken, self.reading, landmarks, self.support)
 
+    def may_be_to_date(self) -> bool:
+        """A quarterly report's cash flows run from the year's start, and speakers quote them."""
+        landmarks, measure, period = self.landmarks, self.reading.measure, self.reading.period
+        if not period or not any(e.statement == "cash_flow" for e in landmarks.entries(measure)):
+            return False
+        return any(
+            fact.period and fact.period.ends_with(period) and fact.period.months > period.months
+            for fact in landmarks.twins(self.spoken.said.allowed)
+            if landmarks.cover(measure, [fact]) == 1
+        )
+
     def has_other_name(self) -> bool:
         is_known = self.support is Support.LINE
         return not is_known and not self.landmarks.fits(self.reading.subject, self.answer)
@@ -185,6 +196,7 @@ _ALWAYS: _Doubts = (
     (Difference.has_other_basis, "One of the two figures is adjusted, and the other is not."),
     (Difference.has_no_scale, "It does not say whether it is in millions or billions."),
     (Difference.is_printed, "The report prints both this figure and another, in like words."),
+    (Difference.may_be_to_date, "The report gives this figure for the year to date."),
     (Difference.has_other_name, "The report's nearest figure does not have quite the same name."),
     (Difference.is_near, "It is near the report's figure, but not a rounding of it."),
 )

@@ -52,6 +52,7 @@ def best_supported(
         for each in reply.candidates
         if each.confidence >= PLAUSIBLE and _is_one_line(each)
         if (each.unit == "fraction") == (spoken.said.unit == "fraction")
+        if _has_its_periods(spoken, reading, each)
     )
     known = (a for a in (reply.answer, *runners_up) if any(_share_a_line(a, b) for b in kin))
     return next(known, None) or likeliest(spoken, reading, reply, landmarks)
@@ -73,11 +74,13 @@ def likeliest(spoken: Spoken, reading: Reading, reply: Reply, landmarks: Landmar
 
 def _is_apt(spoken: Spoken, reading: Reading, answer: Answer, landmarks: Landmarks) -> bool:
     """Of the figure's name, unit and period, and a change only if the figure is one."""
-    said, facts = spoken.said, answer.operands
     if answer.confidence < PLAUSIBLE or compare(spoken, answer, landmarks.report) == "unlike":
         return False
-    if not landmarks.fits(reading.subject, answer):
-        return False
+    return landmarks.fits(reading.subject, answer) and _has_its_periods(spoken, reading, answer)
+
+
+def _has_its_periods(spoken: Spoken, reading: Reading, answer: Answer) -> bool:
+    said, facts = spoken.said, answer.operands
     periods = {fact.period for fact in facts}
     wanted = [reading.base if said.is_earlier else reading.period]
     if bool(said.move) != (len(periods) > 1 or any(fact.is_change for fact in facts)):

@@ -21,8 +21,9 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
      r"^(?:\$|amount|value|cost|dollars?)$|\bamount$|\$ change|change \$|aggregate|dollar value"
      r"|intrinsic value$|\bpar value.*\d (?:\w+ )?shares"),
     ("points", "bps basis", r"\((?:in )?(?:bps|basis points)\)|\bin basis points|^bps\b"),
-    ("percent", "% percent",
-     r"(?<![\d.])(?<!\d )%|(?<!\d )\bpercent(?:ages?)?\b(?!.of.completion)"),
+    ("percent", "% percent ratio",
+     r"(?<![\d.])(?<!\d )%|(?<!\d )\bpercent(?:ages?)?\b(?!.of.completion)"
+     r"|\b(?:combined|loss|expense|efficiency|operating|payout) ratios?\b"),
     ("shares", "share unit denominator dilutive excluded",
      r"shares? (?:\w+ ){0,4}(?:used|for)\b.*(?:per|eps|basic|dilut)"
      r"|excluded from .*(?:eps|per share)"

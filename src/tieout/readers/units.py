@@ -144,6 +144,9 @@ def _fits(clue: Clue, number: Number, table: Setting, marked: Kind | None) -> bo
             return not (clue.inherited and marked == "amount")
         case "rate":
             return size < 100 and 4 > decimals > table.usual_decimals
+        case "percent" if "ratio" in clue.words.split() and decimals > 1:
+            # A combined ratio of 94.9 is in percent, and one of 0.95 is not.
+            return 2 < size < 1000
         case "ratio":
             return size < 100 and marked != "percent" and (decimals > 0 or not clue.inherited)
         case _:

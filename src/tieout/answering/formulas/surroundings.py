@@ -31,6 +31,7 @@ class Place(IntEnum):
 _ASIDE = re.compile(
     r"\([^()]*\)|(?:[,;:—–]\s?| -? ?)(?:net of|less|including|at cost|par value)\b.*"
 )
+_CONTENTS = re.compile(r"\((?:which )?includ(?:es|ing) [^()]*\)", re.I)
 _LESS_CURRENT = re.compile(r"\b(?:less|net of|excluding) (?:the )?current \w+", re.I)
 _TOTAL_CURRENT = re.compile(r"total current (?:assets|liabilities)", re.I)
 _SIDE_ENDS = re.compile(r"total (?:assets|liabilities)", re.I)
@@ -70,7 +71,9 @@ class Surroundings:
         table = self.report.tables[number]
         stub = " ".join(row[0] for row in table.rows[: table.header_rows])
         labels = " ".join(dict.fromkeys(line.leaf for line in lines))
-        return undated(stub), table.title, table.section, labels
+        # "Other (includes calculators)" is not the calculators' table.
+        title, section = (_CONTENTS.sub("", text) for text in (table.title, table.section))
+        return undated(stub), title, section, labels
 
 
 @lru_cache(maxsize=1 << 13)
