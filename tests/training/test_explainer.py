@@ -7,9 +7,7 @@ from typer.testing import CliRunner
 
 pytest.importorskip("peft")
 
-import torch
-from tokenizers import Tokenizer, models, pre_tokenizers, processors
-from transformers import PreTrainedTokenizerFast, T5Config, T5ForConditionalGeneration
+from t5maker import tiny_t5
 
 import tieout
 from tieout.api import calls
@@ -23,25 +21,11 @@ PREMISE = "Service contracts grew 31% last quarter, and renewals reached 94%."
 TAUGHT = {"claim": (CLAIM, "An opinion."), "premise": (PREMISE, "A claim.")}
 
 
-def tiny_t5(folder):
-    words = f"<pad> </s> <unk> claim? premise? An opinion. A claim. {CLAIM} {PREMISE}".split()
-    tokenizer = Tokenizer(models.WordLevel({w: n for n, w in enumerate(words)}, "<unk>"))
-    tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
-    tokenizer.post_processor = processors.TemplateProcessing("$A </s>", None, [("</s>", 1)])
-    PreTrainedTokenizerFast(
-        tokenizer_object=tokenizer, pad_token="<pad>", eos_token="</s>"
-    ).save_pretrained(folder)
-    torch.set_num_threads(1)
-    torch.manual_seed(0)
-    sizes = {"d_model": 32, "d_kv": 16, "d_ff": 32, "num_layers": 1, "num_heads": 2}
-    config = T5Config(vocab_size=len(words), decoder_start_token_id=0, **sizes)
-    T5ForConditionalGeneration(config).save_pretrained(folder)
-
-
 @pytest.fixture(scope="module")
 def adapter(tmp_path_factory):
     folder = tmp_path_factory.mktemp("explainer")
-    tiny_t5(folder / "t5")
+    words = f"<pad> </s> <unk> claim? premise? An opinion. A claim. {CLAIM} {PREMISE}".split()
+    tiny_t5(folder / "t5", words, d_kv=16)
     (folder / "units.json").write_text(json.dumps([[PREMISE, 0], [CLAIM, 1]] * 600))
     rows = [
         {"text": text, "explanation": f"{why} In summary, the sentence is a {role}."}
@@ -64,7 +48,7 @@ def test_an_explanation_that_names_the_other_role_is_dropped(adapter, call, monk
     explainer = Explainer(adapter)
     monkeypatch.setattr(calls, "_shipped_explainer", lambda: explainer)
     claim, premise = tieout.mine(call, explain=True).units
-    assert explainer.drafts([claim, premise], lambda done: None) == ["An opinion.", "A claim."]
+    assert explainer.drafts([claim, premise], lambda *_: None) == ["An opinion.", "A claim."]
     assert (claim.explanation.text, premise.explanation) == ("An opinion.", None)
 
 

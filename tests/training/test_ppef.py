@@ -6,9 +6,8 @@ from typer.testing import CliRunner
 
 pytest.importorskip("peft")
 
-import torch
-from tokenizers import Tokenizer, models, pre_tokenizers, processors
-from transformers import PreTrainedTokenizerFast, T5Config, T5ForConditionalGeneration
+from t5maker import tiny_t5
+from transformers import T5ForConditionalGeneration
 
 from tieout.cli import app
 from tieout.errors import InputError
@@ -46,17 +45,7 @@ def data(tmp_path_factory):
 def recipe(tmp_path_factory):
     folder = tmp_path_factory.mktemp("t5")
     words = dict.fromkeys(" ".join([WORDS, *EXPLANATIONS.values()]).split())
-    tokenizer = Tokenizer(models.WordLevel({w: n for n, w in enumerate(words)}, "<unk>"))
-    tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
-    tokenizer.post_processor = processors.TemplateProcessing("$A </s>", None, [("</s>", 1)])
-    PreTrainedTokenizerFast(
-        tokenizer_object=tokenizer, pad_token="<pad>", eos_token="</s>"
-    ).save_pretrained(folder)
-    torch.set_num_threads(1)
-    torch.manual_seed(0)
-    sizes = {"d_model": 32, "d_kv": 8, "d_ff": 32, "num_layers": 1, "num_heads": 2}
-    config = T5Config(vocab_size=len(words), dropout_rate=0.0, decoder_start_token_id=0, **sizes)
-    T5ForConditionalGeneration(config).save_pretrained(folder)
+    tiny_t5(folder, words, d_kv=8, dropout_rate=0.0)
     return Recipe(str(folder), epochs=20, learning_rate=1e-2)
 
 

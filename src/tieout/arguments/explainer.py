@@ -24,8 +24,8 @@ _BATCH = 32
 _LONGEST_PROMPT = 128
 _LONGEST_EXPLANATION = 56
 
-Progress = Callable[[int], None]
-"""Told how many more units are done."""
+Progress = Callable[[int, int], None]
+"""Told how many units are done, and of how many."""
 
 
 class Explainer:
@@ -43,7 +43,7 @@ class Explainer:
         with warnings.catch_warnings(action="ignore"):
             self._network = adapted.merge_and_unload().eval()
 
-    def explain(self, found: ArgumentMap, progress: Progress = lambda done: None) -> ArgumentMap:
+    def explain(self, found: ArgumentMap, progress: Progress = lambda *_: None) -> ArgumentMap:
         """The same map, with an explanation on each unit whose draft has no fault."""
         units = [
             replace(unit, explanation=None if fault(x, unit.text, unit.role) else Explanation(x))
@@ -56,10 +56,11 @@ class Explainer:
         prompts = [role_prompt(unit.text, unit.role) for unit in units]
         order = sorted(range(len(prompts)), key=lambda number: len(prompts[number]))
         written: dict[int, str] = {}
+        progress(0, len(prompts))
         for first in range(0, len(order), _BATCH):
             numbers = order[first : first + _BATCH]
             written.update(zip(numbers, self._write([prompts[n] for n in numbers]), strict=True))
-            progress(len(numbers))
+            progress(len(written), len(prompts))
         return [written[number] for number in range(len(prompts))]
 
     def _write(self, prompts: list[str]) -> list[str]:

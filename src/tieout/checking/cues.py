@@ -1,11 +1,6 @@
 """The words with which people state figures."""
 
-import re
-
-
-def pattern(text: str) -> re.Pattern[str]:
-    """Alternatives may run over several lines."""
-    return re.compile(re.sub(r"\n *", "", text), re.I)
+from tieout.answering.formulas.cues import pattern as pattern
 
 
 def words(text: str) -> frozenset[str]:

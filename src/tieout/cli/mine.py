@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import sys
 import textwrap
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -15,6 +14,7 @@ import typer
 
 from tieout.cli.needs import TRAINING_MODULES, need_extra
 from tieout.cli.options import AsJson
+from tieout.cli.progress import progress
 from tieout.cli.train import log
 from tieout.errors import InputError
 
@@ -100,8 +100,8 @@ def _explaining(model: Path | None) -> "Callable[[ArgumentMap], ArgumentMap]":
     explainer = Explainer(model)
 
     def explain(found: "ArgumentMap") -> "ArgumentMap":
-        with typer.progressbar(length=len(found.units), label="Explaining", file=sys.stderr) as bar:
-            return explainer.explain(found, bar.update)
+        with progress("explanations") as show:
+            return explainer.explain(found, show)
 
     return explain
 

@@ -73,9 +73,7 @@ def read_cover(blocks: Sequence[Block]) -> Cover:
         for text in islice((t for t in cells if "," in t or "." in t), _SAMPLE)
     )
     return Cover(
-        Clock(
-            calendar, _form_period(opening, calendar) or _announced_period(opening, lines, calendar)
-        ),
+        Clock(calendar, _form_period(opening, calendar) or _announced_period(lines, calendar)),
         _company(opening),
         _ticker(blocks, opening),
         CURRENCY_SIGNS[signs.most_common(1)[0][0]] if signs else None,
@@ -118,9 +116,7 @@ def _form_period(opening: list[str], calendar: FiscalCalendar) -> Period | None:
     return calendar.ending(day.end, 12 if "year" in match[1].lower() else 3)
 
 
-def _announced_period(
-    opening: list[str], lines: list[str], calendar: FiscalCalendar
-) -> Period | None:
+def _announced_period(lines: list[str], calendar: FiscalCalendar) -> Period | None:
     """The latest period that a release or an annual report keeps saying has ended."""
     ended = islice((line for line in lines if "ended" in line.lower()), 60)
     counts = Counter(
