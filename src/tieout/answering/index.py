@@ -9,7 +9,7 @@ from heapq import nlargest
 
 from tieout.answering.totals import Totals
 from tieout.answering.words import terms
-from tieout.report.records import PATH_SEPARATOR, Fact, Report
+from tieout.report.records import Fact, Report, last_step
 
 _SHORTLIST_ROWS = 40
 _SHORTLIST_NAMED = 36
@@ -35,7 +35,7 @@ class Line:
 
     @property
     def leaf(self) -> str:
-        return self.text.rpartition(PATH_SEPARATOR)[2]
+        return last_step(self.text)
 
 
 class Index:

@@ -10,11 +10,11 @@ from functools import cached_property
 from tieout.answering.answer import Answer
 from tieout.answering.formulas.vocabulary import LOOSE, SILENT
 from tieout.answering.glossary import Entry, Glossary, Keywords, keywords
-from tieout.checking.parts import Parts, last_step, members, trimmed
+from tieout.checking.parts import Parts, members, trimmed
 from tieout.checking.rounding import Allowance
 from tieout.report.counterparts import last_digit
 from tieout.report.period import UNEVEN_SLACK_DAYS, Period
-from tieout.report.records import Fact, Report
+from tieout.report.records import Fact, Report, last_step
 
 _JOINT = re.compile(r"([\w&.]+)(?:,? and |,? & |, )(?=([\w&]+))")
 _LISTED = re.compile(r",| and | & ")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tieout.answering.glossary import Glossary, keywords
 from tieout.checking import cues
 from tieout.report.counterparts import plain_words
-from tieout.report.records import PATH_SEPARATOR, Fact, Report
+from tieout.report.records import PATH_SEPARATOR, Fact, Report, last_step
 
 _BROKEN_DOWN = cues.pattern(r"revenue|sales|segment|premiums|operating (?:income|profit)")
 _TRIMMINGS = cues.pattern(r"\(.*?\)|\b(?:total|net|segments?|revenues?|sales)\b|[:*–—]")
@@ -72,11 +72,6 @@ class Parts:
         return not is_measure and not any(
             c.search(name) for c in (_HEADING, cues.PROFIT, cues.COST)
         )
-
-
-def last_step(path: str) -> str:
-    """A label or a heading without those that it stands under."""
-    return path.rpartition(PATH_SEPARATOR)[2]
 
 
 def trimmed(name: str) -> str:

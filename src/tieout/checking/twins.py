@@ -8,11 +8,10 @@ from dataclasses import replace
 from tieout.checking import cues
 from tieout.checking.comparing import direction_of, is_then
 from tieout.checking.landmarks import Landmarks
-from tieout.checking.parts import last_step
 from tieout.checking.readings import Reading, is_company_level
 from tieout.checking.spoken import Spoken
 from tieout.checking.support import Support
-from tieout.report.records import Fact
+from tieout.report.records import Fact, last_step
 
 _GROWTH = cues.pattern(r"\b(?:growth|change|comps?|same.store|comparable|organic)\b")
 _FLOW = cues.pattern(r"""^(?!.*(?:deferred|unearned|retained|accrued|prepaid|payable|receivable))

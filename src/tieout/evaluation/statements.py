@@ -15,7 +15,7 @@ from itertools import groupby
 from tieout.answering.glossary import keywords
 from tieout.checking.records import Check, overall
 from tieout.report.counterparts import last_digit, same_size
-from tieout.report.records import PATH_SEPARATOR, Fact, Report
+from tieout.report.records import PATH_SEPARATOR, Fact, Report, last_step
 from tieout.report.transcript import Transcript, Turn, Utterance
 
 _SENTENCES_BEFORE = 2
@@ -115,8 +115,7 @@ def _rows(report: Report) -> list[tuple[frozenset[str], list[Fact]]]:
         if fact.location.table is not None and fact.period and not fact.is_change:
             rows[fact.location.table, fact.location.row, fact.unit].append(fact)
     labelled = (
-        (frozenset(keywords(row[0].label.rpartition(PATH_SEPARATOR)[2])) - _IDLE, row)
-        for row in rows.values()
+        (frozenset(keywords(last_step(row[0].label))) - _IDLE, row) for row in rows.values()
     )
     return [(label, row) for label, row in labelled if label]
 

@@ -18,7 +18,7 @@ from tieout.readers.prose import Passage, PassageReader, Stated, stated_sentence
 from tieout.readers.scales import ScaleNote
 from tieout.readers.tables import PlacedGrid, read_table
 from tieout.readers.unstated import ReadTable, settle_scales
-from tieout.report.records import PATH_SEPARATOR, Fact, Report, Sentence
+from tieout.report.records import Fact, Report, Sentence, last_step
 
 _LONGEST_BULLET = 4
 _RECENT_AMOUNTS = 8
@@ -90,7 +90,7 @@ class _ReportReader:
             return
         section = self.outline.section
         note = footnote_scale or self._prose_note(sentences)
-        basis = basis_of(section.rpartition(PATH_SEPARATOR)[2])
+        basis = basis_of(last_step(section))
         passage = Passage(block.tags, basis, note, page=block.page, box=block.box)
         reader = PassageReader(passage, self.cover)
         for sentence in sentences:

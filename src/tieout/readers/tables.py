@@ -30,7 +30,7 @@ from tieout.readers.tagging import pair_tags, tagged
 from tieout.readers.timing import is_only_a_period, year_named
 from tieout.report.numbers import Number, find_numbers, is_nil, scaled
 from tieout.report.period import Period
-from tieout.report.records import PATH_SEPARATOR, Basis, Fact, Location, Table
+from tieout.report.records import PATH_SEPARATOR, Basis, Fact, Location, Table, last_step
 
 _REFERENCES = re.compile(
     r"notes?(?: no\.?| ref\.?)?|pages?(?: no\.?| number)?|ref\.?|exhibit(?: no\.?| number)?|item",
@@ -78,7 +78,7 @@ class _Column:
 def read_table(placed: PlacedGrid, cover: Cover) -> TableFacts:
     around, rows = placed.around, placed.layout.rows
     paths = label_paths(rows, placed.layout.header_rows)
-    heading = around.section.rpartition(PATH_SEPARATOR)[2]
+    heading = last_step(around.section)
     basis = table_basis(around.title, heading)
     first_heads = " ".join(part for head in placed.sections[0][0].columns for part in head)
     if basis == "pro_forma" and _names_some_columns(placed.sections[0][0], basis):

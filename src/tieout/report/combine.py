@@ -10,7 +10,7 @@ from typing import Any
 
 from tieout.errors import InputError
 from tieout.report.counterparts import Row, counterparts, plain_words, same_periods, same_size
-from tieout.report.records import PATH_SEPARATOR, Fact, Report, Sentence, Table
+from tieout.report.records import Fact, Report, Sentence, Table, last_step
 
 MAX_REPORTS = 24
 
@@ -132,7 +132,7 @@ def _restatements(pairs: list[tuple[Row, Row]], earlier: list[Fact]) -> dict[str
 
 def _mark(fact: Fact) -> tuple[object, ...]:
     """What the copies of one figure have in common. Four digits need no label to tell them."""
-    label = "" if _TELLING.search(fact.printed) else fact.label.rpartition(PATH_SEPARATOR)[2]
+    label = "" if _TELLING.search(fact.printed) else last_step(fact.label)
     leaf = plain_words(label)
     return abs(fact.value), fact.period, fact.location.file, frozenset(leaf) - {"total"}
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from tieout.report.periods import find_periods
-from tieout.report.records import PATH_SEPARATOR, Fact, Table
+from tieout.report.records import Fact, Table, last_step
 from tieout.report.text import singular
 
 Row = list[Fact]
@@ -87,7 +87,7 @@ def _sheets(facts: Sequence[Fact], tables: Sequence[Table]) -> list[_Sheet]:
     for fact in facts:
         place = fact.location
         if place.table is not None and place.span is None and not fact.is_change:
-            leaf = plain_words(fact.label.rpartition(PATH_SEPARATOR)[2])
+            leaf = plain_words(last_step(fact.label))
             name = leaf, plain_words(fact.column), fact.unit, fact.basis
             # A row that is named by a date alone, as a year of maturity is, has no counterpart.
             if leaf:
@@ -97,7 +97,7 @@ def _sheets(facts: Sequence[Fact], tables: Sequence[Table]) -> list[_Sheet]:
         if number not in sheets:
             table = tables[number]
             stub = " ".join(cells[0] for cells in table.rows[: table.header_rows])
-            heading = f"{table.title} {table.section.rpartition(PATH_SEPARATOR)[2]} {stub}"
+            heading = f"{table.title} {last_step(table.section)} {stub}"
             sheets[number] = _Sheet(frozenset(plain_words(heading)))
         sheets[number].rows[key].append(row)
     return list(sheets.values())

@@ -14,6 +14,11 @@ Box = tuple[float, float, float, float]
 PATH_SEPARATOR = " > "
 
 
+def last_step(path: str) -> str:
+    """A label or a heading without those that it stands under."""
+    return path.rpartition(PATH_SEPARATOR)[2]
+
+
 @dataclass(frozen=True, slots=True)
 class Location:
     """A cell of `Report.tables[table]`, or a stretch of `Report.sentences[sentence]`.

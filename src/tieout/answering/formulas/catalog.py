@@ -15,7 +15,7 @@ from tieout.answering.formulas.vocabulary import CONTRASTS, NEUTRAL
 from tieout.answering.glossary import Entry, Glossary, Keywords, Statement, keywords
 from tieout.answering.totals import Totals
 from tieout.report.period import Period
-from tieout.report.records import PATH_SEPARATOR, Fact, Report, Unit
+from tieout.report.records import PATH_SEPARATOR, Fact, Report, Unit, last_step
 
 Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
@@ -108,7 +108,7 @@ class Catalog:
         split = [x for x, e in self.entries.items() if e and e.key in _BROKEN_DOWN]
         names = {line.column for line in split if not line.first.is_change}
         for line in (line for lines in self.tables.values() for line in lines):
-            above = _by_label(self.glossary).get(_core(line.parents.rpartition(PATH_SEPARATOR)[2]))
+            above = _by_label(self.glossary).get(_core(last_step(line.parents)))
             if above and above.key in _BROKEN_DOWN and len(keywords(line.leaf)) <= 4:
                 names |= set() if self.entries[line] else {line.leaf}
         names |= {spelled(member) for line in split for member in line.first.members}

@@ -19,7 +19,7 @@ from tieout.answering.formulas.surroundings import Place
 from tieout.answering.formulas.traits import ADJUSTED, OUTLOOK, Traits, against_rivals
 from tieout.answering.formulas.vocabulary import HEADINGS, WHOLE, has_any
 from tieout.answering.glossary import keywords
-from tieout.report.records import PATH_SEPARATOR
+from tieout.report.records import last_step
 
 Rows = NDArray[np.intp]
 Columns = dict[str, ArrayLike]
@@ -172,7 +172,7 @@ class Describer:
         concepts = [(line.first.concept or "").rpartition(":")[2] for line in lines]
         own = [self.catalog.entries[line] for line in lines]
         in_head = [self.traits.items_in(line.leaf) for line in lines]
-        above = [self.traits.items_in(line.parents.rpartition(PATH_SEPARATOR)[2]) for line in lines]
+        above = [self.traits.items_in(last_step(line.parents)) for line in lines]
         homes = {entry.statement for entry in entries if entry.statement}
         homes = {slot.statement} if slot.statement and slot.is_whole else homes
         as_balance = [home == "balance" for home in homes]

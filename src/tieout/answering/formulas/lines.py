@@ -11,7 +11,7 @@ from functools import lru_cache
 from tieout.answering.glossary import keywords
 from tieout.report.combine import leading_fact
 from tieout.report.periods import find_periods
-from tieout.report.records import PATH_SEPARATOR, Fact, Report
+from tieout.report.records import PATH_SEPARATOR, Fact, Report, last_step
 
 _MAY_BE_DATED = re.compile(r"\d|quarter|year|month|week|half|ytd", re.I)
 _TOTAL = re.compile(r"\b(?:totals?|consolidated|worldwide)\b", re.I)
@@ -148,7 +148,7 @@ def _unprinted_totals(lines: Sequence[LineItem]) -> Iterator[LineItem]:
                 groups[line.table, line.parents, line.column].append(line)
     named = {(line.table, line.leaf) for line in lines}
     for parts in groups.values():
-        heading = parts[0].table, parts[0].parents.rpartition(PATH_SEPARATOR)[2]
+        heading = parts[0].table, last_step(parts[0].parents)
         if heading in named or any(_NO_PART.search(part.leaf) for part in parts):
             continue
         if not 2 <= len(parts) <= _MOST_PARTS or any(part.is_total for part in parts):

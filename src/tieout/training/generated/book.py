@@ -9,7 +9,7 @@ from functools import cached_property
 from random import Random
 
 from tieout.answering.glossary import Entry
-from tieout.report.records import PATH_SEPARATOR, Fact, Report
+from tieout.report.records import Fact, Report, last_step
 from tieout.training.generated.items import Found, Items
 from tieout.training.generated.lines import Bag, Ledger, Line, bag, merged, plain, table_lines
 from tieout.training.generated.measures import Measure, call, reader
@@ -102,7 +102,7 @@ class Book:
         """Amounts that fall due in a coming year."""
         due: dict[tuple[str, str], list[Fact]] = defaultdict(list)
         for fact in self.report.facts:
-            year = fact.label.rpartition(PATH_SEPARATOR)[2]
+            year = last_step(fact.label)
             if (
                 fact.location.table is not None
                 and fact.unit == "money"

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from tieout.answering.glossary import keywords
 from tieout.report.periods import find_periods
-from tieout.report.records import PATH_SEPARATOR, Fact, Report
+from tieout.report.records import PATH_SEPARATOR, Fact, Report, last_step
 from tieout.training.generated.spans import Span, span_of
 from tieout.training.generated.wording import WORDING, pattern
 
@@ -106,7 +106,7 @@ def table_lines(report: Report) -> list[Line]:
         if place.table is None or place.span or fact.is_change or span is None:
             continue
         path = tuple(filter(None, map(plain, fact.label.split(PATH_SEPARATOR)[:-1])))
-        path += (plain(fact.label.rpartition(PATH_SEPARATOR)[2]),)
+        path += (plain(last_step(fact.label)),)
         column = plain(fact.column) if bag(plain(fact.column)) else ""
         kind = place.table, path, column, fact.unit, fact.basis, not span.months
         # A second figure for the same span starts a line of its own, which then rivals the first.
