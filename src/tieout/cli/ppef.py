@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from tieout.evaluation.labels import LabelScores
 
 Rows = Annotated[Path, typer.Argument(help="A FinArg-1 file of units or relations.")]
+Units = Annotated[Path, typer.Argument(help="A FinArg-1 file of units.")]
+Explanations = Annotated[Path, typer.Option(help="What `tieout train teacher` wrote.")]
+ModelOutput = Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")]
 Base = Annotated[str, typer.Option(help="Any T5: a folder, or a name on the Hugging Face hub.")]
 Epochs = Annotated[int, typer.Option(min=1)]
 Sampled = Annotated[int | None, typer.Option(min=1, help="Train on a sample of this many rows.")]
@@ -24,7 +27,7 @@ Sampled = Annotated[int | None, typer.Option(min=1, help="Train on a sample of t
 def ppef(
     train: Rows,
     dev: Annotated[Path, typer.Option(help="The file on which the best epoch is chosen.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
+    output: ModelOutput,
     base: Base = "google/flan-t5-base",
     instruction: Annotated[
         Literal["none", "short", "long"], typer.Option(help="The prefix put before each input.")
@@ -56,7 +59,7 @@ def ppef(
 
 
 def teacher(
-    units: Annotated[Path, typer.Argument(help="A FinArg-1 file of units.")],
+    units: Units,
     endpoint: Annotated[str, typer.Option(help="An OpenAI-compatible API, as https://HOST/v1.")],
     model: Annotated[str, typer.Option(help="The teacher's name at that endpoint.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The JSON Lines file to add to.")],
@@ -72,7 +75,7 @@ def teacher(
 def ppef_grid(
     data: Annotated[Path, typer.Argument(help="A folder with {units,relations}-{train,dev}.json.")],
     phrasebank: Annotated[Path, typer.Option(help="A Financial PhraseBank file.")],
-    explanations: Annotated[Path, typer.Option(help="What `tieout train teacher` wrote.")],
+    explanations: Explanations,
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the results.")],
     base: Base = "google/flan-t5-small",
     epochs: Epochs = 3,
@@ -89,9 +92,9 @@ def ppef_grid(
 
 
 def explainer(
-    units: Annotated[Path, typer.Argument(help="A FinArg-1 file of units.")],
-    explanations: Annotated[Path, typer.Option(help="What `tieout train teacher` wrote.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
+    units: Units,
+    explanations: Explanations,
+    output: ModelOutput,
     base: Base = "google/flan-t5-base",
     epochs: Epochs = 1,
     seed: Annotated[int, typer.Option(min=0)] = 0,

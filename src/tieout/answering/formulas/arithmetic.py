@@ -16,7 +16,7 @@ from tieout.answering.formulas.operands import (
 )
 from tieout.answering.formulas.plans import Applied, Bond, Combined, Noted, Number, Plan, either
 from tieout.answering.formulas.tidying import content, entries_in, without
-from tieout.answering.formulas.vocabulary import MODIFIERS, PROFITS, WHOLE, has_any
+from tieout.answering.formulas.vocabulary import MODIFIERS, PROFITS, RATE_UNITS, WHOLE, has_any
 from tieout.answering.glossary import Entry
 from tieout.report.records import Unit
 
@@ -24,7 +24,6 @@ Options = Iterator[tuple[float, Plan]]
 
 _DEEPEST = 5
 _MOST_WORDS_GUESSED = 14
-_RATES = ("fraction", "ratio", "days")
 
 
 @dataclass(frozen=True, slots=True)
@@ -215,7 +214,7 @@ class Arithmetic:
         if not cues.MARGIN.search(text) or unit == "money" or not content(profit):
             return None
         entries = [entry for entry in self._entries(profit) if entry.key != "revenue"]
-        if cues.EXCLUDING.search(text) or any(entry.unit in _RATES for entry in entries):
+        if cues.EXCLUDING.search(text) or any(entry.unit in RATE_UNITS for entry in entries):
             return None
         printed = self.namer.slot(text, self.hints, "fraction", is_whole=not self.depth)
         is_profit = bool(entries or cues.PROFIT.search(profit))
@@ -235,7 +234,7 @@ class Arithmetic:
 
     def _guesses(self, text: str) -> Options:
         """Readings of small words that as often belong to a label."""
-        is_rate = any(entry.unit in _RATES for entry in self._entries(text))
+        is_rate = any(entry.unit in RATE_UNITS for entry in self._entries(text))
         for left, word, right in [] if is_rate else list(sides(cues.MAY_DIVIDE, text))[-1:]:
             if word == "per" and content(right)[-1] == "share":
                 is_held = any(entry.statement == "balance" for entry in self._entries(left))

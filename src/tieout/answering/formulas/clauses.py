@@ -16,39 +16,33 @@ _VERB = cues.pattern(" (?:is|are|was|were|has|have|had|looks?|seems?|keeps?) ")
 _CHAT = cues.pattern(r"""
     \b(?:I|we|my|our|me)\b|^(?:thinking|before the|ahead of|given|because|since|out of curiosity
     |quick|sanity|to (?!date)|for (?:context|reference)|one more|last one|next question)""")
-_REORDERINGS = tuple(
-    (cues.pattern(pattern), replacement)
-    for pattern, replacement in (
-        (
-            r"""^(?:out )?of (.+?) , (what (?:share|percent\w*|%|portion|proportion|fraction|part)
+_REORDERINGS = cues.rewrites(
+    (
+        r"""^(?:out )?of (.+?) , (what (?:share|percent\w*|%|portion|proportion|fraction|part)
             |how (?:much|many)) (?!of)""",
-            r"\2 of \1 ",
-        ),
-        (r"^((?:excluding|including|without|net of|\w+ing out) .+?) , ([^?]+)", r"\2 \1 "),
-        (
-            r"\bhow (?:far|much) (above|below|ahead of|behind) (.+?) (?:was|were|is|are) (.+)",
-            r"how much was \3 \1 \2",
-        ),
-        (r"\bexcess of (.+?) over\b", r"difference between \1 and"),
-        (
-            r"""\b(?:fall|fell|drop|dip|sink|rise|rose|climb|grow|grew|move)\w*
+        r"\2 of \1 ",
+    ),
+    (r"^((?:excluding|including|without|net of|\w+ing out) .+?) , ([^?]+)", r"\2 \1 "),
+    (
+        r"\bhow (?:far|much) (above|below|ahead of|behind) (.+?) (?:was|were|is|are) (.+)",
+        r"how much was \3 \1 \2",
+    ),
+    (r"\bexcess of (.+?) over\b", r"difference between \1 and"),
+    (
+        r"""\b(?:fall|fell|drop|dip|sink|rise|rose|climb|grow|grew|move)\w*
             \s(?:to (?=more|less|over|under)|(?:to )?(?=above|below))""",
-            "",
-        ),
-        (r"\bseparate[sd]? (.+?) from\b", r"difference between \1 and"),
-        (r"\bhow much of (.+?) (?:do|does|did) .*\b(?:own|hold)\b", r"\1 ownership %"),
-    )
+        "",
+    ),
+    (r"\bseparate[sd]? (.+?) from\b", r"difference between \1 and"),
+    (r"\bhow much of (.+?) (?:do|does|did) .*\b(?:own|hold)\b", r"\1 ownership %"),
 )
 _COUNTED = r"(?:\d+|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
 _SPAN = rf"({_COUNTED} (?:days?|months?|years?))"
-_BUCKETS = tuple(
-    (cues.pattern(pattern), replacement)
-    for pattern, replacement in (
-        (rf"\b(?:(?:more|greater|longer) than|over(?= \d+ days)) {_SPAN}", r"exceeding \1"),
-        (rf"\b{_SPAN} or (?:more|longer)", r"exceeding \1"),
-        (rf"\b(?:(?:less|fewer|shorter) than|under) {_SPAN}", r"upto \1"),
-        (rf"\b{_SPAN} or (?:less|fewer)", r"upto \1"),
-    )
+_BUCKETS = cues.rewrites(
+    (rf"\b(?:(?:more|greater|longer) than|over(?= \d+ days)) {_SPAN}", r"exceeding \1"),
+    (rf"\b{_SPAN} or (?:more|longer)", r"exceeding \1"),
+    (rf"\b(?:(?:less|fewer|shorter) than|under) {_SPAN}", r"upto \1"),
+    (rf"\b{_SPAN} or (?:less|fewer)", r"upto \1"),
 )
 
 

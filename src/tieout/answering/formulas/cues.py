@@ -12,6 +12,11 @@ def pattern(text: str) -> re.Pattern[str]:
     return re.compile(re.sub(r"\n *", "", text), re.I)
 
 
+def rewrites(*pairs: tuple[str, str]) -> tuple[tuple[re.Pattern[str], str], ...]:
+    """Patterns, each with the words that replace it."""
+    return tuple((pattern(text), replacement) for text, replacement in pairs)
+
+
 def _any(words: str) -> re.Pattern[str]:
     """Whole words or symbols."""
     return pattern(rf"(?<!\S)(?:{words})(?!\S)")

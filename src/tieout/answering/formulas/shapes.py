@@ -10,7 +10,7 @@ from tieout.answering.formulas.catalog import Catalog
 from tieout.answering.formulas.features import RATE, agreement
 from tieout.answering.formulas.tidying import entries_in, has_arithmetic
 from tieout.answering.formulas.traits import OUTLOOK
-from tieout.answering.formulas.vocabulary import is_loose
+from tieout.answering.formulas.vocabulary import RATE_UNITS, is_loose
 from tieout.program.execute import execute
 from tieout.program.language import Call, Expression, Figure, Program, nest
 from tieout.report.number_words import CURRENCY_NAMES, SCALE_WORDS, one_of
@@ -18,7 +18,6 @@ from tieout.report.records import Fact, Unit
 
 _MOST_OF_A_WHOLE = 3
 """A cost may exceed sales, but a "share" of several wholes has the wrong whole."""
-_RATES = ("fraction", "ratio", "days")
 
 _MAY_COMBINE = (
     cues.OPERATOR,
@@ -126,7 +125,7 @@ class Shape:
             "test": ask.is_test != ("greater" in operators),
             "no_movement": self.moves and not follows and not is_change,
             "movement": not (ask.motion or is_free) and compares,
-            "no_division": self.divides and "divide" not in operators and unit not in _RATES,
+            "no_division": self.divides and "divide" not in operators and unit not in RATE_UNITS,
             "amount": unit == "money"
             and "divide" not in operators
             and self._wants_no_amount(labels),

@@ -2,6 +2,8 @@
 
 from tieout.answering.glossary import keywords
 
+RATE_UNITS = ("fraction", "ratio", "days")
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())

@@ -16,33 +16,30 @@ _MONTH = (
     "|nov(?:ember)?|dec(?:ember)?"
 )
 # Wordings that mean a period in a question, but not in a report's prose.
-_SHORTHAND = tuple(
-    (cues.pattern(shorthand), usual)
-    for shorthand, usual in (
-        (r"\blq\b|\blinked[- ]quarter(?= (?:change|growth))", "QoQ"),
-        (r"\b(?:following|subsequent) (year|quarter)\b", r"next \1"),
-        (r"\b(?:a |one )?(year|quarter) (?:after(?: that)?(?=\W*$)|later\b)", r"next \1"),
-        (r"\bthree months later\b", "next quarter"),
-        (r"\b((?:low|high|top|bottom|upper)(?:er)? end) of\b", r"\1 for"),
-        (rf"\b(?:the )?({_MONTH}) (?:balance|level|figure)\b", r"at \1"),
-        (r"(?<=up )on the year\b|(?<=down )on the year\b|(?<=er )on the year\b", "YoY"),
-        (
-            r"\b(years?) (?:before|prior to) (?:that|the (?:latest|current) (?:fiscal )?year)",
-            r"\1 ago",
-        ),
-        (r"\bmid-(20\d\d)\b", r"June 30, \1"),
-        (r"\bfy ?(\d\d) ?[-–] ?(\d\d)\b", r"FY\1 to FY\2"),
-        (r"\b(?:latest|most recent) fy\b", "latest fiscal year"),
-        (r"\bsame (quarter|period) (?:of|in) ['’](\d\d)", r"same \1 of FY\2"),
-        (r"(?<![\d/])3/31(?![\d/])", "March 31"),
-        (r"(?<![\d/])6/30(?![\d/])", "June 30"),
-        (r"(?<![\d/])9/30(?![\d/])", "September 30"),
-        (r"(?<![\d/])12/31(?![\d/])", "December 31"),
-        (
-            rf"(^|\b(?:from|vs\.?|versus|than|on|and) )({_MONTH})(?=\s*(?:[?.,](?! ?\d)|$))",
-            r"\1at \2",
-        ),
-    )
+_SHORTHAND = cues.rewrites(
+    (r"\blq\b|\blinked[- ]quarter(?= (?:change|growth))", "QoQ"),
+    (r"\b(?:following|subsequent) (year|quarter)\b", r"next \1"),
+    (r"\b(?:a |one )?(year|quarter) (?:after(?: that)?(?=\W*$)|later\b)", r"next \1"),
+    (r"\bthree months later\b", "next quarter"),
+    (r"\b((?:low|high|top|bottom|upper)(?:er)? end) of\b", r"\1 for"),
+    (rf"\b(?:the )?({_MONTH}) (?:balance|level|figure)\b", r"at \1"),
+    (r"(?<=up )on the year\b|(?<=down )on the year\b|(?<=er )on the year\b", "YoY"),
+    (
+        r"\b(years?) (?:before|prior to) (?:that|the (?:latest|current) (?:fiscal )?year)",
+        r"\1 ago",
+    ),
+    (r"\bmid-(20\d\d)\b", r"June 30, \1"),
+    (r"\bfy ?(\d\d) ?[-–] ?(\d\d)\b", r"FY\1 to FY\2"),
+    (r"\b(?:latest|most recent) fy\b", "latest fiscal year"),
+    (r"\bsame (quarter|period) (?:of|in) ['’](\d\d)", r"same \1 of FY\2"),
+    (r"(?<![\d/])3/31(?![\d/])", "March 31"),
+    (r"(?<![\d/])6/30(?![\d/])", "June 30"),
+    (r"(?<![\d/])9/30(?![\d/])", "September 30"),
+    (r"(?<![\d/])12/31(?![\d/])", "December 31"),
+    (
+        rf"(^|\b(?:from|vs\.?|versus|than|on|and) )({_MONTH})(?=\s*(?:[?.,](?! ?\d)|$))",
+        r"\1at \2",
+    ),
 )
 
 _NAMING_YEAR = cues.pattern(r"""

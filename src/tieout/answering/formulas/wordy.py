@@ -44,34 +44,31 @@ _PRONOUN_HEAD = cues.pattern(r"""
     (?: \w+)? as|meaning|means|is|the (?:ratio|margin|figure) is|(?:test|do) that[^:]*:)\s""")
 _NOT_A_SOURCE = r"(?!op|invest|financ|continu|the \w+ (?:\w+ )?statement)"
 _NEXT_STEP = r"(?:,? (?:and |then )+|^(?:now |and )?)"
-_AS_OPERATORS = tuple(
-    (cues.pattern(pattern), replacement)
-    for pattern, replacement in (
-        (rf"\b(?:subtract|deduct) ([^.?;]+?) from {_NOT_A_SOURCE}([^.?;]+)", r"\2 minus \1"),
-        (r"\b(?:subtract|deduct) (it|that|this) from ([^.?;]+)", r"\2 minus \1"),
-        (rf"{_NEXT_STEP}divid(?:e|ing) (?:it |that |the \w+ )?by\b", " /"),
-        (r"\bdivid(?:e|ing) ([^.?;]+?) by\b", r"\1 /"),
-        (r" (?:deduct|subtract) both ([^.?;]+) and ", r" deduct \1 minus "),
-        (r" add back both ([^.?;]+?) and (?!dev|amort|equip|admin)", r" add back \1 plus "),
-        (
-            rf"{_NEXT_STEP}(?:subtract|deduct|take away|take off|net off)\b",
-            " minus",
-        ),
-        (r",? (?:and |then |if we )+add(?: back)?\b", " plus"),
-        (r"^(?:now |and )?add(?: back| in)? (?!.*\b(?:and|to|up|together|them)\b)", "plus "),
-        (r",? (?:and |then )+express (?:it|that|the \w+)(?= as an? \w+ of)", ""),
-        (
-            r"\b(?:take|taking|start (?:from|with)|count|include) (?!rate)"
-            r"(?=.*(?: minus | plus | less | / ))",
-            "",
-        ),
-        (r"\bfor (?:every|each) dollar of ([^,]+), how (?:much|many cents)", r"what % of \1"),
-        (r"\bhow (?:much|many cents) (?:out )?of (?:each|every) (\w+) dollar", r"what % of \1"),
-        (r"\bhow (?:much|many cents) (?:out )?of (?:each|every) dollar of", "what % of"),
-        (r"\badd(?: back)? (?!that|it\b|this|up)([^.?;]+?) to ([^.?;,]+)", r"\2 plus \1"),
-        (r"\badd (?:that|it|this) to\b", "plus"),
-        (r"\b(?:unadjusted|simple|simply)\b", ""),
-    )
+_AS_OPERATORS = cues.rewrites(
+    (rf"\b(?:subtract|deduct) ([^.?;]+?) from {_NOT_A_SOURCE}([^.?;]+)", r"\2 minus \1"),
+    (r"\b(?:subtract|deduct) (it|that|this) from ([^.?;]+)", r"\2 minus \1"),
+    (rf"{_NEXT_STEP}divid(?:e|ing) (?:it |that |the \w+ )?by\b", " /"),
+    (r"\bdivid(?:e|ing) ([^.?;]+?) by\b", r"\1 /"),
+    (r" (?:deduct|subtract) both ([^.?;]+) and ", r" deduct \1 minus "),
+    (r" add back both ([^.?;]+?) and (?!dev|amort|equip|admin)", r" add back \1 plus "),
+    (
+        rf"{_NEXT_STEP}(?:subtract|deduct|take away|take off|net off)\b",
+        " minus",
+    ),
+    (r",? (?:and |then |if we )+add(?: back)?\b", " plus"),
+    (r"^(?:now |and )?add(?: back| in)? (?!.*\b(?:and|to|up|together|them)\b)", "plus "),
+    (r",? (?:and |then )+express (?:it|that|the \w+)(?= as an? \w+ of)", ""),
+    (
+        r"\b(?:take|taking|start (?:from|with)|count|include) (?!rate)"
+        r"(?=.*(?: minus | plus | less | / ))",
+        "",
+    ),
+    (r"\bfor (?:every|each) dollar of ([^,]+), how (?:much|many cents)", r"what % of \1"),
+    (r"\bhow (?:much|many cents) (?:out )?of (?:each|every) (\w+) dollar", r"what % of \1"),
+    (r"\bhow (?:much|many cents) (?:out )?of (?:each|every) dollar of", "what % of"),
+    (r"\badd(?: back)? (?!that|it\b|this|up)([^.?;]+?) to ([^.?;,]+)", r"\2 plus \1"),
+    (r"\badd (?:that|it|this) to\b", "plus"),
+    (r"\b(?:unadjusted|simple|simply)\b", ""),
 )
 
 
