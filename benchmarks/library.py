@@ -23,8 +23,8 @@ def facts(report: str) -> Costs:
 
 def answers(report: str, call: str = "") -> Costs:
     import tieout
-    from tieout.export.entries import answer_entries
-    from tieout.export.workbook import workbook_bytes
+    from tieout.export.answer_entries import answer_entries
+    from tieout.export.answer_workbook import workbook_bytes
 
     import_module("tieout.answering.model")
     document, watch = tieout.open(report), Stopwatch()
@@ -55,11 +55,11 @@ def mine(call: str) -> Costs:
 def finqa(data: str) -> Costs:
     """A question, with reading its page."""
     from tieout.answering.generator import Generator
-    from tieout.answering.glossary import Glossary
-    from tieout.answering.query import Convention
+    from tieout.answering.question_terms import Convention
     from tieout.evaluation.pages import load_conversations
     from tieout.evaluation.predict import predict
     from tieout.modelfolder import ModelFolder
+    from tieout.text.glossary import Glossary
 
     generator, glossary = Generator.load(ModelFolder(None, "answerer")), Glossary.load()
     watch = Stopwatch()

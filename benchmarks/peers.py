@@ -60,7 +60,7 @@ def ppef(base: str, *calls: str) -> Costs:
     """
     from tieout.arguments.miner import passages
     from tieout.readers.transcript import read_transcript
-    from tieout.training.ppef.data import Example
+    from tieout.training.ppef.finarg1 import Example
     from tieout.training.ppef.labeller import Inference, Labeller, load_t5
 
     labeller = Labeller(*load_t5(base), task="units", instruction="short", explains=False)

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from tieout.api.calls import mine
     from tieout.api.checks import check
     from tieout.api.reports import Document, open
-    from tieout.checking.records import Check, Statement
+    from tieout.checking.results import Check, Statement
     from tieout.report.records import Fact
 
 __all__ = [
@@ -32,10 +32,10 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 # Each name is imported when first used, so that the command line starts at once.
 _HOMES = {
     "Answer": "tieout.answering.answer",
-    "Check": "tieout.checking.records",
+    "Check": "tieout.checking.results",
     "Document": "tieout.api.reports",
     "Fact": "tieout.report.records",
-    "Statement": "tieout.checking.records",
+    "Statement": "tieout.checking.results",
     "check": "tieout.api.checks",
     "mine": "tieout.api.calls",
     "open": "tieout.api.reports",

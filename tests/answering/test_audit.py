@@ -3,11 +3,11 @@ from figures import program
 from marlow import ANNUAL, YEARS, report, table
 
 from tieout.answering.formulas import FormulaProposer
-from tieout.answering.glossary import Glossary
 from tieout.answering.objections import objection
 from tieout.answering.question import Proposal, Question
 from tieout.answering.trees import Trees
 from tieout.modelfolder import SHIPPED
+from tieout.text.glossary import Glossary
 
 GLOSSARY = Glossary.load()
 SCORER = Trees.load(SHIPPED / "answerer" / "slots.onnx")

@@ -4,11 +4,11 @@ from hypothesis import strategies as st
 from marlow import ANNUAL, HALF_YEAR, YEARS, report, table
 
 from tieout.answering.formulas import FormulaProposer
-from tieout.answering.glossary import Glossary
 from tieout.answering.question import Question
 from tieout.answering.trees import Trees
 from tieout.modelfolder import SHIPPED
 from tieout.program.execute import execute
+from tieout.text.glossary import Glossary
 
 GLOSSARY = Glossary.load()
 SCORER = Trees.load(SHIPPED / "answerer" / "slots.onnx")

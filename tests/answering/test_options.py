@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from figures import fact, program
 
-from tieout.answering.options import options_of
+from tieout.answering.pooling import options_of
 from tieout.answering.question import Proposal
 from tieout.report.records import Location
 

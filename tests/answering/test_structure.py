@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tieout.answering.sides import sides_of
+from tieout.answering.ratio_sides import sides_of
 from tieout.answering.totals import total_places
 
 

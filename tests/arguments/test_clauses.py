@@ -1,6 +1,6 @@
 import pytest
 
-from tieout.arguments.clauses import claim_and_reason
+from tieout.arguments.reasoned_claims import claim_and_reason
 from tieout.report.transcript import Utterance
 
 

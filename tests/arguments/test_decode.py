@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tieout.arguments.decode import Decoding, decode
-from tieout.arguments.inputs import CLAIM, NEITHER, PREMISE
+from tieout.arguments.joint_decoding import Decoding, decode
+from tieout.arguments.network_inputs import CLAIM, NEITHER, PREMISE
 
 DECODING = Decoding(link_weight=2, link_threshold=0.15)
 

@@ -1,5 +1,5 @@
+from tieout.arguments.argument_map import ArgumentMap, Link, Unit
 from tieout.arguments.graph import to_graphviz, to_mermaid
-from tieout.arguments.records import ArgumentMap, Link, Unit
 
 UNITS = (
     Unit("u1", 0, 9, 'The "A" <b>line</b>] \\N\x1b', "CFO", "claim", 0.9, "fact", False, "qa"),

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tieout.arguments.inputs import even_runs
+from tieout.arguments.network_inputs import even_runs
 
 
 @given(st.lists(st.integers(1, 80), min_size=1, max_size=32))

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tieout.checking.clauses import read_assertions
-from tieout.checking.gaps import stated_numbers
+from tieout.checking.figure_periods import read_timings
+from tieout.checking.number_clauses import read_assertions
+from tieout.checking.number_gaps import stated_numbers
 from tieout.checking.rounding import allowance
-from tieout.checking.timing import read_timings
-from tieout.report.fiscal import FiscalCalendar
-from tieout.report.numbers import find_numbers
+from tieout.text.fiscal_calendar import FiscalCalendar
+from tieout.text.numbers import find_numbers
 
 CALENDAR = FiscalCalendar()
 Q2 = CALENDAR.quarter(2024, 2)

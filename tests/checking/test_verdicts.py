@@ -4,7 +4,7 @@ import pytest
 from harbour import QUARTERS, quarterly_report, report, table
 
 import tieout
-from tieout.checking.records import overall
+from tieout.checking.results import overall
 from tieout.readers.transcript import parse_transcript
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -1,6 +1,6 @@
 import pytest
 
-from tieout.evaluation.labels import ClassScore, score_labels
+from tieout.evaluation.label_scores import ClassScore, score_labels
 
 
 def test_macro_f1_counts_a_missed_rare_class_as_much_as_a_common_one():

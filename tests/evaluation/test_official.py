@@ -1,13 +1,13 @@
 import pages
 import pytest
 
-from tieout.answering.query import Convention
+from tieout.answering.question_terms import Convention
 from tieout.errors import InputError
 from tieout.evaluation.gold import gold_program
-from tieout.evaluation.metrics import judge, summarise
 from tieout.evaluation.official import equivalent, literal_program, official_result, tokens
 from tieout.evaluation.pages import load_conversations
 from tieout.evaluation.predict import Prediction
+from tieout.evaluation.program_scores import judge, summarise
 
 TABLE = (
     ("", "2011", "2010"),

@@ -5,7 +5,7 @@ import pytest
 
 from tieout.answering.question import Question
 from tieout.errors import InputError
-from tieout.evaluation.questions import Cited, Label, load_labels, with_reports
+from tieout.evaluation.question_scores import Cited, Label, load_labels, with_reports
 
 LABEL = Label("1", "a.html", Question("capex?"), 1000.0, "money")
 

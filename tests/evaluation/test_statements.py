@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import tieout
-from tieout.evaluation.statements import make_cases, run_cases, summarise, tables_only, tally
+from tieout.evaluation.prose_checks import make_cases, run_cases, summarise, tables_only, tally
 from tieout.readers import read
 
 REPORT = read(Path(__file__).parents[2] / "examples" / "larkspur-10k.html")

@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 import tieout
 from tieout.answering.answer import Answer
 from tieout.answering.question import Question
-from tieout.checking.records import Check, Statement
-from tieout.export.delimited import csv_bytes
-from tieout.export.entries import Grid, answer_entries, check_entries
-from tieout.export.workbook import workbook_bytes
-from tieout.report.text import plain
+from tieout.checking.results import Check, Statement
+from tieout.export.answer_csv import csv_bytes
+from tieout.export.answer_entries import Grid, answer_entries, check_entries
+from tieout.export.answer_workbook import workbook_bytes
+from tieout.text.characters import plain
 
 PROGRAMS = [
     "{now}",

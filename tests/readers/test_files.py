@@ -105,6 +105,6 @@ def test_a_file_that_does_not_fit_in_memory_is_named(monkeypatch):
     def exhausted(text):
         raise SelectolaxError
 
-    monkeypatch.setattr("tieout.readers.html.LexborHTMLParser", exhausted)
+    monkeypatch.setattr("tieout.readers.html.markup.LexborHTMLParser", exhausted)
     with pytest.raises(InputError, match=r"a\.html does not fit in memory"):
         read_bytes(b"<html><p>Sales were $5.</p></html>", "a.html")

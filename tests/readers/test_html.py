@@ -4,7 +4,7 @@ import pytest
 
 from tieout.errors import InputError
 from tieout.readers.blocks import Grid
-from tieout.readers.html import read_html
+from tieout.readers.html.markup import read_html
 from tieout.readers.interpret import interpret
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "larkspur-10k.html"

@@ -2,7 +2,7 @@ import pytest
 from pdfmaker import Put, make_pdf, prose
 
 from tieout.readers.pdf import read_pdf
-from tieout.readers.pdf.characters import plain
+from tieout.readers.pdf.ligatures import plain
 
 OPENING = (
     "Harbor Mills sold more flour than in any year before, and its sales rose to",

@@ -5,7 +5,7 @@ from readers.grids import ANNUAL, each, facts_of
 
 from tieout.readers.blocks import Text
 from tieout.readers.interpret import interpret
-from tieout.readers.scales import scale_note
+from tieout.readers.tables.scale_notes import scale_note
 
 PROSE = "Tamarack Mills weaves and sells cloth in many countries, as it has for a long time. " * 4
 INCOME = "# Statement of Earnings (Loss)\n{}\n| 2024 | 2023\nSales | $ 8,214 | $ 7,905\n"

@@ -1,7 +1,7 @@
 import pytest
 from readers.grids import each, facts_of, report_of
 
-from tieout.readers.scales import scale_note
+from tieout.readers.tables.scale_notes import scale_note
 
 
 @pytest.mark.parametrize(

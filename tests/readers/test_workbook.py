@@ -6,7 +6,7 @@ import xlsxwriter
 
 from tieout.errors import InputError
 from tieout.readers import read_bytes
-from tieout.readers.sheets import workbook
+from tieout.readers.sheets import xlsx
 
 HEADS = ["", "FY2024", "FY2023"]
 COVER = [
@@ -143,6 +143,6 @@ def test_a_stray_cell_far_from_the_table_is_refused_before_it_fills_memory():
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(workbook, "MAX_WORKBOOK_BYTES", 1000)
+    monkeypatch.setattr(xlsx, "MAX_WORKBOOK_BYTES", 1000)
     with pytest.raises(InputError, match="unpacked, is over the limit"):
         book([HEADS, ["Sales", 5, 4]])

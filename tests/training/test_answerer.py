@@ -10,18 +10,18 @@ from transformers import BertConfig, BertModel, BertTokenizer
 
 import tieout
 from tieout.answering.generator import Generator
-from tieout.answering.glossary import Glossary
-from tieout.answering.query import Convention
+from tieout.answering.question_terms import Convention
 from tieout.errors import InputError
-from tieout.evaluation.metrics import judge, summarise
 from tieout.evaluation.pages import load_conversations
 from tieout.evaluation.predict import predict
+from tieout.evaluation.program_scores import judge, summarise
 from tieout.modelfolder import ModelFolder
 from tieout.program.syntax import sequential
-from tieout.training.answerer.corpus import Corpus
+from tieout.text.glossary import Glossary
+from tieout.training.answerer.datasets import Corpus
 from tieout.training.answerer.recipe import QUESTION_FILES, Recipe, Stage
 from tieout.training.answerer.stages import Run
-from tieout.training.answerer.train import train_answerer
+from tieout.training.answerer.train_answerer import train_answerer
 from tieout.training.loop import Loop
 
 ROOT = Path(__file__).parents[2]

@@ -6,17 +6,17 @@ from harbour import annual_report, quarterly_report
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tieout.answering.glossary import Glossary
 from tieout.program.execute import execute
 from tieout.program.grammar import CONSTANTS, MAX_STEPS
 from tieout.program.language import Constant, Figure
-from tieout.report.periods import periods_in
+from tieout.text.glossary import Glossary
+from tieout.text.period_parser import periods_in
 from tieout.training.generated import generate
-from tieout.training.generated.asks import Ask, program_of
-from tieout.training.generated.book import Book
+from tieout.training.generated.askable_metrics import Metrics
+from tieout.training.generated.askables import Book
 from tieout.training.generated.items import Items
-from tieout.training.generated.metrics import Metrics
-from tieout.training.generated.spans import Span, Speller, span_of
+from tieout.training.generated.meanings import Ask, program_of
+from tieout.training.generated.quarter_spans import Span, Speller, span_of
 
 GLOSSARY = Glossary.load()
 ANNUAL, QUARTERLY = annual_report(), quarterly_report()

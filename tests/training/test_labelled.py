@@ -3,7 +3,7 @@ import json
 import pytest
 from harbour import annual_report
 
-from tieout.evaluation.questions import load_labels, with_reports
+from tieout.evaluation.question_scores import load_labels, with_reports
 from tieout.program.execute import execute
 from tieout.program.language import Figure
 from tieout.training.answerer.labelled import labelled_examples

@@ -12,13 +12,13 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
 import tieout
-from tieout.arguments.inputs import CLAIM, NEITHER, PREMISE, encoder_inputs
+from tieout.arguments.network_inputs import CLAIM, NEITHER, PREMISE, encoder_inputs
 from tieout.cli import app
 from tieout.errors import InputError
 from tieout.readers.transcript import parse_transcript
-from tieout.training.miner import train
-from tieout.training.miner.corpus import TYPE_OUTPUTS, read_corpus
-from tieout.training.miner.network import SentenceEncoder
+from tieout.training.miner import train_miner
+from tieout.training.miner.finarg_corpus import TYPE_OUTPUTS, read_corpus
+from tieout.training.miner.miner_networks import SentenceEncoder
 
 SAID = [
     ("Thank you.", "non-argument", None),
@@ -108,7 +108,7 @@ def test_a_miner_that_was_interrupted_resumes_and_finds_what_it_was_taught(
     command = ["train", "miner", str(corpus), "-o", str(tmp_path / "miner")]
     command += ["--base", base, "--teacher", base]
     with monkeypatch.context() as patch:
-        patch.setattr(train, "export_miner", Mock(side_effect=KeyboardInterrupt))
+        patch.setattr(train_miner, "export_miner", Mock(side_effect=KeyboardInterrupt))
         assert "step" in CliRunner().invoke(app, command).stderr
     resumed = CliRunner().invoke(app, command, catch_exceptions=False)
     assert "step" not in resumed.stderr

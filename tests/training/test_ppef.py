@@ -11,10 +11,10 @@ from transformers import T5ForConditionalGeneration
 
 from tieout.cli import app
 from tieout.errors import InputError
-from tieout.training.ppef import grid
-from tieout.training.ppef.data import read_finarg1
+from tieout.training.ppef import ablation
+from tieout.training.ppef.finarg1 import read_finarg1
 from tieout.training.ppef.labeller import Inference, Labeller
-from tieout.training.ppef.train import Recipe, train_ppef
+from tieout.training.ppef.train_ppef import Recipe, train_ppef
 
 UNITS = [["sales rose", 0], ["we believe", 1]]
 RELATIONS = [["sales", "we", 0], ["rose", "we", 1], ["fell", "we", 2]]
@@ -114,20 +114,20 @@ def test_the_grid_trains_only_what_it_has_no_result_for(data, recipe, tmp_path, 
     full = replace(
         recipe, phrasebank=data / "news.txt", explanations=data / "explanations.jsonl", epochs=1
     )
-    chosen = [variant for variant in grid.variants(full) if variant.varies_inference]
-    monkeypatch.setattr(grid, "variants", lambda _: chosen)
-    table = grid.run_grid(data, tmp_path, full, 1, ignore)
+    chosen = [variant for variant in ablation.variants(full) if variant.varies_inference]
+    monkeypatch.setattr(ablation, "variants", lambda _: chosen)
+    table = ablation.run_grid(data, tmp_path, full, 1, ignore)
     assert "| units: explanations + pre-training, length 40, Category Judgment | 1 |" in table
     (tmp_path / "relations-instruction-short-pre-training-seed-0.json").unlink()
     log = []
-    assert grid.run_grid(data, tmp_path, full, 1, log.append) == table
+    assert ablation.run_grid(data, tmp_path, full, 1, log.append) == table
     assert [line for line in log if "seed" in line] == [
         "relations: instruction short + pre-training, seed 0"
     ]
     with pytest.raises(InputError, match="other than this run"):
-        grid.run_grid(data, tmp_path, replace(full, epochs=2), 1, ignore)
+        ablation.run_grid(data, tmp_path, replace(full, epochs=2), 1, ignore)
 
 
 def test_each_variant_of_the_grid_has_its_own_name_and_recipe(data):
-    found = list(grid.variants(Recipe(phrasebank=data, explanations=data)))
+    found = list(ablation.variants(Recipe(phrasebank=data, explanations=data)))
     assert len({(v.task, v.name) for v in found}) == len({(v.task, v.recipe) for v in found}) == 16

@@ -1,10 +1,10 @@
 from marlow import ANNUAL
 
 from tieout.answering.formulas import FormulaProposer
-from tieout.answering.glossary import Glossary
 from tieout.answering.question import Question
-from tieout.evaluation.questions import Example, Label
+from tieout.evaluation.question_scores import Example, Label
 from tieout.program.execute import execute
+from tieout.text.glossary import Glossary
 from tieout.training.slots import lessons, train_slot_scorer
 
 GLOSSARY = Glossary.load()

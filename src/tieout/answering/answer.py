@@ -10,7 +10,8 @@ from tieout.program.formula import formula
 from tieout.program.language import Program
 from tieout.program.syntax import sequential
 from tieout.program.units import unit_of
-from tieout.report.records import Fact, Unit
+from tieout.report.records import Fact
+from tieout.text.measures import Unit
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tieout.answering.answer import Answer
-from tieout.answering.options import ABSENT, Option
+from tieout.answering.pooling import ABSENT, Option
 from tieout.answering.question import Doubt, Question
 from tieout.answering.trees import Trees
 

@@ -5,7 +5,8 @@ import math
 from tieout.program.formula import formula
 from tieout.program.language import Program
 from tieout.program.syntax import plain
-from tieout.report.records import Fact, Unit
+from tieout.report.records import Fact
+from tieout.text.measures import Unit
 
 _SCALE_WORDS = {1e3: "thousand", 1e6: "million", 1e9: "billion", 1e12: "trillion"}
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from tieout.answering.decode import Arrays, Network, beam_search
-from tieout.answering.features import describe
-from tieout.answering.index import Index
-from tieout.answering.layout import Evidence, Layout, Speller
-from tieout.answering.query import Query
+from tieout.answering.beam_search import Arrays, Network, beam_search
+from tieout.answering.encoder_input import Evidence, Layout, Speller
+from tieout.answering.fact_features import describe
+from tieout.answering.question_terms import Query
 from tieout.answering.retrieve import CrossEncoder, Retriever
 from tieout.answering.settings import Settings
 from tieout.answering.trees import Trees
+from tieout.answering.word_index import Index
 from tieout.modelfolder import ModelFolder
 from tieout.program.execute import ProgramError, execute, same_result
 from tieout.program.language import Figure, Program, Result

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from tieout.answering.answer import Answer
 from tieout.answering.choose import Chooser
 from tieout.answering.generator import Generator
-from tieout.answering.glossary import Glossary
-from tieout.answering.options import Proposers
+from tieout.answering.pooling import Proposers
 from tieout.answering.question import Question
 from tieout.answering.trees import Trees
 from tieout.errors import InputError
 from tieout.modelfolder import ModelFolder
 from tieout.report.records import Report
+from tieout.text.glossary import Glossary
 
 SLOTS_FILE, CHOOSER_FILE = "slots.onnx", "chooser.onnx"
 MAX_TURNS = 8

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from tieout.answering.formulas.surroundings import spelled
+from tieout.answering.formulas.line_context import spelled
 from tieout.answering.question import Question
-from tieout.answering.words import terms
 from tieout.program.language import Program
-from tieout.report.number_words import CURRENCIES, one_of
-from tieout.report.periods import find_periods
 from tieout.report.records import Fact
-from tieout.report.text import singular
+from tieout.text.characters import singular
+from tieout.text.number_words import CURRENCIES, one_of
+from tieout.text.period_parser import find_periods
+from tieout.text.words import terms
 
 _IN_CURRENCY = re.compile(rf"(?:\b(?:in|into) |\()({one_of(CURRENCIES)})(?![a-z\d])")
 _DOLLARS = {"USD", "CAD", "AUD", "HKD", "SGD", "TWD"}

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from tieout.program.language import Program
-from tieout.report.records import Fact, Unit
+from tieout.report.records import Fact
+from tieout.text.measures import Unit
 
 
 @dataclass(frozen=True, slots=True)

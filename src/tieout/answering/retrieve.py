@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from tieout.answering.features import Candidates
-from tieout.answering.index import Line
+from tieout.answering.fact_features import Candidates
 from tieout.answering.question import Question
 from tieout.answering.trees import Trees
+from tieout.answering.word_index import Line
 from tieout.modelfolder import ModelFolder
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ import os
 from functools import cache
 from typing import TYPE_CHECKING
 
+from tieout.arguments.argument_map import ArgumentMap
 from tieout.arguments.miner import Miner
-from tieout.arguments.records import ArgumentMap
 from tieout.readers.transcript import read_transcript
 from tieout.report.transcript import Transcript
 

@@ -3,7 +3,7 @@
 from tieout.api.loading import Path
 from tieout.api.reports import Document, open
 from tieout.checking.checker import Progress
-from tieout.checking.records import Check
+from tieout.checking.results import Check
 from tieout.readers.transcript import read_transcript
 from tieout.report.transcript import Transcript
 

@@ -9,8 +9,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tieout.answering.glossary import Glossary
     from tieout.answering.model import Model
+    from tieout.text.glossary import Glossary
 
 Path = str | os.PathLike[str]
 
@@ -49,6 +49,6 @@ def _model(path: str | None, _stamps: Hashable) -> "Model":
 
 @lru_cache(maxsize=4)
 def _glossary(path: str | None, _stamps: Hashable) -> "Glossary":
-    from tieout.answering.glossary import Glossary
+    from tieout.text.glossary import Glossary
 
     return Glossary.load(*filter(None, [path]))

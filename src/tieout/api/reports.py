@@ -14,15 +14,15 @@ from tieout.program.language import Constant, Figure, Operand, Program, Row
 from tieout.program.syntax import parse
 from tieout.readers import read
 from tieout.report.combine import Restatement, combine, restatements
-from tieout.report.numbers import parse_number
 from tieout.report.records import Fact, Report
+from tieout.text.numbers import parse_number
 
 if TYPE_CHECKING:
-    from tieout.answering.glossary import Glossary
     from tieout.answering.model import Answerer
     from tieout.checking.checker import Checker, Progress
-    from tieout.checking.records import Check
+    from tieout.checking.results import Check
     from tieout.report.transcript import Transcript
+    from tieout.text.glossary import Glossary
 
 MAX_QUESTION_CHARACTERS = 1200
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from tieout.arguments.argument_map import ArgumentMap, Explanation, Unit
 from tieout.arguments.explanations import fault, role_prompt
-from tieout.arguments.records import ArgumentMap, Explanation, Unit
 from tieout.errors import InputError
 from tieout.modelfolder import ModelFolder
 

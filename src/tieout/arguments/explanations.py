@@ -2,7 +2,7 @@
 
 import re
 
-from tieout.arguments.records import Role
+from tieout.arguments.argument_map import Role
 
 _WORD = re.compile(r"\w+")
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")

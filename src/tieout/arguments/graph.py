@@ -4,8 +4,8 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from tieout.arguments.records import ArgumentMap, Unit
-from tieout.report.text import plain
+from tieout.arguments.argument_map import ArgumentMap, Unit
+from tieout.text.characters import plain
 
 _WIDTH = 48
 _MERMAID_SYNTAX = re.compile(r"[^\w ,.?!'’-]|_")

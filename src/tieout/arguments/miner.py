@@ -7,11 +7,11 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from tieout.arguments.clauses import REASON_SHARE, claim_and_reason
-from tieout.arguments.decode import Decoding, decode, link_probabilities
-from tieout.arguments.inputs import CLAIM, PREMISE, encoder_inputs, even_runs, reader_inputs
+from tieout.arguments.argument_map import ArgumentMap, Link, Role, Unit
+from tieout.arguments.joint_decoding import Decoding, decode, link_probabilities
+from tieout.arguments.network_inputs import CLAIM, PREMISE, encoder_inputs, even_runs, reader_inputs
 from tieout.arguments.outlook import is_forward_looking, is_legal_notice
-from tieout.arguments.records import ArgumentMap, Link, Role, Unit
+from tieout.arguments.reasoned_claims import REASON_SHARE, claim_and_reason
 from tieout.modelfolder import ModelFolder
 from tieout.report.transcript import Transcript, Turn, Utterance
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from tieout.batch.requests import Request, Row, key_of
 from tieout.batch.work import Settings
 from tieout.errors import InputError
-from tieout.export.files import replacing, writing
+from tieout.export.safe_writing import replacing, writing
 from tieout.readers import load
 
 _ROW_OPENING = b'{"id": '

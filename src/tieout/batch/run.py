@@ -7,7 +7,7 @@ from pathlib import Path
 from tieout.batch.output import append, put_in_order, resume
 from tieout.batch.requests import Request, Row, key_of
 from tieout.batch.work import Job, Settings
-from tieout.export.files import writing
+from tieout.export.safe_writing import writing
 
 Runner = Callable[[Sequence[Job], Settings], Generator[Row]]
 Progress = Callable[[int, int], None]

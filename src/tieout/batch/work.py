@@ -48,7 +48,7 @@ class Settings:
 
 def answer_job(job: Job, settings: Settings) -> Iterator[Row]:
     """A row for each request, whatever goes wrong."""
-    from tieout.export.records import answer_record
+    from tieout.export.answer_records import answer_record
 
     try:
         data = load(job[0].path)

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from tieout.checking import cues
+from tieout.checking import idioms
 from tieout.checking.rounding import Allowance
-from tieout.report.numbers import Number
-from tieout.report.records import Unit
+from tieout.text.measures import Unit
+from tieout.text.numbers import Number
 
 _PER_SHARE = re.compile(r"\beps\b|\bper (?:\w+ ){0,2}share\b", re.I)
 _PERCENT = re.compile(r"(?:%|per ?cent|pct)$", re.I)
@@ -58,11 +58,11 @@ class Assertion:
     @property
     def sign(self) -> int:
         """0 where the words do not settle it, as with a cost that "improved"."""
-        if self.number.number < 0 or cues.DOWN.fullmatch(self.move):
+        if self.number.number < 0 or idioms.DOWN.fullmatch(self.move):
             return -1
-        if cues.UP.fullmatch(self.move) or not self.move:
+        if idioms.UP.fullmatch(self.move) or not self.move:
             return 1
-        return 0 if cues.COST.search(self.subject) or "improv" not in self.move else 1
+        return 0 if idioms.COST.search(self.subject) or "improv" not in self.move else 1
 
     @property
     def stated(self) -> float:

@@ -3,20 +3,20 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from tieout.answering.glossary import Glossary
 from tieout.answering.model import Answerer
 from tieout.checking.asking import Asker
-from tieout.checking.gaps import stated_numbers
+from tieout.checking.figure_questions import is_company_level
 from tieout.checking.judge import Finding, Judge, not_found
-from tieout.checking.landmarks import Landmarks
-from tieout.checking.readings import is_company_level
-from tieout.checking.records import Check, Statement
-from tieout.checking.sentences import sentences_of
-from tieout.checking.spoken import Spoken, read_figures
+from tieout.checking.number_gaps import stated_numbers
+from tieout.checking.report_names import Landmarks
+from tieout.checking.results import Check, Statement
+from tieout.checking.spoken_figure import Spoken, read_figures
+from tieout.checking.stretches import sentences_of
 from tieout.checking.topic import Topic, period_of_call
 from tieout.errors import InputError
 from tieout.report.records import Report
 from tieout.report.transcript import Transcript, Turn, Utterance
+from tieout.text.glossary import Glossary
 
 Progress = Callable[[int, int], None]
 """Called with the figures done, and their number."""

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from tieout.answering.answer import Answer
 from tieout.answering.question import Question
 from tieout.checking.asking import LIKELY, PLAUSIBLE, Asker, Reply
-from tieout.checking.comparing import compare, distance, is_balance
-from tieout.checking.doubts import FORECAST, UNCLEAR, Difference
-from tieout.checking.landmarks import Landmarks
-from tieout.checking.readings import Reading, question_of, readings_of
-from tieout.checking.records import Verdict
-from tieout.checking.spoken import Spoken
-from tieout.checking.support import best_supported, likeliest, support_for
-from tieout.checking.twins import in_another_table, is_a_change, why_out_of_reach
+from tieout.checking.excuses import FORECAST, UNCLEAR, Difference
+from tieout.checking.figure_comparison import compare, distance, is_balance
+from tieout.checking.figure_questions import Reading, question_of, readings_of
+from tieout.checking.match_signs import best_supported, likeliest, support_for
+from tieout.checking.printed_matches import in_another_table, is_a_change, why_out_of_reach
+from tieout.checking.report_names import Landmarks
+from tieout.checking.results import Verdict
+from tieout.checking.spoken_figure import Spoken
 
 _MOST_READINGS = 5
 _LEAST_COVER = 0.5

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from tieout.answering.glossary import Glossary, keywords
-from tieout.checking import cues
+from tieout.checking import idioms
 from tieout.report.counterparts import plain_words
 from tieout.report.records import PATH_SEPARATOR, Fact, Report, last_step
+from tieout.text.glossary import Glossary, keywords
 
-_BROKEN_DOWN = cues.pattern(r"revenue|sales|segment|premiums|operating (?:income|profit)")
-_TRIMMINGS = cues.pattern(r"\(.*?\)|\b(?:total|net|segments?|revenues?|sales)\b|[:*–—]")
-_HEADING = cues.pattern(r"""\b(?:by|per|balances?|deferred|statements?|proceeds|results|during
+_BROKEN_DOWN = idioms.pattern(r"revenue|sales|segment|premiums|operating (?:income|profit)")
+_TRIMMINGS = idioms.pattern(r"\(.*?\)|\b(?:total|net|segments?|revenues?|sales)\b|[:*–—]")
+_HEADING = idioms.pattern(r"""\b(?:by|per|balances?|deferred|statements?|proceeds|results|during
     |activities|additions)\b|^\d\.|\b\d\d|^(?-i:[a-z])+ """)
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NICKNAME = re.compile(r"\b[A-Z][a-z]{2}[A-Z][a-z](?=[a-z]{0,3}\b)")
@@ -70,7 +70,7 @@ class Parts:
             return False
         is_measure = any(phrase in glossary.named for phrase in glossary.phrases(words))
         return not is_measure and not any(
-            c.search(name) for c in (_HEADING, cues.PROFIT, cues.COST)
+            c.search(name) for c in (_HEADING, idioms.PROFIT, idioms.COST)
         )
 
 

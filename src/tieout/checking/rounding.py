@@ -7,7 +7,7 @@ from tieout.answering.answer import Answer
 from tieout.program.execute import ProgramError, execute, full_value
 from tieout.program.language import Figure
 from tieout.report.counterparts import last_digit
-from tieout.report.numbers import Number
+from tieout.text.numbers import Number
 
 _ROUND_NUMBER = 0.02
 """How far "$300 million" may be from 300, where its zeros may be rounding."""

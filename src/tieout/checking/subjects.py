@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from tieout.checking import cues
+from tieout.checking import idioms
 
 IsJoined = Callable[[str, str], bool]
 """Whether a comma or an "and" between two words lies within a name."""
@@ -20,7 +20,7 @@ _CONTRACTION = re.compile(r"'(?:t|d|ll|ve|re|m)$")
 _WHICH = re.compile(r"(?<=\w), which $")
 _JOINTS = (",", "and", "&")
 _BUYBACK = re.compile(r"repurchas|buy ?backs?|bought back|buying back", re.I)
-_SPENT_ON_SHARES = cues.pattern(r"""(?:through )?(?:open.market )?(?:repurchas\w+|buy ?backs?)
+_SPENT_ON_SHARES = idioms.pattern(r"""(?:through )?(?:open.market )?(?:repurchas\w+|buy ?backs?)
     (?: (?:of )?(?:common )?(?:shares|stock))?""")
 _FORM = re.compile(r"\b(?:in the form of|through|via) ", re.I)
 
@@ -40,10 +40,12 @@ def subject_before(head: str, is_joined: IsJoined) -> tuple[str, bool]:
         bool(left)
         and left[-1].isalpha()
         and start < len(tokens)
-        and tokens[start] in cues.PREPOSITIONS
+        and tokens[start] in idioms.PREPOSITIONS
     )
     name = _named(tokens[start:])
-    return name, is_listed or is_tail or len(tokens) - start == _LONGEST or name in cues.BARE_NAMES
+    return name, is_listed or is_tail or len(
+        tokens
+    ) - start == _LONGEST or name in idioms.BARE_NAMES
 
 
 def subject_after(tail: str, is_joined: IsJoined) -> tuple[str, str]:
@@ -53,7 +55,11 @@ def subject_after(tail: str, is_joined: IsJoined) -> tuple[str, str]:
     end = 0
     while end < min(len(tokens), _LONGEST) and _belongs(["", *tokens], end + 1, is_joined):
         end += 1
-    while end and tokens[end - 1].lower() in (*cues.PREPOSITIONS, *cues.DETERMINERS, *_JOINTS):
+    while end and tokens[end - 1].lower() in (
+        *idioms.PREPOSITIONS,
+        *idioms.DETERMINERS,
+        *_JOINTS,
+    ):
         end -= 1
     return _named(tokens[:end]), tail[matches[end - 1].end() :] if end else tail
 
@@ -89,20 +95,24 @@ def _belongs(tokens: list[str], at: int, is_joined: IsJoined) -> bool:
         right = next((t for t in tokens[at + 1 :] if t.lower() not in _JOINTS), "")
         return bool(left and right) and is_joined(left, right)
     if word == "before":
-        return cues.EARNINGS.match(before) is not None
-    if word in cues.DETERMINERS:
-        return before in cues.PREPOSITIONS or before.endswith(" of")
-    if word in cues.ACTIONS:
-        follows_noun = before[:1].isalpha() and before not in cues.BREAKS | {"and"}
-        return before == "on" or (follows_noun and (not after or after in cues.PREPOSITIONS))
-    return word[0].isalnum() and word not in cues.BREAKS and not _CONTRACTION.search(word)
+        return idioms.EARNINGS.match(before) is not None
+    if word in idioms.DETERMINERS:
+        return before in idioms.PREPOSITIONS or before.endswith(" of")
+    if word in idioms.ACTIONS:
+        follows_noun = before[:1].isalpha() and before not in idioms.BREAKS | {"and"}
+        return before == "on" or (follows_noun and (not after or after in idioms.PREPOSITIONS))
+    return word[0].isalnum() and word not in idioms.BREAKS and not _CONTRACTION.search(word)
 
 
 def _named(tokens: list[str]) -> str:
-    idle = cues.IDLE | cues.DETERMINERS | {","}
+    idle = idioms.IDLE | idioms.DETERMINERS | {","}
     while tokens and tokens[0].lower().replace("’", "'") in idle:
         tokens = tokens[1:]
-    while tokens and tokens[-1].lower() in (*cues.PREPOSITIONS, *cues.DETERMINERS, *_JOINTS):
+    while tokens and tokens[-1].lower() in (
+        *idioms.PREPOSITIONS,
+        *idioms.DETERMINERS,
+        *_JOINTS,
+    ):
         tokens = tokens[:-1]
     kept = (token for token in tokens if token.lower() not in ("our", "the"))
     return " ".join(kept).replace(" ,", ",")

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tieout.answering.glossary import keywords
-from tieout.checking import cues
-from tieout.checking.landmarks import Landmarks
+from tieout.checking import idioms
+from tieout.checking.report_names import Landmarks
 from tieout.report.counterparts import without_periods
-from tieout.report.period import Period
-from tieout.report.periods import locate_periods
 from tieout.report.records import Report
+from tieout.text.glossary import keywords
+from tieout.text.period import Period
+from tieout.text.period_parser import locate_periods
 
 # For how many sentences each kind of context holds.
 _PART_LASTS = 12
@@ -27,7 +27,7 @@ _LONGEST_HEADING = 7
 _LONGEST_NAME = 5
 _SUBJECT = 3
 """A part named in so many opening words is what a sentence is about: "Next, Rope Systems."."""
-_ANY_TOPIC = frozenset(keywords(" ".join(cues.ANY_TOPIC)))
+_ANY_TOPIC = frozenset(keywords(" ".join(idioms.ANY_TOPIC)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +78,7 @@ class Topic:
             mentioned=self.mentioned if at <= self.mentioned_until else "",
             period=self.period if at <= self.period_until else None,
         )
-        turn = cues.TURNS_TO.search(text)
+        turn = idioms.TURNS_TO.search(text)
         is_heading = len(text.split()) <= _LONGEST_HEADING and not text.endswith((".", "?"))
         if turn or is_heading:
             what = turn["what"] if turn else text
@@ -86,7 +86,7 @@ class Topic:
             topic = (topic.during(located[0][1]) if located else topic)._naming(what, landmarks)
         elif parts := landmarks.parts.named_in(" ".join(text.split()[:_SUBJECT])):
             topic = topic.about(parts[0])
-        if opening := cues.FRONTED.match(text) or cues.A_PART.match(text):
+        if opening := idioms.FRONTED.match(text) or idioms.A_PART.match(text):
             topic = topic._naming(opening["what"], landmarks)
         return topic._with_basis(text)
 
@@ -115,13 +115,15 @@ class Topic:
     def _naming(self, what: str, landmarks: Landmarks) -> "Topic":
         if parts := landmarks.parts.named_in(what):
             return replace(self.about(parts[0]), is_announced=True)
-        if cues.COMPANY_TOPICS.search(what):
+        if idioms.COMPANY_TOPICS.search(what):
             return self.about("")
         what = without_periods(what)
         words = [w for w in landmarks.naming(what) if w.isalpha() and w not in _ANY_TOPIC]
-        looks_like_one = len(words) == 1 or re.search(r"\b[A-Z]", what) or cues.A_UNIT.search(what)
+        looks_like_one = (
+            len(words) == 1 or re.search(r"\b[A-Z]", what) or idioms.A_UNIT.search(what)
+        )
         is_short = bool(words) and len(what.split()) <= _LONGEST_NAME
-        is_measure = landmarks.entries(what) or cues.ADJUSTABLE.search(what)
+        is_measure = landmarks.entries(what) or idioms.ADJUSTABLE.search(what)
         if not (is_short and looks_like_one) or is_measure or "slide" in what.lower():
             return self
         name, until = " ".join(what.split()), self.at + _UNKNOWN_PART_LASTS
@@ -129,12 +131,12 @@ class Topic:
 
     def _with_basis(self, text: str) -> "Topic":
         is_notice = re.search(r"reconcil", text, re.I) and not re.search(r"\bunless\b", text, re.I)
-        is_standing = cues.STANDING.search(text) and not is_notice
-        if not is_standing and not cues.ON_A_BASIS.search(text):
+        is_standing = idioms.STANDING.search(text) and not is_notice
+        if not is_standing and not idioms.ON_A_BASIS.search(text):
             return self
         until = _TO_THE_END if is_standing else self.at + _BASIS_LASTS
-        is_recast = cues.RATES_ONLY.search(text) or re.search(r"pro.?forma", text, re.I)
-        is_adjusted = cues.ADJUSTED.search(text) or re.search(r"exclud|\bcore\b", text, re.I)
+        is_recast = idioms.RATES_ONLY.search(text) or re.search(r"pro.?forma", text, re.I)
+        is_adjusted = idioms.ADJUSTED.search(text) or re.search(r"exclud|\bcore\b", text, re.I)
         return replace(
             self,
             adjusted_until=max(self.adjusted_until, until if is_adjusted else -1),
@@ -145,7 +147,7 @@ class Topic:
 def period_of_call(sentences: Sequence[str], report: Report) -> Period | None:
     """The quarter that the call's welcome names, or else the report's own period."""
     own, calendar = report.period, report.calendar
-    welcomes = (each for each in sentences[:_OPENING] if cues.WELCOME.search(each))
+    welcomes = (each for each in sentences[:_OPENING] if idioms.WELCOME.search(each))
     named = Counter(
         period
         for text in welcomes

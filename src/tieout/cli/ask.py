@@ -36,8 +36,8 @@ def ask(
 ) -> None:
     """Answer a question about a report, with the calculation and the cells it came from."""
     from tieout.cli.answers import answer_view
-    from tieout.export.files import check_output
-    from tieout.export.records import answer_json
+    from tieout.export.answer_records import answer_json
+    from tieout.export.safe_writing import check_output
 
     files = [file, *(more or ())]
     if xlsx:
@@ -58,8 +58,8 @@ def ask(
     finally:
         # A conversation that is left with Ctrl-C keeps its answers too.
         if xlsx and answers:
-            from tieout.export.entries import answer_entries
-            from tieout.export.workbook import save_workbook
+            from tieout.export.answer_entries import answer_entries
+            from tieout.export.answer_workbook import save_workbook
 
             save_workbook(xlsx, answer_entries(answers, report))
 
@@ -78,7 +78,7 @@ def _conversation(document: "Document", after: list[str] | None) -> Iterator["An
 
 
 def _typed_lines(subject: str) -> Iterator[str]:
-    from tieout.report.text import plain
+    from tieout.text.characters import plain
 
     is_person = sys.stdin.isatty()
     if is_person:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from tieout.cli.needs import need_answering, need_extra
+from tieout.cli.extras import need_answering, need_extra
 from tieout.cli.options import GlossaryOption, ModelOption
 from tieout.cli.progress import progress, stoppable
 
@@ -64,8 +64,8 @@ def batch(
     from tieout.batch.requests import cross, find_reports, read_requests
     from tieout.batch.run import run_batch
     from tieout.batch.work import Settings
-    from tieout.cli.grids import report_batch
-    from tieout.export.files import check_output
+    from tieout.cli.batch_results import report_batch
+    from tieout.export.safe_writing import check_output
 
     if reports:
         requests = cross(questions, find_reports(reports, but=[questions]))

@@ -24,8 +24,8 @@ def check(
     overwrite: Overwrite = False,
 ) -> None:
     """Recompute the figures stated on a call, or in a draft note, from the company's reports."""
-    from tieout.export.files import check_output
-    from tieout.export.records import answer_json
+    from tieout.export.answer_records import answer_json
+    from tieout.export.safe_writing import check_output
     from tieout.readers.transcript import read_transcript
 
     if xlsx:
@@ -42,7 +42,7 @@ def check(
         arguments = None if everything or not found.statements else tieout.mine(transcript)
         typer.echo(check_view(found, arguments, document.report))
     if xlsx:
-        from tieout.export.entries import check_entries
-        from tieout.export.workbook import save_workbook
+        from tieout.export.answer_entries import check_entries
+        from tieout.export.answer_workbook import save_workbook
 
         save_workbook(xlsx, check_entries(found, document.report))

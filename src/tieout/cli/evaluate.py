@@ -35,13 +35,13 @@ def benchmark(
     overwrite: Overwrite = False,
 ) -> None:
     from tieout.answering.generator import Generator
-    from tieout.answering.glossary import Glossary
-    from tieout.answering.query import Convention
-    from tieout.evaluation.metrics import judge, summarise
+    from tieout.answering.question_terms import Convention
     from tieout.evaluation.pages import load_conversations
     from tieout.evaluation.predict import Prediction, predict
-    from tieout.export.files import check_output, replacing
+    from tieout.evaluation.program_scores import judge, summarise
+    from tieout.export.safe_writing import check_output, replacing
     from tieout.modelfolder import ModelFolder
+    from tieout.text.glossary import Glossary
 
     if predictions:
         check_output(predictions, may_exist=overwrite, inputs=[data])
@@ -75,7 +75,7 @@ def statements(
 ) -> None:
     """Check each report's own prose against its tables, as printed and with figures altered."""
     from tieout.cli.listing import aligned
-    from tieout.evaluation.statements import make_cases, run_cases, summarise, tables_only, tally
+    from tieout.evaluation.prose_checks import make_cases, run_cases, summarise, tables_only, tally
     from tieout.readers import read
 
     count: Counter[str] = Counter()

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from tieout.export.delimited import csv_bytes
-from tieout.export.wording import column_words, measure_of, place_of, shortened
+from tieout.export.answer_csv import csv_bytes
+from tieout.export.citations import column_words, measure_of, place_of, shortened
 from tieout.report.records import Fact, Report
-from tieout.report.text import plain
+from tieout.text.characters import plain
 
 _CSV_HEADS = (
     "id label column printed value unit currency start end basis page sheet table row scale_source"

@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tieout.cli.needs import TRAINING_MODULES, need_extra
+from tieout.cli.extras import TRAINING_MODULES, need_extra
 from tieout.cli.options import AsJson
 from tieout.cli.progress import progress
 from tieout.cli.train import log
 from tieout.errors import InputError
 
 if TYPE_CHECKING:
-    from tieout.arguments.records import ArgumentMap, Unit
+    from tieout.arguments.argument_map import ArgumentMap, Unit
 
 _WIDEST = 110
 _SECTIONS = {"prepared": "prepared remarks", "qa": "Q&A"}
@@ -86,7 +86,7 @@ def train_miner(
 ) -> None:
     """Train the argument miner. Run it again to resume."""
     need_extra("train", *TRAINING_MODULES)
-    from tieout.training.miner.train import Recipe, train
+    from tieout.training.miner.train_miner import Recipe, train
 
     train(corpus, output, Recipe(base, teacher, epochs, seed), log)
     typer.echo(output)

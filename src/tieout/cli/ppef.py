@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from tieout.cli.needs import TRAINING_MODULES, need_extra
+from tieout.cli.extras import TRAINING_MODULES, need_extra
 from tieout.cli.options import AsJson
 from tieout.cli.train import log
 from tieout.errors import InputError
 
 if TYPE_CHECKING:
-    from tieout.evaluation.labels import LabelScores
+    from tieout.evaluation.label_scores import LabelScores
 
 Rows = Annotated[Path, typer.Argument(help="A FinArg-1 file of units or relations.")]
 Units = Annotated[Path, typer.Argument(help="A FinArg-1 file of units.")]
@@ -50,7 +50,7 @@ def ppef(
     if plain_labels and explanations is None:
         raise typer.BadParameter("--plain-labels needs --explanations.")
     need_extra("train", *TRAINING_MODULES)
-    from tieout.training.ppef.train import Recipe, train_ppef
+    from tieout.training.ppef.train_ppef import Recipe, train_ppef
 
     recipe = Recipe(
         base, instruction, phrasebank, explanations, plain_labels, epochs, learning_rate, seed, rows
@@ -65,8 +65,8 @@ def teacher(
     output: Annotated[Path, typer.Option("--output", "-o", help="The JSON Lines file to add to.")],
 ) -> None:
     """Send each sentence to a language model to explain. The key is in TIEOUT_TEACHER_KEY."""
-    from tieout.training.ppef.data import read_finarg1
-    from tieout.training.ppef.teacher import Teacher, collect_explanations
+    from tieout.training.ppef.finarg1 import read_finarg1
+    from tieout.training.ppef.teacher_endpoint import Teacher, collect_explanations
 
     if missing := collect_explanations(read_finarg1(units), Teacher(endpoint, model), output, log):
         raise InputError(f"{missing} explanations did not close with their label. Run this again.")
@@ -84,8 +84,8 @@ def ppef_grid(
 ) -> None:
     """Train PPEF with each module off in turn. Run it again to resume."""
     need_extra("train", *TRAINING_MODULES)
-    from tieout.training.ppef.grid import run_grid
-    from tieout.training.ppef.train import Recipe
+    from tieout.training.ppef.ablation import run_grid
+    from tieout.training.ppef.train_ppef import Recipe
 
     full = Recipe(base, phrasebank=phrasebank, explanations=explanations, epochs=epochs, rows=rows)
     typer.echo(run_grid(data, output, full, seeds, log))
@@ -101,7 +101,7 @@ def explainer(
 ) -> None:
     """Train the adapter for `tieout mine --explain`. Run it again to resume."""
     need_extra("train", *TRAINING_MODULES)
-    from tieout.training.ppef.explainer import Recipe, train_explainer
+    from tieout.training.ppef.train_explainer import Recipe, train_explainer
 
     train_explainer(units, explanations, output, Recipe(base, epochs, seed), log)
     typer.echo(output)
@@ -122,7 +122,7 @@ def finarg1(
 ) -> None:
     """Score a PPEF model on FinArg-1 units or relations."""
     need_extra("train", *TRAINING_MODULES)
-    from tieout.training.ppef.data import read_finarg1
+    from tieout.training.ppef.finarg1 import read_finarg1
     from tieout.training.ppef.labeller import Inference, Labeller
 
     examples = read_finarg1(data)

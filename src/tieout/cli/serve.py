@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tieout.cli.needs import need_answering, need_extra
+from tieout.cli.extras import need_answering, need_extra
 from tieout.cli.options import GlossaryOption, ModelOption
 from tieout.errors import InputError
 

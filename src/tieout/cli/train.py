@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from tieout.cli.needs import TRAINING_MODULES, need_extra
+from tieout.cli.extras import TRAINING_MODULES, need_extra
 from tieout.cli.progress import stoppable
 
 
@@ -37,6 +37,6 @@ def answerer(
 ) -> None:
     """Train the answering model. It is written to the folder `model` of the run."""
     need_extra("train", *TRAINING_MODULES)
-    from tieout.training.answerer.train import train_answerer
+    from tieout.training.answerer.train_answerer import train_answerer
 
     typer.echo(train_answerer(recipe, data, output, seed, log))

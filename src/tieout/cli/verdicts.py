@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 import typer
 
-from tieout.arguments.records import ArgumentMap, Unit
-from tieout.checking.records import Check, Statement, Verdict, overall
+from tieout.arguments.argument_map import ArgumentMap, Unit
+from tieout.checking.results import Check, Statement, Verdict, overall
 from tieout.cli.answers import answer_view
 from tieout.report.records import Report
-from tieout.report.text import plain
+from tieout.text.characters import plain
 
 _WIDEST = 110
 _MARKS: dict[Verdict, tuple[str, str | None]] = {

@@ -2,7 +2,7 @@
 
 import math
 
-from tieout.answering.query import given_in
+from tieout.answering.question_terms import given_in
 from tieout.evaluation.official import official_number, printed_value
 from tieout.evaluation.pages import Conversation, Turn
 from tieout.program.execute import ProgramError

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tieout.answering.query import Convention
-from tieout.evaluation.files import records_of
+from tieout.answering.question_terms import Convention
+from tieout.evaluation.dataset_files import records_of
 from tieout.readers.blocks import Block, Cell, Grid, Text
 from tieout.readers.interpret import interpret
 from tieout.report.records import Report

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tieout.answering.encoder_input import Evidence
 from tieout.answering.generator import Generator, pool
-from tieout.answering.glossary import Glossary
-from tieout.answering.index import Index
-from tieout.answering.layout import Evidence
-from tieout.answering.query import Query
 from tieout.answering.question import Question
+from tieout.answering.question_terms import Query
+from tieout.answering.word_index import Index
 from tieout.evaluation.official import printed_value, tokens
 from tieout.evaluation.pages import Conversation, Turn
 from tieout.program.language import Program
+from tieout.text.glossary import Glossary
 
 
 @dataclass(frozen=True, slots=True)

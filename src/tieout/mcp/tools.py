@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 import tieout
-from tieout.export.records import Record, fact_record, shown_answer
+from tieout.export.answer_records import Record, fact_record, shown_answer
 from tieout.mcp.shelf import Shelf
 from tieout.report.search import one_period, search
 

@@ -2,7 +2,7 @@
 
 from tieout.program.execute import ProgramError
 from tieout.program.language import Call, Constant, Expression, Figure, Program, Row, flatten, nest
-from tieout.report.records import Unit
+from tieout.text.measures import Unit
 
 _RESCALINGS = {1e3, 1e6, 1e9}
 _DAY_COUNTS = {90, 91, 92, 180, 181, 182, 183, 184, 270, 273, 274, 360, 364, 365, 366}

@@ -67,7 +67,7 @@ def read_blocks(data: bytes, name: str) -> list[Block]:
 
         return read_pdf(data, name)
     if data.startswith(b"PK\x03\x04"):
-        from tieout.readers.sheets.workbook import read_workbook
+        from tieout.readers.sheets.xlsx import read_workbook
 
         return read_workbook(data, name)
     for mark, problem in _UNREAD_FORMATS.items():
@@ -80,7 +80,7 @@ def _read_text(data: bytes, name: str) -> list[Block]:
     text = decode(data, name)
     suffix = Path(name.lower().removesuffix(".gz")).suffix
     if _HTML.search(text, 0, _OPENING) or suffix in (".htm", ".html", ".xhtml"):
-        from tieout.readers.html import read_html
+        from tieout.readers.html.markup import read_html
 
         # A download that stopped early would pass off a part of a row, or a number, as the whole.
         if _stops_early(text):
@@ -99,7 +99,7 @@ def _read_text(data: bytes, name: str) -> list[Block]:
     if delimiter := find_delimiter(text, named_csv=suffix in (".csv", ".tsv")):
         return read_delimited(text, delimiter, name)
 
-    from tieout.readers.plain import read_plain
+    from tieout.readers.plain_text import read_plain
 
     return read_plain(text)
 

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from tieout.report.period import Period
-from tieout.report.records import Box, Unit
+from tieout.report.records import Box
+from tieout.text.measures import Unit
+from tieout.text.period import Period
 
 
 @dataclass(slots=True)

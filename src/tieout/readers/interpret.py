@@ -7,17 +7,17 @@ from itertools import chain, zip_longest
 
 from tieout.readers.basis import basis_of
 from tieout.readers.blocks import Block, Cell, Grid, Text
-from tieout.readers.cover import Cover, latest_period, read_cover
-from tieout.readers.folds import unfolded
-from tieout.readers.furniture import lists_exhibits, without_page_furniture
-from tieout.readers.headers import sections
-from tieout.readers.headings import names_a_statement
-from tieout.readers.layout import Layout, lay_out
-from tieout.readers.outline import Outline
-from tieout.readers.prose import Passage, PassageReader, Stated, stated_sentences
-from tieout.readers.scales import ScaleNote
-from tieout.readers.tables import PlacedGrid, read_table
-from tieout.readers.unstated import ReadTable, settle_scales
+from tieout.readers.outline.cover import Cover, latest_period, read_cover
+from tieout.readers.outline.headings import names_a_statement
+from tieout.readers.outline.page_furniture import lists_exhibits, without_page_furniture
+from tieout.readers.outline.surroundings import Outline
+from tieout.readers.prose.sentence_facts import Passage, PassageReader, Stated, stated_sentences
+from tieout.readers.tables.cell_facts import PlacedGrid, read_table
+from tieout.readers.tables.column_heads import sections
+from tieout.readers.tables.grid_shape import Layout, lay_out
+from tieout.readers.tables.scale_notes import ScaleNote
+from tieout.readers.tables.side_by_side import unfolded
+from tieout.readers.tables.unstated_scales import ReadTable, settle_scales
 from tieout.report.records import Fact, Report, Sentence, last_step
 
 _LONGEST_BULLET = 4

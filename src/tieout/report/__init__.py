@@ -1,1 +1,1 @@
-"""The records of a report, and the parsers of its numbers and periods."""
+"""The records of a report and of a call, and searching them."""

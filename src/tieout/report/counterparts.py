@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from tieout.report.periods import find_periods
 from tieout.report.records import Fact, Table, last_step
-from tieout.report.text import singular
+from tieout.text.characters import singular
+from tieout.text.period_parser import find_periods
 
 Row = list[Fact]
 """The facts of a table that differ only in their period."""

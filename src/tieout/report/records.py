@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from tieout.report.fiscal import FiscalCalendar
-from tieout.report.period import Period
+from tieout.text.fiscal_calendar import FiscalCalendar
+from tieout.text.measures import Unit
+from tieout.text.period import Period
 
-Unit = Literal["money", "per_share", "fraction", "ratio", "count", "days"]
 Basis = Literal["reported", "adjusted", "pro_forma", "guidance"]
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in points from the top left corner of a PDF page."""

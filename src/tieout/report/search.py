@@ -3,10 +3,10 @@
 import re
 
 from tieout.errors import InputError
-from tieout.report.period import Period
-from tieout.report.periods import periods_in
 from tieout.report.records import Fact, Report
-from tieout.report.text import singular
+from tieout.text.characters import singular
+from tieout.text.period import Period
+from tieout.text.period_parser import periods_in
 
 _WORD = re.compile(r"[^\W_]+(?:[.,]\d+)*")
 

@@ -14,20 +14,20 @@ from random import Random
 import numpy as np
 
 from tieout.answering.formulas.catalog import NEAR, Catalog, Flags, Floats
-from tieout.answering.formulas.features import Candidates, Describer
 from tieout.answering.formulas.filling import Filler
 from tieout.answering.formulas.followups import Readings, follow
 from tieout.answering.formulas.lines import LineItem
-from tieout.answering.formulas.picks import Pick
 from tieout.answering.formulas.planning import plan_for
 from tieout.answering.formulas.plans import Periods, Slot
 from tieout.answering.formulas.proposer import outcomes
 from tieout.answering.formulas.reading import read
+from tieout.answering.formulas.slot_features import Candidates, Describer
+from tieout.answering.formulas.slot_picks import Pick
 from tieout.answering.formulas.values import size_of
-from tieout.answering.glossary import Glossary
 from tieout.answering.trees import Trees
-from tieout.evaluation.questions import Example, Label
+from tieout.evaluation.question_scores import Example, Label
 from tieout.report.records import Report
+from tieout.text.glossary import Glossary
 from tieout.training.boosting import fit_trees
 
 _RAISING = """cover cover_leaf cover_own cover_near cover_literal weakest_need weakest_qualifier

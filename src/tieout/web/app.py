@@ -9,11 +9,11 @@ from fastapi.exceptions import RequestValidationError
 from starlette.requests import ClientDisconnect
 
 from tieout.errors import InputError
-from tieout.export.entries import Entry, answer_entries, check_entries
-from tieout.export.records import Record, fact_record
-from tieout.export.workbook import workbook_bytes
+from tieout.export.answer_entries import Entry, answer_entries, check_entries
+from tieout.export.answer_records import Record, fact_record
+from tieout.export.answer_workbook import workbook_bytes
 from tieout.report.search import search
-from tieout.report.text import plain
+from tieout.text.characters import plain
 from tieout.web import views
 from tieout.web.desk import Desk, Kind, OpenCall
 from tieout.web.guard import MAX_UPLOAD_BYTES, UPLOAD_PATH, guard, refusal

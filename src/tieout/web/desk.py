@@ -9,16 +9,16 @@ from typing import Literal, TypeVar
 
 import tieout
 from tieout.answering.answer import Answer
-from tieout.arguments.records import ArgumentMap
-from tieout.checking.records import Check
+from tieout.arguments.argument_map import ArgumentMap
+from tieout.checking.results import Check
 from tieout.errors import InputError
 from tieout.program.language import Figure, Operand, Program, Row, Step
 from tieout.readers import read_bytes
 from tieout.readers.files import is_pdf, unpack
 from tieout.readers.transcript import read_transcript_bytes
 from tieout.report.records import Fact, Report
-from tieout.report.text import plain
 from tieout.report.transcript import Transcript
+from tieout.text.characters import plain
 
 Kind = Literal["report", "call"]
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from tieout.answering.answer import Answer
-from tieout.checking.records import Statement, overall
-from tieout.export.records import Record, fact_record, shown_answer, template
+from tieout.checking.results import Statement, overall
+from tieout.export.answer_records import Record, fact_record, shown_answer, template
 from tieout.report.records import Fact, Report
 from tieout.report.transcript import Utterance
 from tieout.web.desk import Desk, OpenCall, OpenReport

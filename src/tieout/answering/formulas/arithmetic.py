@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from tieout.answering.formulas import cues
 from tieout.answering.formulas.cues import SHARE
-from tieout.answering.formulas.metrics import Namer
+from tieout.answering.formulas.named_plans import Namer
 from tieout.answering.formulas.operands import (
     completions,
     items_of,
@@ -17,8 +17,8 @@ from tieout.answering.formulas.operands import (
 from tieout.answering.formulas.plans import Applied, Bond, Combined, Noted, Number, Plan, either
 from tieout.answering.formulas.tidying import content, entries_in, without
 from tieout.answering.formulas.vocabulary import MODIFIERS, PROFITS, RATE_UNITS, WHOLE, has_any
-from tieout.answering.glossary import Entry
-from tieout.report.records import Unit
+from tieout.text.glossary import Entry
+from tieout.text.measures import Unit
 
 Options = Iterator[tuple[float, Plan]]
 

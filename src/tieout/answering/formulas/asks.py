@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from tieout.answering.formulas.when import When
-from tieout.answering.glossary import Statement
-from tieout.report.records import Unit
+from tieout.answering.formulas.question_time import When
+from tieout.text.glossary import Statement
+from tieout.text.measures import Unit
 
 Motion = Literal[
     "",

@@ -8,14 +8,15 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from tieout.answering.formulas.line_context import Place, Surroundings, head, spelled
 from tieout.answering.formulas.lines import LineItem, gather
-from tieout.answering.formulas.surroundings import Place, Surroundings, head, spelled
 from tieout.answering.formulas.values import significant_digits
 from tieout.answering.formulas.vocabulary import CONTRASTS, NEUTRAL
-from tieout.answering.glossary import Entry, Glossary, Keywords, Statement, keywords
 from tieout.answering.totals import Totals
-from tieout.report.period import Period
-from tieout.report.records import PATH_SEPARATOR, Fact, Report, Unit, last_step
+from tieout.report.records import PATH_SEPARATOR, Fact, Report, last_step
+from tieout.text.glossary import Entry, Glossary, Keywords, Statement, keywords
+from tieout.text.measures import Unit
+from tieout.text.period import Period
 
 Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]

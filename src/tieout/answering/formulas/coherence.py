@@ -6,8 +6,8 @@ from itertools import product
 
 from tieout.answering.formulas.catalog import NEAR, OWN, Catalog
 from tieout.answering.formulas.lines import LineItem
-from tieout.answering.formulas.picks import Filling, Pick
 from tieout.answering.formulas.plans import Combined
+from tieout.answering.formulas.slot_picks import Filling, Pick
 from tieout.answering.formulas.values import size_of
 
 _TOTAL_COLUMN = re.compile("total|consolidated", re.I)

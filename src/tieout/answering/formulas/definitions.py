@@ -6,12 +6,12 @@ from dataclasses import replace
 from tieout.answering.formulas import cues
 from tieout.answering.formulas.arithmetic import Arithmetic
 from tieout.answering.formulas.cues import SHARE
-from tieout.answering.formulas.metrics import Namer
+from tieout.answering.formulas.named_plans import Namer
 from tieout.answering.formulas.plans import Combined, Noted, Plan, either
 from tieout.answering.formulas.tidying import around, content, entries_in, has_arithmetic
 from tieout.answering.formulas.vocabulary import WHOLE, has_any
-from tieout.answering.glossary import Entry
-from tieout.report.records import Unit
+from tieout.text.glossary import Entry
+from tieout.text.measures import Unit
 
 _CLAUSE = cues.pattern(rf"{cues.ASIDE.pattern}|[(),?](?!\d)")
 _ASKS_ON = cues.pattern(r", (?:and )?(?:what|how|give|compute|calculate|the)\b")

@@ -6,9 +6,7 @@ from itertools import product
 
 from tieout.answering.formulas.catalog import Catalog
 from tieout.answering.formulas.coherence import coherence, odds_of_total
-from tieout.answering.formulas.features import Candidates
 from tieout.answering.formulas.lines import LineItem
-from tieout.answering.formulas.picks import Filling, Pick
 from tieout.answering.formulas.plans import (
     Applied,
     Combined,
@@ -23,6 +21,8 @@ from tieout.answering.formulas.plans import (
     Trend,
     Trended,
 )
+from tieout.answering.formulas.slot_features import Candidates
+from tieout.answering.formulas.slot_picks import Filling, Pick
 from tieout.answering.formulas.trends import is_inverted, measurable, trend_of
 from tieout.answering.formulas.values import (
     is_coarse,
@@ -32,8 +32,8 @@ from tieout.answering.formulas.values import (
     value_of,
 )
 from tieout.program.language import Call, Constant, Expression, Figure
-from tieout.report.period import DAY, Period
-from tieout.report.records import Unit
+from tieout.text.measures import Unit
+from tieout.text.period import DAY, Period
 
 Values = tuple[Expression, ...]
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 from tieout.answering.formulas import cues
 from tieout.answering.formulas.asks import MOVEMENTS, Ask
 from tieout.answering.formulas.cues import SHARE
-from tieout.answering.formulas.edits import Editor, renaming
-from tieout.answering.formulas.features import Describer
+from tieout.answering.formulas.followup_edits import Editor, renaming
+from tieout.answering.formulas.question_time import When
 from tieout.answering.formulas.reading import read
+from tieout.answering.formulas.slot_features import Describer
 from tieout.answering.formulas.tidying import content, entries_in, has_arithmetic, without
 from tieout.answering.formulas.vocabulary import BASES, WHOLE, has_any
-from tieout.answering.formulas.when import When
-from tieout.answering.glossary import keywords
-from tieout.report.period import Period
+from tieout.text.glossary import keywords
+from tieout.text.period import Period
 
 Readings = list[tuple[float, Ask]]
 

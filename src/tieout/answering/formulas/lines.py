@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 
-from tieout.answering.glossary import keywords
 from tieout.report.combine import leading_fact
-from tieout.report.periods import find_periods
 from tieout.report.records import PATH_SEPARATOR, Fact, Report, last_step
+from tieout.text.glossary import keywords
+from tieout.text.period_parser import find_periods
 
 _MAY_BE_DATED = re.compile(r"\d|quarter|year|month|week|half|ytd", re.I)
 _TOTAL = re.compile(r"\b(?:totals?|consolidated|worldwide)\b", re.I)

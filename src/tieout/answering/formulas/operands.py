@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from tieout.answering.formulas import cues
 from tieout.answering.formulas.tidying import around, content, entries_in
 from tieout.answering.formulas.vocabulary import BASES
-from tieout.answering.glossary import Glossary
-from tieout.report.numbers import find_numbers
+from tieout.text.glossary import Glossary
+from tieout.text.numbers import find_numbers
 
 
 def items_of(text: str, glossary: Glossary) -> list[str]:

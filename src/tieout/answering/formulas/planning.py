@@ -7,8 +7,10 @@ from tieout.answering.formulas.arithmetic import Arithmetic
 from tieout.answering.formulas.asks import MOVEMENTS, Ask
 from tieout.answering.formulas.cues import SHARE
 from tieout.answering.formulas.definitions import with_asides, with_definitions
-from tieout.answering.formulas.metrics import Namer
+from tieout.answering.formulas.line_features import OUTLOOK
+from tieout.answering.formulas.named_plans import Namer
 from tieout.answering.formulas.operands import completions
+from tieout.answering.formulas.plan_periods import timings
 from tieout.answering.formulas.plans import (
     Combined,
     Dated,
@@ -20,13 +22,11 @@ from tieout.answering.formulas.plans import (
     Trended,
     either,
 )
+from tieout.answering.formulas.question_time import When
 from tieout.answering.formulas.spelling import Speller
 from tieout.answering.formulas.tidying import around, content, entries_in, has_arithmetic, without
-from tieout.answering.formulas.timing import timings
-from tieout.answering.formulas.traits import OUTLOOK
-from tieout.answering.formulas.when import When
-from tieout.answering.glossary import keywords
-from tieout.report.period import DAY
+from tieout.text.glossary import keywords
+from tieout.text.period import DAY
 
 Trends = tuple[tuple[float, Trend], ...]
 

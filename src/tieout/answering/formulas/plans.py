@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from tieout.answering.glossary import Statement
-from tieout.report.period import Period
-from tieout.report.records import Unit
+from tieout.text.glossary import Statement
+from tieout.text.measures import Unit
+from tieout.text.period import Period
 
 Trend = Literal[
     "level",

@@ -6,27 +6,28 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from tieout.answering.formulas.accounting import Accounts
 from tieout.answering.formulas.asks import Ask
 from tieout.answering.formulas.catalog import Catalog
-from tieout.answering.formulas.doubts import doubt_of
-from tieout.answering.formulas.features import Describer
+from tieout.answering.formulas.chooser_signals import signals_of
 from tieout.answering.formulas.filling import Filler
 from tieout.answering.formulas.followups import Readings, follow
 from tieout.answering.formulas.lines import LineItem
-from tieout.answering.formulas.picks import Filling, Pick
 from tieout.answering.formulas.planning import plan_for
 from tieout.answering.formulas.plans import Either, Plan, Slot
 from tieout.answering.formulas.reading import read
-from tieout.answering.formulas.shapes import Shape
-from tieout.answering.formulas.signals import signals_of
-from tieout.answering.glossary import Glossary
+from tieout.answering.formulas.refusal_reasons import doubt_of
+from tieout.answering.formulas.shape_audit import Shape
+from tieout.answering.formulas.slot_features import Describer
+from tieout.answering.formulas.slot_picks import Filling, Pick
+from tieout.answering.formulas.word_audit import Accounts
 from tieout.answering.question import Doubt, Proposal, Question
 from tieout.answering.trees import Trees
 from tieout.program.execute import ProgramError, execute
 from tieout.program.language import Program, Result, flatten
 from tieout.program.units import unit_of
-from tieout.report.records import Report, Unit
+from tieout.report.records import Report
+from tieout.text.glossary import Glossary
+from tieout.text.measures import Unit
 
 MOST_PROPOSALS = 8
 _MOST_TURNS = 8

@@ -6,15 +6,17 @@ from typing import cast
 
 from tieout.answering.formulas import cues
 from tieout.answering.formulas.asks import MOVEMENTS, Ask, Measure, Motion
-from tieout.answering.formulas.clauses import (
+from tieout.answering.formulas.clause_order import (
     question_first,
     reordered,
     substance,
     with_buckets_named,
     without_chat,
 )
-from tieout.answering.formulas.comparing import is_test, with_factor, with_rival
+from tieout.answering.formulas.comparisons import is_test, with_factor, with_rival
 from tieout.answering.formulas.cues import SHARE
+from tieout.answering.formulas.long_questions import Trimmed, trim
+from tieout.answering.formulas.question_time import When, read_when
 from tieout.answering.formulas.spelling import Speller
 from tieout.answering.formulas.tidying import (
     around,
@@ -24,10 +26,9 @@ from tieout.answering.formulas.tidying import (
     tidy,
     without,
 )
-from tieout.answering.formulas.when import When, read_when
-from tieout.answering.formulas.wordy import Trimmed, trim
-from tieout.answering.glossary import Statement, keywords
-from tieout.report.records import Report, Unit
+from tieout.report.records import Report
+from tieout.text.glossary import Statement, keywords
+from tieout.text.measures import Unit
 
 _MEASURES: dict[Measure, re.Pattern[str]] = {
     "points": cues.POINTS,

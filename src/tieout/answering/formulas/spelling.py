@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 
 from tieout.answering.formulas.catalog import Catalog
 from tieout.answering.formulas.vocabulary import LOOSE, NEUTRAL, SILENT, WHOLE
-from tieout.answering.glossary import keywords
+from tieout.text.glossary import keywords
 
 _CUE_WORDS = """growth change percent percentage increase decrease compound average margin share
     divided multiplied defined subtract combined excluding including acquisition"""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tieout.answering.formulas import cues
 from tieout.answering.formulas.spelling import Speller
 from tieout.answering.formulas.vocabulary import is_loose
-from tieout.answering.glossary import Entry, Glossary, keywords
+from tieout.text.glossary import Entry, Glossary, keywords
 
 _REWRITES = tuple(
     (re.compile(pattern, re.I), replacement)

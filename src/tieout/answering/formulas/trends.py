@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 
 from tieout.answering.formulas.catalog import Catalog
-from tieout.answering.formulas.features import Candidates
 from tieout.answering.formulas.lines import LineItem
 from tieout.answering.formulas.plans import Periods, Trend, Trended
+from tieout.answering.formulas.slot_features import Candidates
 from tieout.answering.formulas.values import added
 from tieout.answering.formulas.vocabulary import PROFITS
 from tieout.program.execute import ProgramError, execute
 from tieout.program.language import Call, Constant, Expression, Figure, Row, flatten
 from tieout.program.units import unit_of
-from tieout.report.records import Unit
+from tieout.text.measures import Unit
 
 _LOSS = re.compile(r"(?<!\()\b(?:loss|deficit)\b(?!\))", re.I)
 _PAID_OUT = re.compile(

@@ -9,9 +9,9 @@ from tieout.answering.formulas.lines import LineItem
 from tieout.program.execute import ProgramError, execute
 from tieout.program.language import Call, Constant, Expression, Figure, Program, flatten, nest
 from tieout.program.units import unit_of
-from tieout.report.fiscal import FiscalCalendar
-from tieout.report.period import Period
 from tieout.report.records import Fact, Report
+from tieout.text.fiscal_calendar import FiscalCalendar
+from tieout.text.period import Period
 
 _NOT_ADDITIVE = re.compile(
     r"\b(?:average|avg|per|balance|beginning|end|ending|backlog|outstanding|headcount|employees"

@@ -1,6 +1,6 @@
 """Classes of everyday words. Financial wordings are in the glossary."""
 
-from tieout.answering.glossary import keywords
+from tieout.text.glossary import keywords
 
 RATE_UNITS = ("fraction", "ratio", "days")
 

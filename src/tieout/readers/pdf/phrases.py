@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tieout.readers.pdf.characters import BREAK
+from tieout.readers.pdf.ligatures import BREAK
 from tieout.report.records import Box
 
 CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹₩])"

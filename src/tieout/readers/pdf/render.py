@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 import pypdfium2 as pdfium
 
 from tieout.errors import InputError
-from tieout.readers.pdf.document import open_document
+from tieout.readers.pdf.opening import open_document
 
 LONG_SIDE_PIXELS = 1600
 

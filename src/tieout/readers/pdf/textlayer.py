@@ -9,7 +9,7 @@ from functools import lru_cache
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from tieout.readers.pdf.characters import LINE_END_HYPHEN, UNKNOWN
+from tieout.readers.pdf.ligatures import LINE_END_HYPHEN, UNKNOWN
 from tieout.report.records import Box
 
 DIRECTION_SAMPLES = 15

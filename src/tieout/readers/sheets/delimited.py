@@ -10,9 +10,9 @@ from tieout.errors import InputError
 from tieout.readers.blocks import Block, Cell
 from tieout.readers.files import too_large
 from tieout.readers.limits import MAX_CELLS
-from tieout.readers.sheets.cells import Row, cell_text, indent_of, is_amount
-from tieout.readers.sheets.regions import sheet_blocks
-from tieout.report.numbers import parse_number
+from tieout.readers.sheets.cell_text import Row, cell_text, indent_of, is_amount
+from tieout.readers.sheets.sheet_regions import sheet_blocks
+from tieout.text.numbers import parse_number
 
 _DELIMITERS = "\t;,"
 _SAMPLE_CHARACTERS = 50_000

@@ -3,9 +3,9 @@
 import re
 
 from tieout.readers.blocks import Cell, Text
-from tieout.readers.sheets.cells import check_area
-from tieout.report.numbers import is_nil, parse_number
-from tieout.report.periods import find_periods
+from tieout.readers.sheets.cell_text import check_area
+from tieout.text.numbers import is_nil, parse_number
+from tieout.text.period_parser import find_periods
 
 Record = dict[int, str]
 

@@ -9,7 +9,7 @@ from tieout.readers import read_blocks
 from tieout.readers.blocks import Block, Text
 from tieout.readers.files import decode, is_pdf, load, too_large, unpack
 from tieout.readers.limits import MEGABYTE
-from tieout.readers.transcript.text import parse_transcript
+from tieout.readers.transcript.layouts import parse_transcript
 from tieout.report.transcript import Transcript
 
 __all__ = ["parse_transcript", "read_transcript", "read_transcript_bytes"]

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from tieout.readers.transcript import cues
-from tieout.readers.transcript.furniture import without_furniture
-from tieout.readers.transcript.labels import Label, is_title, names_a_role, parse_label
-from tieout.readers.transcript.lines import Line, is_hard_wrapped, paragraphs_of, split_lines
+from tieout.readers.transcript import stock_phrases
+from tieout.readers.transcript.placed_lines import Line, is_hard_wrapped, paragraphs_of, split_lines
+from tieout.readers.transcript.publisher_matter import without_furniture
+from tieout.readers.transcript.speaker_labels import Label, is_title, names_a_role, parse_label
 from tieout.report.transcript import Side, Utterance
 
 _SHORTEST_OPENING = 400
@@ -73,18 +73,20 @@ class _Script:
             self._listing = False
 
     def _take_heading(self, text: str) -> bool:
-        if cues.MANAGEMENT_LIST.fullmatch(text):
+        if stock_phrases.MANAGEMENT_LIST.fullmatch(text):
             self._listing, self._listed_as = True, "management"
-        elif cues.ANALYST_LIST.fullmatch(text):
+        elif stock_phrases.ANALYST_LIST.fullmatch(text):
             self._listing, self._listed_as = True, "analyst"
-        elif cues.MIXED_LIST.fullmatch(text):
+        elif stock_phrases.MIXED_LIST.fullmatch(text):
             self._listing, self._listed_as = True, None
-        elif cues.QA_HEADING.fullmatch(text) or cues.PREPARED_HEADING.fullmatch(text):
+        elif stock_phrases.QA_HEADING.fullmatch(text) or stock_phrases.PREPARED_HEADING.fullmatch(
+            text
+        ):
             self._listing, self._listed_as = False, None
             # A table of contents names the section before anyone has spoken.
             has_begun = any(speech.label and speech.lines for speech in self.speeches[-3:])
-            self._in_qa |= has_begun and bool(cues.QA_HEADING.fullmatch(text))
-        elif cues.END_OF_CALL.fullmatch(text):
+            self._in_qa |= has_begun and bool(stock_phrases.QA_HEADING.fullmatch(text))
+        elif stock_phrases.END_OF_CALL.fullmatch(text):
             self._ended = True
         else:
             return False
@@ -97,7 +99,7 @@ def _is_list_entry(line: Line) -> bool:
 
 def _is_job_line(line: Line, label: Label | None) -> bool:
     """Some publishers print the title on the line below the name."""
-    is_speaker = label and (label.speech_at or cues.OPERATOR.fullmatch(label.name))
+    is_speaker = label and (label.speech_at or stock_phrases.OPERATOR.fullmatch(label.name))
     return not is_speaker and is_title(line.text) and names_a_role(line.text)
 
 

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 from torch import Tensor
 
-from tieout.answering.decode import Context, encoder_inputs
-from tieout.answering.layout import Speller
+from tieout.answering.beam_search import Context, encoder_inputs
+from tieout.answering.encoder_input import Speller
 from tieout.program.grammar import Grammar
 from tieout.training.answerer.samples import Sample
 

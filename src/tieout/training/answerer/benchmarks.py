@@ -7,15 +7,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tieout.answering.query import Convention
 from tieout.answering.question import Question
-from tieout.evaluation.files import records_of
+from tieout.answering.question_terms import Convention
+from tieout.evaluation.dataset_files import records_of
 from tieout.evaluation.gold import find_printed, gold_program
 from tieout.evaluation.pages import Conversation, Turn, load_conversations, page_report
 from tieout.program.execute import ProgramError
 from tieout.program.language import Constant, Expression
-from tieout.report.numbers import parse_number
 from tieout.report.records import Report
+from tieout.text.numbers import parse_number
 from tieout.training.answerer.examples import Example, from_arithmetic
 
 _COUNTING_CONSTANTS = {"1", "2", "3", "4", "5", "100"}

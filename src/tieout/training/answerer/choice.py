@@ -9,12 +9,12 @@ import torch
 
 from tieout.answering.choose import Chooser, signal_matrix
 from tieout.answering.generator import Generator
-from tieout.answering.glossary import Glossary
-from tieout.answering.options import Option, Proposers
+from tieout.answering.pooling import Option, Proposers
 from tieout.answering.question import Question
 from tieout.answering.trees import Trees
-from tieout.evaluation.questions import Example, Label
+from tieout.evaluation.question_scores import Example, Label
 from tieout.program.language import Program
+from tieout.text.glossary import Glossary
 from tieout.training.boosting import fit_trees
 
 _RAISING = """formula_score generator_score generator_shares_operands formula_shares_operands margin

@@ -5,8 +5,8 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tieout.answering.query import Convention
 from tieout.answering.question import Question
+from tieout.answering.question_terms import Convention
 from tieout.evaluation.official import printed_value
 from tieout.program.execute import ProgramError, full_value
 from tieout.program.language import (

@@ -6,17 +6,17 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import islice, product
 
-from tieout.answering.glossary import keywords
-from tieout.answering.query import given_in
 from tieout.answering.question import Question
-from tieout.evaluation import questions
-from tieout.evaluation.questions import Cited, Label
+from tieout.answering.question_terms import given_in
+from tieout.evaluation import question_scores
+from tieout.evaluation.question_scores import Cited, Label
 from tieout.program.execute import ProgramError, execute
 from tieout.program.grammar import CONSTANTS, MAX_STEPS
 from tieout.program.language import Call, Constant, Expression, Figure, Program, flatten, nest
-from tieout.report.numbers import find_numbers, parse_number
-from tieout.report.periods import heading_period
 from tieout.report.records import Fact, Report
+from tieout.text.glossary import keywords
+from tieout.text.numbers import find_numbers, parse_number
+from tieout.text.period_parser import heading_period
 from tieout.training.answerer.examples import Example, from_arithmetic
 
 _SCALES = (0.01, 100, 1e3, 1e6, 1e9, 1e12)
@@ -24,7 +24,7 @@ _FACTS_TRIED = 3
 _PROGRAMS_TRIED = 64
 
 
-def labelled_examples(labelled: Iterable[questions.Example]) -> Iterator[Example]:
+def labelled_examples(labelled: Iterable[question_scores.Example]) -> Iterator[Example]:
     """Those that have no answer, or whose formula gives their answer from the report's facts."""
     known: dict[tuple[str, Question], Program | None] = {}
     for each in labelled:

@@ -11,18 +11,18 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer, PreTrainedModel
 
-from tieout.answering.decode import Arrays, Network, beam_search
+from tieout.answering.beam_search import Arrays, Network, beam_search
+from tieout.answering.encoder_input import POINTER_FEATURES
 from tieout.answering.generator import DECODER_FILE, ENCODER_FILE, pool
-from tieout.answering.layout import POINTER_FEATURES
 from tieout.program.execute import same_result
 from tieout.program.grammar import FIRST_MEMORY, NONE, RESERVED, START
 from tieout.training.answerer import losses
 from tieout.training.answerer.batches import Noise, collate
 from tieout.training.answerer.examples import reading
-from tieout.training.answerer.network import ENCODED, Generator
+from tieout.training.answerer.generator_network import ENCODED, Generator
 from tieout.training.answerer.recipe import Recipe
 from tieout.training.answerer.samples import Sample
-from tieout.training.export import export_int8
+from tieout.training.onnx_export import export_int8
 
 _AXES = {
     "ids": {1: "tokens"},

@@ -21,9 +21,9 @@ from tieout.answering.retrieve import (
 from tieout.training.answerer.learner import best_device, load_backbone
 from tieout.training.answerer.recipe import Recipe
 from tieout.training.answerer.samples import Described
-from tieout.training.export import export_int8
 from tieout.training.folders import Log
 from tieout.training.loop import Loop, Pace
+from tieout.training.onnx_export import export_int8
 
 _NEGATIVES_PER_POSITIVE = 3
 _LINES_RECALLED = 3

@@ -8,16 +8,16 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from tieout.answering.features import Candidates, describe
-from tieout.answering.glossary import Glossary
-from tieout.answering.index import Index
-from tieout.answering.layout import POINTER_FEATURES, Evidence, Layout
-from tieout.answering.query import Convention, Query
+from tieout.answering.encoder_input import POINTER_FEATURES, Evidence, Layout
+from tieout.answering.fact_features import Candidates, describe
+from tieout.answering.question_terms import Convention, Query
 from tieout.answering.retrieve import Retriever
 from tieout.answering.trees import Trees
+from tieout.answering.word_index import Index
 from tieout.program.execute import ProgramError, execute
 from tieout.program.grammar import END, NONE, RESERVED, Grammar, operator_token
 from tieout.program.language import Constant, Figure, Operand, Program, Result, Row
+from tieout.text.glossary import Glossary
 from tieout.training.answerer.examples import Example, canonical, interchangeable, reading
 from tieout.training.boosting import fit_trees
 

@@ -9,14 +9,14 @@ from statistics import fmean
 import torch
 from transformers import AutoTokenizer
 
+from tieout.answering.encoder_input import Layout, Speller
+from tieout.answering.fact_relations import relations
 from tieout.answering.generator import RANKER_FILE, OnnxNetwork
-from tieout.answering.layout import Layout, Speller
 from tieout.answering.retrieve import Retriever
-from tieout.answering.traits import relations
 from tieout.answering.trees import Trees
 from tieout.modelfolder import ModelFolder, write_config
 from tieout.training.answerer.batches import schedule
-from tieout.training.answerer.corpus import Corpus
+from tieout.training.answerer.datasets import Corpus
 from tieout.training.answerer.learner import Learner, accuracy
 from tieout.training.answerer.recipe import Recipe, Stage
 from tieout.training.answerer.retriever import train_retriever

@@ -5,19 +5,19 @@ from itertools import islice
 from random import Random
 from typing import TypeVar
 
-from tieout.answering.glossary import Glossary
 from tieout.answering.question import Question
 from tieout.program.language import Program
 from tieout.report.records import Report
+from tieout.text.glossary import Glossary
 from tieout.training.answerer.examples import Example
-from tieout.training.generated.asks import Ask, program_of
-from tieout.training.generated.book import Book
-from tieout.training.generated.drafts import Drafter, Unsuited, needed
-from tieout.training.generated.follow import Follower
+from tieout.training.generated.analyst_names import shared_labels
+from tieout.training.generated.askables import Book
+from tieout.training.generated.first_questions import Drafter, Unsuited, needed
+from tieout.training.generated.follow_ups import Follower
 from tieout.training.generated.items import Items
-from tieout.training.generated.misses import Misser, Peers
-from tieout.training.generated.naming import shared_labels
-from tieout.training.generated.spans import span_of
+from tieout.training.generated.meanings import Ask, program_of
+from tieout.training.generated.near_misses import Misser, Peers
+from tieout.training.generated.quarter_spans import span_of
 from tieout.training.generated.voice import Voice
 
 __all__ = ["generate"]

@@ -4,11 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from tieout.answering.glossary import Entry, Glossary
 from tieout.report.records import Fact
-from tieout.training.generated.lines import Bag, Ledger, Line, bag, merged, tag_words
-from tieout.training.generated.prose import STAFF
-from tieout.training.generated.spans import Span
+from tieout.text.glossary import Entry, Glossary
+from tieout.training.generated.askable_lines import Bag, Ledger, Line, bag, merged, tag_words
+from tieout.training.generated.prose_figures import STAFF
+from tieout.training.generated.quarter_spans import Span
 from tieout.training.generated.wording import WORDING, pattern
 
 Found = tuple[Line, dict[Span, Fact]]

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import reduce
 
 from tieout.program.language import Call, Expression, Figure
-from tieout.report.records import Fact, Unit
-from tieout.training.generated.lines import Line
-from tieout.training.generated.spans import Span
+from tieout.report.records import Fact
+from tieout.text.measures import Unit
+from tieout.training.generated.askable_lines import Line
+from tieout.training.generated.quarter_spans import Span
 
 Reader = Callable[[Span], Expression | None]
 

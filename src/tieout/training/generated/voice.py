@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from random import Random
 
-from tieout.training.generated.asks import QUOTIENTS, Ask
-from tieout.training.generated.book import Book
+from tieout.training.generated.analyst_names import abbreviated, company_name, mistyped
+from tieout.training.generated.askables import Book
+from tieout.training.generated.meanings import QUOTIENTS, Ask
 from tieout.training.generated.measures import Measure
-from tieout.training.generated.naming import abbreviated, company_name, mistyped
-from tieout.training.generated.spans import Said, Span, Speller
+from tieout.training.generated.quarter_spans import Said, Span, Speller
 from tieout.training.generated.wording import WORDING, draw_form, tidy
 
 _STYLE = WORDING["style"]

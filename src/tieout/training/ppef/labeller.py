@@ -10,9 +10,9 @@ import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from tieout.errors import InputError
-from tieout.evaluation.labels import LabelScores, score_labels
+from tieout.evaluation.label_scores import LabelScores, score_labels
 from tieout.modelfolder import ModelFolder, write_config
-from tieout.training.ppef.data import LABELS, Example, Task
+from tieout.training.ppef.finarg1 import LABELS, Example, Task
 from tieout.training.ppef.prompts import (
     Instruction,
     concluded_label,

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from tieout.training.ppef.data import LABELS, Example, Task
+from tieout.training.ppef.finarg1 import LABELS, Example, Task
 
 Instruction = Literal["none", "short", "long"]
 

@@ -1,0 +1,1 @@
+"""What surrounds the numbers: the cover, headings, captions and running heads."""

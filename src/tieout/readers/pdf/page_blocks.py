@@ -1,0 +1,84 @@
+"""A PDF file as text blocks and grids."""
+
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+import pypdfium2 as pdfium
+
+from tieout.readers.blocks import Block, Cell, Grid, Text
+from tieout.readers.pdf.clipping import without_cut_numbers
+from tieout.readers.pdf.legibility import Fault, check_faults, fault_of
+from tieout.readers.pdf.ligatures import BREAK, mend_breaks, vocabulary_of
+from tieout.readers.pdf.opening import open_document
+from tieout.readers.pdf.page_lines import page_lines
+from tieout.readers.pdf.paragraphs import SHORTEST_FULL_LINE, paragraphs
+from tieout.readers.pdf.phrase_cutting import page_phrases
+from tieout.readers.pdf.phrases import Line
+from tieout.readers.pdf.reading_order import in_reading_order
+from tieout.readers.pdf.running_heads import without_furniture
+from tieout.readers.pdf.table_grids import table_grid
+from tieout.readers.pdf.table_regions import split_regions
+from tieout.readers.pdf.textlayer import TextLayer, turn_box
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    lines: list[Line]
+    fault: Fault | None
+    size: tuple[float, float]
+    turns_to_shown: int
+
+
+def read_pdf(data: bytes, name: str) -> list[Block]:
+    """Paragraphs and grids in reading order, each with its page and box."""
+    with open_document(data, name) as document:
+        pages = [_read_page(document, number) for number in range(1, len(document) + 1)]
+    check_faults([page.fault for page in pages], any(page.lines for page in pages), name)
+    cleaned = without_furniture([page.lines for page in pages])
+    blocks = lay_out_lines([line for lines in cleaned for line in in_reading_order(lines)])
+    # Boxes are for the page as a viewer shows it, even where its text runs sideways.
+    for part in _parts(blocks):
+        if part.box and part.page and (page := pages[part.page - 1]).turns_to_shown:
+            part.box = turn_box(part.box, page.size, page.turns_to_shown)
+    return blocks
+
+
+def lay_out_lines(lines: list[Line]) -> list[Block]:
+    """Paragraphs and grids from lines that are in reading order."""
+    prose = [line for line in lines if len(line.phrases[0].text) > SHORTEST_FULL_LINE] or lines
+    body_height = median([line.height for line in prose] or [0.0])
+    gaps = (a.gap_to(b) for a, b in pairwise(lines) if b.phrases[0].text[0].islower())
+    usual_gap = median([gap for gap in gaps if gap is not None] or [0.0])
+    blocks: list[Block] = []
+    for region in split_regions(lines):
+        if region.prose:
+            blocks += paragraphs(region.prose, body_height, usual_gap)
+        if region.table:
+            blocks.append(table_grid(region.table))
+    _mend_broken_words(_parts(blocks))
+    return blocks
+
+
+def _read_page(document: pdfium.PdfDocument, number: int) -> Page:
+    with closing(document[number - 1]) as page:
+        layer = TextLayer(page)
+        text = without_cut_numbers(layer)
+        fault = fault_of(page, layer.text) or (None if text == layer.text else "cut")
+        lines = [] if fault == "garbled" else page_lines(page_phrases(layer, text), number)
+        return Page(lines, fault, layer.size, layer.turns_to_shown)
+
+
+def _parts(blocks: list[Block]) -> list[Cell | Text]:
+    parts: list[Cell | Text] = []
+    for block in blocks:
+        parts += [c for row in block.rows for c in row] if isinstance(block, Grid) else [block]
+    return parts
+
+
+def _mend_broken_words(parts: list[Cell | Text]) -> None:
+    broken = [part for part in parts if BREAK in part.text]
+    vocabulary = vocabulary_of(part.text for part in parts) if broken else set()
+    for part in broken:
+        part.text = mend_breaks(part.text, vocabulary)

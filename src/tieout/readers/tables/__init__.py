@@ -1,0 +1,1 @@
+"""The one table interpreter: a grid from any format becomes facts with labels, dates and scales."""

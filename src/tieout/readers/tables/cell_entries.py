@@ -1,0 +1,88 @@
+"""A row's cells as entries: "$", "(1,250" and ")" in three cells are one number."""
+
+import re
+from dataclasses import dataclass, replace
+
+from tieout.readers.blocks import Cell
+from tieout.text.number_words import CURRENCY_SIGNS
+from tieout.text.numbers import Number, find_numbers, is_nil, parse_number
+
+_OPENERS = frozenset(
+    {"(", *(sign + bracket for sign in CURRENCY_SIGNS for bracket in ("", "(", " ("))}
+) | {"($"}
+_CLOSERS = re.compile(
+    r"\)?\s?(?:%|x|pts?\.?|ppts?|pp|bps?|¢)?\s?\)?(?:\s?\([a-z]\)|\*+)*", re.IGNORECASE
+)
+_NO_VALUE = re.compile(r"n\.?/?[am]\.?(?:\s?%)?|\*+|#|nmf", re.IGNORECASE)
+YEAR = re.compile(r"(?:19[5-9]|20\d)\d(?:\s?(?:\(\w\)|\*+))*")
+_RULE = re.compile(r"[-_=─━\s]{4,}")
+_RANGE = re.compile(
+    r"[$(]*\s?\d[\d.,]*\s?[%)]*\s?(?:-|–|—|to)\s?[$(]*\s?\d[\d.,]*\s?[%)]*(?: \w+)?"
+)
+
+
+@dataclass(slots=True)
+class Entry:
+    """A cell with its "$" and ")" joined on."""
+
+    cell: Cell
+    number: Number | None
+    left: int
+    """The grid column at which it starts, counting its currency sign."""
+    is_value: bool
+    """A number, a range, a dash or "n/a"."""
+    is_year: bool
+
+    @property
+    def right(self) -> int:
+        return self.cell.column + self.cell.span
+
+    @property
+    def is_amount(self) -> bool:
+        has_digits = self.number is not None or any(map(str.isdigit, self.cell.text))
+        return self.is_value and not self.is_year and has_digits
+
+
+def entries_of(cells: list[Cell], decimal_comma: bool) -> list[Entry]:
+    entries: list[Entry] = []
+    for cell in cells:
+        text, last = cell.text, entries[-1] if entries else None
+        if (
+            last
+            and last.is_value
+            and len(text) <= 8
+            and _CLOSERS.fullmatch(text)
+            and not last.is_year
+        ):
+            joined = replace(
+                last.cell, text=last.cell.text + (" " if text[0].isalpha() else "") + text
+            )
+            entries[-1] = _entry(joined, last.left, decimal_comma)
+        elif last and last.cell.text.lower() in _OPENERS:
+            sign = last.cell.text
+            whole = Cell(
+                sign + text, cell.column, cell.span, 0, cell.bold, cell.tags, cell.box, cell.page
+            )
+            entry = _entry(whole, last.left, decimal_comma)
+            if entry.is_value:
+                entries[-1] = entry
+            else:
+                entries.append(_entry(cell, cell.column, decimal_comma))
+        elif text and not (len(text) > 3 and _RULE.fullmatch(text)):
+            entries.append(_entry(cell, cell.column, decimal_comma))
+    return entries
+
+
+def _entry(cell: Cell, left: int, decimal_comma: bool) -> Entry:
+    text = cell.text
+    number = parse_number(text, decimal_comma)
+    is_value = (
+        number is not None
+        or is_nil(text)
+        or _NO_VALUE.fullmatch(text) is not None
+        or (
+            _RANGE.fullmatch(text) is not None
+            and any(n.unit or n.decimals for n in find_numbers(text))
+        )
+    )
+    return Entry(cell, number, left, is_value, bool(number and YEAR.fullmatch(text)))

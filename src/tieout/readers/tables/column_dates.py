@@ -1,0 +1,139 @@
+"""The period under each column, from its heads, the stub's head and the caption."""
+
+import re
+from collections.abc import Sequence
+from functools import reduce
+from itertools import pairwise
+from typing import NamedTuple
+
+from tieout.readers.basis import is_change_column, without_comparing_banner
+from tieout.readers.tables.balance_rows import balance_at, edge_of, falls_due, nature_of
+from tieout.readers.tables.clock import Frame
+from tieout.readers.tables.column_heads import Head, Heads
+from tieout.readers.tables.head_times import completed, has_length, is_a_date, timing_of
+from tieout.text.period import Period
+from tieout.text.period_parser import Mention, locate_periods
+
+Periods = Sequence[Period | None]
+
+_SHARE_OF = re.compile(r"%|percent|per share")
+_VINTAGE = re.compile(r"originat|program|restructuring plan|vintage|matur|due\b|expir")
+_BOTH = re.compile(r"(?:at|as of) (?:and|or) for")
+_WIDEST_GROUP = 8
+
+
+class ColumnDates(NamedTuple):
+    """The periods under the columns, for each kind of row. The stub takes the first column's."""
+
+    as_worded: Periods
+    balances: Periods
+    flows: Periods
+    """Balances and flows differ from what is worded only where the wording leaves it open."""
+    spans: Periods
+    """For rows that cannot be balances."""
+
+
+class ColumnDater:
+    def __init__(self, heads: Heads, frame: Frame) -> None:
+        self.frame = frame
+        columns = without_comparing_banner(heads.columns[1:])
+        self.heads = [" ".join(head) for head in columns]
+        stubs = [said for line in reversed(heads.columns[0]) if (said := timing_of(line).mention)]
+        self.stub = reduce(completed, stubs) if stubs else None
+        self.is_schedule = frame.has_schedules and any(map(falls_due, self.heads))
+        self.mentions = [None if self.is_schedule else _mention_of(h) for h in columns]
+        self._known: dict[Mention | None, ColumnDates] = {}
+
+    @property
+    def name_years(self) -> bool:
+        return any(mention and mention.has_year for mention in self.mentions)
+
+    def dates(self, row: Mention | None) -> ColumnDates:
+        """`row` is what a row, or the heading above it, says about time."""
+        if row not in self._known:
+            said = self._said(row)
+            worded = [self.frame.period(mention) for mention in said]
+            quarterly = _are_quarters_apart(worded)
+            columns = [
+                self._readings(head, mention, period, quarterly) if period else (None,) * 4
+                for head, mention, period in zip(self.heads, said, worded, strict=True)
+            ]
+            self._known[row] = ColumnDates(*zip(columns[0], *columns, strict=True))
+        return self._known[row]
+
+    def _readings(
+        self, head: str, said: Mention | None, period: Period, quarterly: bool
+    ) -> tuple[Period, Period, Period, Period]:
+        """One column's share of `ColumnDates`."""
+        clock = self.frame.clock
+        balance, span = Period(None, period.end), self._span(period, said, quarterly)
+        edge = edge_of(head)
+        if edge and edge != "dated":
+            balance = balance_at(head, edge, span, clock)
+            return balance, balance, balance, balance
+        if self.is_schedule or (said and said.year and period == clock.today):
+            return balance, balance, balance, span
+        if _BOTH.search(head.lower()):
+            return span, balance, span, span
+        if said and (said.at_date or has_length(said)):
+            return period, period, period, span
+        return period, balance, period if nature_of((), head) == "balance" else span, span
+
+    def _span(self, period: Period, said: Mention | None, quarterly: bool) -> Period:
+        calendar = self.frame.clock.calendar
+        if period.start and (said or not self.frame.is_flow_statement):
+            return period
+        return calendar.ending(period.end, 3) if quarterly else calendar.year_to_date(period.end)
+
+    def _said(self, row: Mention | None) -> list[Mention | None]:
+        """For each column, all that is said about its period."""
+        own = self.mentions
+        if is_a_date(row):
+            # Then "2012 authorization" over a column names a thing, and not a period.
+            own = [None if mention and mention.is_bare_year else mention for mention in own]
+        dated = {mention for mention in own if mention and mention.has_year}
+        # "Fair value at December 31, 2024" dates the columns for the levels beside it.
+        common = next(filter(is_a_date, dated), None) if len(dated) == 1 else None
+        said: list[Mention | None] = []
+        group: list[Mention] = []
+        after_change = False
+        for head, mention in zip(self.heads, own, strict=True):
+            has_year = mention is not None and mention.has_year
+            if is_change_column(head) and (group or has_year) and not (row and row.has_year):
+                said.append(self._later(head, mention, group))
+                after_change = True
+            elif not has_year and group and _SHARE_OF.search(head.lower()):
+                said.append(group[-1])
+            else:
+                said.append(whole := self.frame.complete((mention or common, row, self.stub)))
+                if whole and has_year:
+                    group = [whole] if after_change else [*group[1 - _WIDEST_GROUP :], whole]
+                after_change = False
+        return said
+
+    def _later(self, head: str, own: Mention | None, group: list[Mention]) -> Mention | None:
+        """A change belongs to the later of the periods that it names, or else that precede it."""
+        frame, clock = self.frame, self.frame.clock
+        named = locate_periods(head, clock.calendar, clock.period) if own and own.has_year else []
+        if len(named) > 1 or not group:
+            later = max(named, key=lambda pair: pair[1].end)[0] if named else own
+            return frame.complete((later, own, self.stub))
+        alike = [said for said in group if own and own.months == said.months]
+        alike = alike or [said for said in group if said.months == group[-1].months]
+        ends = {said: period.end for said in alike if (period := frame.period(said))}
+        return max(ends, key=ends.__getitem__) if ends else None
+
+
+def _mention_of(head: Head) -> Mention | None:
+    text = " ".join(head)
+    timing = timing_of(text)
+    if timing.has_year:
+        return None if _VINTAGE.search(text.lower()) and not timing.has_day else timing.mention
+    # Joined, "2022" over "Shares" reads as a count.
+    parts = [t.mention for t in map(timing_of, head) if t.mention and t.has_year and t.is_whole]
+    return completed(parts[0], timing.mention) if parts else timing.mention
+
+
+def _are_quarters_apart(periods: Periods) -> bool:
+    ends = sorted({period.end for period in periods if period})
+    return len(ends) > 2 and any(80 < (b - a).days < 100 for a, b in pairwise(ends))

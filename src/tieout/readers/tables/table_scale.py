@@ -1,0 +1,201 @@
+"""Which scale holds for a table, and what the "$" and "%" on its first numbers say of the rest."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from tieout.readers.outline.surroundings import Surroundings
+from tieout.readers.tables.cell_units import Measure, Setting, measure, share_measure
+from tieout.readers.tables.column_heads import Heads
+from tieout.readers.tables.grid_shape import Row
+from tieout.readers.tables.row_labels import Path
+from tieout.readers.tables.scale_notes import (
+    ScaleNote,
+    is_only_a_note,
+    scale_note,
+    with_brackets_closed,
+)
+from tieout.readers.tables.unit_clues import (
+    Clue,
+    Kind,
+    column_clue,
+    kind_of,
+    names_an_amount,
+    row_clue,
+    speaks_of_money,
+)
+from tieout.text.numbers import Number
+
+_WHOLE_STOCK = re.compile(r"weighted|basic|diluted|common|balance", re.IGNORECASE)
+# The value of $100 invested, and the pay of officers, are printed in whole dollars.
+_WHOLE_DOLLARS = re.compile(
+    r"total (?:\w+ )?return(?! swap)|performance graph|\$100 (?!million|billion)|compensation table"
+    r"|^item 1[0-4]|audit fees|salary\b(?! (?:incr|grow|scale|cont))|\(\$\)",
+    re.IGNORECASE,
+)
+_AWARDS = re.compile(r"vested|forfeit|granted", re.IGNORECASE)
+_MOST_AWARDS = 1.5e9
+_LONGEST_TITLE = 200
+_LARGEST_PERCENTAGE = 1000
+
+
+class Scaler:
+    """Measures the numbers under one set of heads, row by row from the top."""
+
+    def __init__(
+        self,
+        heads: Heads,
+        body: Sequence[tuple[Row, Path]],
+        around: Surroundings,
+        signs_are_usual: bool,
+        footnotes: Mapping[str, ScaleNote],
+    ) -> None:
+        self.footnotes = footnotes
+        self.heading_note: ScaleNote | None = None
+        self.body = [(row, path) for row, path in body if row.kind == "data"]
+        self.columns = [column_clue(head) for head in heads.columns]
+        self.marks: dict[int, tuple[Kind | None, int]] = {}
+        numbers = [(c, e.number) for row, _ in self.body for c, e in row.values.items() if e.number]
+        self.signed = {column for column, number in numbers if number.currency}
+        self.sign = next((number.currency for _, number in numbers if number.currency), None)
+        notes = _notes(heads, around, self.signed)
+        self.things_note = next((n for n in notes if self.sign and n.is_for_things), None)
+        notes = [note for note in notes if note is not self.things_note]
+        self.stated = next((note for note in notes if note.amounts), None)
+        note = self.stated or self._carried(around, signs_are_usual)
+        is_money = bool(self.sign or note) or any("($)" in clue.words for clue in self.columns)
+        if notes and notes[0].amounts is None:
+            note = replace(notes[0], amounts=note.amounts if note else None)
+        decimals = _usual_decimals([number for _, number in numbers])
+        kind = self._kind(heads, around.title)
+        self.setting = Setting(
+            note,
+            is_money,
+            decimals if self.stated else min(decimals, 1),
+            kind,
+            # Shares come whole, so a count with one decimal is scaled.
+            self._shares(note or (around.carried_note if decimals == 1 else None), kind),
+            self._counts(notes),
+            not (self.signed and speaks_of_money(around.title)),
+        )
+
+    @property
+    def currency(self) -> str | None:
+        return self.sign or (self.setting.note.currency if self.setting.note else None)
+
+    def pass_heading(self, text: str) -> None:
+        """A scale on a line of its own holds for the rest of the table."""
+        if self.sign:
+            self.marks.clear()
+        note = scale_note(text)
+        self.heading_note = None if is_only_a_note(text) else note
+        if note and note.amounts and (is_only_a_note(text) or not self.setting.note):
+            shares = self._shares(note, self.setting.kind)
+            self.setting = replace(self.setting, note=note, is_money=True, shares=shares)
+            self.stated = self.stated or note
+
+    def measure(self, number: Number, row: Row, clue: Clue, column: int) -> Measure:
+        marked = self._column_mark(column, number) or _row_mark(row, number)
+        if clue.note is None and (self.footnotes or self.heading_note or self.things_note):
+            clue = clue._replace(note=self._row_note(row, clue))
+        return measure(number, clue, self.columns[column], self.setting, marked)
+
+    def _row_note(self, row: Row, clue: Clue) -> ScaleNote | None:
+        """From a footnote, or from a heading such as "Lines (000):" even past its total."""
+        if any(e.number and e.number.currency for e in row.entries) or names_an_amount(clue.words):
+            self.heading_note = None
+            return self.footnotes.get(row.stub_text[-3:])
+        return self.footnotes.get(row.stub_text[-3:], self.heading_note or self.things_note)
+
+    def _carried(self, around: Surroundings, signs_are_usual: bool) -> ScaleNote | None:
+        words = " ".join((around.section, around.title, *(c.words for c in self.columns[1:9])))
+        # Without a currency sign, a table that states no scale may well be counting things.
+        is_money = self.sign or around.nth or not signs_are_usual or self._lists_amounts()
+        return around.carried_note if is_money and not _WHOLE_DOLLARS.search(words) else None
+
+    def _lists_amounts(self) -> bool:
+        """Whether a good part of the rows, or of the columns, are named for amounts of money."""
+        rows = [row_clue(path) for _, path in self.body]
+        named = ([names_an_amount(c.words) for c in clues] for clues in (rows, self.columns[1:]))
+        return any(3 * sum(flags) > len(flags) for flags in named)
+
+    def _counts(self, notes: list[ScaleNote]) -> Measure:
+        """A scale covers counts only in a table that holds nothing else."""
+        rows = (row_clue(path) for _, path in self.body)
+        has_money = self.sign or any(speaks_of_money(clue.words) for clue in rows)
+        if not notes or not notes[0].amounts or notes[0].currency or has_money:
+            return Measure(1.0, "count")
+        return Measure(notes[0].amounts, "count", notes[0].source)
+
+    def _column_mark(self, column: int, number: Number) -> Kind | None:
+        if number.currency:
+            self.marks[column] = "amount", number.decimals
+        elif column not in self.marks and (number.number or number.unit):
+            is_percent = number.scale == 0.01 and (number.decimals or column not in self.signed)
+            self.marks[column] = "percent" if is_percent else None, number.decimals
+        kind, decimals = self.marks.get(column, (None, 0))
+        return None if kind == "percent" and not _could_be_percent(number, decimals) else kind
+
+    def _kind(self, heads: Heads, title: str) -> Kind | None:
+        """What the stub's head or the title says that all the numbers are."""
+        possible = ["per_share"] if self.sign else ["shares", "count", "per_share"]
+        possible += [] if self.sign or self.stated else ["percent"]
+        texts = (*with_brackets_closed(heads.columns[0])[-1:], title[:_LONGEST_TITLE])
+        kinds = (kind_of(text) for text in texts if not is_only_a_note(text))
+        return next((kind for kind in kinds if kind in possible), None)
+
+    def _shares(self, note: ScaleNote | None, kind: Kind | None) -> Measure:
+        columns = {n for n, clue in enumerate(self.columns) if "shares" in (kind, clue.kind)}
+        counts = [
+            (abs(entry.number.number), path)
+            for row, path in self.body
+            if (whole_row := row_clue(path).kind == "shares") or columns
+            for column, entry in row.values.items()
+            if entry.number and not entry.number.currency and (whole_row or column in columns)
+        ]
+        largest, path = max(counts, default=(0.0, ()))
+        found = share_measure(note, largest, _WHOLE_STOCK.search(" ".join(path)) is not None)
+        are_awards = any(_AWARDS.search(" ".join(path)) for _, path in counts)
+        is_too_many = are_awards and largest * found.scale > _MOST_AWARDS
+        return Measure(1.0, "count") if is_too_many and found.scale < 1e6 else found
+
+
+def _notes(heads: Heads, around: Surroundings, signed: set[int]) -> list[ScaleNote]:
+    """Nearest first. A note over only some columns may be a wide head that misses the others."""
+    stub = reversed(with_brackets_closed(heads.columns[0]))
+    if notes := [note for note in (*map(scale_note, stub), around.note) if note]:
+        return notes
+    over_columns = [
+        (column, note)
+        for column, head in enumerate(heads.columns)
+        for part in head
+        if column and is_only_a_note(part) and (note := scale_note(part)) and note.amounts
+    ]
+    if not over_columns:
+        return []
+    first, note = over_columns[0]
+    # Over the last few columns of a table with no amounts, it is about floor space or the like.
+    is_for_things = 3 * first > 2 * len(heads.columns) and not (signed or note.currency)
+    # The causes of a change may be in billions beside amounts in the report's own scale.
+    usual = around.carried_note
+    is_aside = first > 2 and over_columns[-1][0] == len(heads.columns) - 1
+    return [] if is_for_things or (is_aside and usual and usual.amounts != note.amounts) else [note]
+
+
+def _usual_decimals(numbers: Sequence[Number]) -> int:
+    counts = Counter(number.decimals for number in numbers if number.scale is None)
+    return min((places for places, n in counts.items() if 5 * n >= counts.total()), default=0)
+
+
+def _row_mark(row: Row, number: Number) -> Kind | None:
+    """Some reports print "%" only after the first number of a row."""
+    first = row.entries[0].number
+    if first and first.scale == 0.01 and first.decimals:
+        return "percent" if _could_be_percent(number, first.decimals) else None
+    return None
+
+
+def _could_be_percent(number: Number, decimals: int) -> bool:
+    size = abs(number.number)
+    return size < _LARGEST_PERCENTAGE and (number.decimals == decimals or not size)

@@ -1,0 +1,59 @@
+"""Turns of a transcript that names no speakers, such as the output of speech recognition."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from tieout.readers.transcript import stock_phrases
+from tieout.report.transcript import Section, Side, Turn, Utterance
+
+_SHORTEST_QUESTION = 4
+# How many sentences an analyst may speak without asking anything.
+_AFTER_A_HAND_OVER = 12
+_BEFORE_A_QUESTION = 8
+_BETWEEN_QUESTIONS = 2
+
+
+def asks(sentence: str) -> bool:
+    """Whether a sentence puts a question, unlike "Brian?" or "It grew, right?"."""
+    is_question = sentence.endswith("?") and len(sentence.split()) >= _SHORTEST_QUESTION
+    return bool(stock_phrases.ASKING.search(sentence)) or (
+        is_question and not stock_phrases.TAG_QUESTION.search(sentence)
+    )
+
+
+def infer_turns(paragraphs: Sequence[Sequence[Utterance]]) -> list[Turn]:
+    placed = [(number, s) for number, paragraph in enumerate(paragraphs) for s in paragraph]
+    sides = _sides([sentence.text for _, sentence in placed])
+    turns = []
+    section: Section = "prepared"
+    analyst = None
+    for side, run in groupby(zip(sides, placed, strict=True), key=lambda pair: pair[0]):
+        by_paragraph = groupby((place for _, place in run), key=lambda place: place[0])
+        own = tuple(tuple(sentence for _, sentence in group) for _, group in by_paragraph)
+        section = "qa" if side == "analyst" else section
+        turns.append(Turn(analyst if side == "analyst" else None, None, side, section, own))
+        if side == "operator":
+            named = stock_phrases.INTRODUCED.search(" ".join(s.text for s in turns[-1].sentences))
+            analyst = named[1] if named else None
+    return turns
+
+
+def _sides(said: Sequence[str]) -> list[Side]:
+    """An analyst speaks from the operator's hand-over to the last of a run of questions."""
+    sides: list[Side] = ["management"] * len(said)
+    opening, reach, in_qa = 0, 0, False
+    for number, sentence in enumerate(said):
+        within_reach = number - opening <= reach
+        if stock_phrases.HAND_OVER.search(sentence):
+            sides[number], opening, reach, in_qa = "operator", number + 1, _AFTER_A_HAND_OVER, True
+        elif stock_phrases.OPERATOR_SPEECH.search(sentence):
+            sides[number] = "operator"
+            opening = number + 1 if opening == number else opening
+        elif in_qa and asks(sentence):
+            first = opening if within_reach else number
+            sides[first : number + 1] = ["analyst"] * (number + 1 - first)
+            is_put = sentence.endswith("?")
+            opening, reach = number + 1, _BETWEEN_QUESTIONS if is_put else _BEFORE_A_QUESTION
+        elif in_qa and not within_reach and stock_phrases.FOLLOW_UP.search(sentence):
+            opening, reach = number, _BEFORE_A_QUESTION
+    return sides

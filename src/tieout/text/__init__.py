@@ -1,0 +1,1 @@
+"""Numbers, periods, words and the glossary: the language that reports and questions share."""

@@ -1,0 +1,99 @@
+"""The FinArg corpus as labelled turns, cut into sentences exactly as the miner cuts them."""
+
+import gzip
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tieout.arguments.network_inputs import CLAIM, NEITHER, PREMISE
+from tieout.arguments.reasoned_claims import claim_and_reason
+from tieout.errors import InputError
+from tieout.report.transcript import Utterance
+from tieout.text.sentences import split_sentences
+
+TYPES = {
+    "premise": ("fact", "statistic", "example", "other"),
+    "claim": ("fact", "opinion", "reformulated"),
+}
+"""The corpus's types, in the order of the type head's outputs."""
+
+_MERGED = {
+    ("premise", "real-example"): "example",
+    ("premise", "hypothesis"): "other",
+    ("claim", "policy"): "opinion",
+    ("claim", "value"): "opinion",
+    ("claim", "other"): "opinion",
+}
+_ROLE_OF = {"premise": PREMISE, "claim": CLAIM}
+TYPE_OUTPUTS = [(role, kind) for role, kinds in TYPES.items() for kind in kinds]
+NO_TYPE = -100
+
+
+@dataclass(frozen=True)
+class LabelledTurn:
+    sentences: list[str]
+    roles: list[int]
+    types: list[int]
+    links: dict[tuple[int, int], bool]
+    """From a premise's index and its claim's to whether it attacks."""
+
+
+def read_corpus(path: Path, split: str) -> list[LabelledTurn]:
+    """Management's answers in the calls of one split."""
+    try:
+        with gzip.open(path, "rt", encoding="utf-8") as lines:
+            documents = [json.loads(line) for line in lines]
+        turns = [turn for d in documents if d["call_split"] == split for turn in _answers(d)]
+    except (OSError, EOFError, ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            f"{path} is not the FinArg corpus ({error}). See docs/calls.md for its format."
+        ) from error
+    if not turns:
+        raise InputError(f"{path} has no answers whose call_split is {split}. Add some.")
+    return turns
+
+
+def _answers(document: dict[str, Any]) -> Iterator[LabelledTurn]:
+    text = document["text"]
+    for segment in document["segments"]:
+        places = split_sentences(text, segment["start"], segment["end"])
+        spans = [_span_of(place, text, document["spans"]) for place in places]
+        if segment["label"] != "answer" or not any(spans):
+            continue
+        index = {span["id"]: number for number, span in enumerate(spans) if span}
+        yield LabelledTurn(
+            sentences=[text[start:end] for start, end in places],
+            roles=[_ROLE_OF.get(span.get("label", ""), NEITHER) for span in spans],
+            types=[_type_of(span) for span in spans],
+            links={
+                (index[link["source"]], index[link["target"]]): link["label"] == "attack"
+                for link in document["relations"]
+                if link["source"] in index and link["target"] in index
+            },
+        )
+
+
+def _span_of(place: tuple[int, int], text: str, spans: list[dict[str, Any]]) -> dict[str, Any]:
+    """A claim that gives its own reason counts as a claim, however long the reason is."""
+    if clauses := claim_and_reason(Utterance(*place, text[slice(*place)]), text):
+        first = _main_span((clauses[0].start, clauses[0].end), spans)
+        if first.get("label") == "claim":
+            return first
+    return _main_span(place, spans)
+
+
+def _main_span(place: tuple[int, int], spans: list[dict[str, Any]]) -> dict[str, Any]:
+    """The labelled span that covers most of a sentence, or nothing."""
+
+    def overlap(span: dict[str, Any]) -> int:
+        return int(min(place[1], span["end"]) - max(place[0], span["start"]))
+
+    return max((span for span in spans if overlap(span) > 0), key=overlap, default={})
+
+
+def _type_of(span: dict[str, Any]) -> int:
+    role, kind = span.get("label", ""), span.get("type", "")
+    output = (role, _MERGED.get((role, kind), kind))
+    return TYPE_OUTPUTS.index(output) if output in TYPE_OUTPUTS else NO_TYPE
