@@ -33,7 +33,7 @@ def interpret(blocks: Sequence[Block], name: str) -> Report:
             kept.append(block)
         elif lists_exhibits(block):
             continue
-        elif layout := lay_out(unfolded(block), cover.decimal_comma):
+        elif layout := lay_out(unfolded(block), cover.notation.decimal_comma):
             layouts[id(block)] = layout
             kept.append(block)
         else:
@@ -85,7 +85,7 @@ class _ReportReader:
         footnote_scale = self.outline.footnote_scale(block.text)
         if self.outline.read(block) and not block.tags:
             return
-        sentences = list(stated_sentences(block.text, self.cover.decimal_comma))
+        sentences = list(stated_sentences(block.text, self.cover.notation.decimal_comma))
         if not sentences:
             return
         section = self.outline.section
@@ -129,7 +129,7 @@ class _ReportReader:
     def _prose_note(self, sentences: list[Stated]) -> ScaleNote | None:
         """The notes may leave "thousand" to their page heads while the discussion spells it out."""
         note = self.outline.standing_note
-        if note is None or self.cover.prose_is_scaled:
+        if note is None or self.cover.notation.prose_is_scaled:
             return note
         amounts = (n for sentence in sentences for n in sentence.numbers if n.currency)
         self.recent_are_bare.extend(not n.scale for n in amounts if n.scale or n.decimals < 2)

@@ -7,17 +7,15 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from tieout.readers.blocks import Block, Grid, Text
+from tieout.readers.outline.notation import Notation, read_notation
 from tieout.readers.tables.clock import Clock
 from tieout.report.records import Fact
 from tieout.text.fiscal_calendar import FiscalCalendar
-from tieout.text.number_words import CURRENCY_SIGNS, SCALE_WORDS, one_of
-from tieout.text.numbers import shows_decimal_comma
 from tieout.text.period import Period
 from tieout.text.period_parser import heading_period, infer_calendar, locate_periods
 
 _OPENING_LINES = 150
 _HEAD_ROWS = 4
-_SAMPLE = 400
 _FORM_PERIOD = re.compile(
     r"for the (fiscal year|year|quarterly period|quarter|period) ended:?\s*(.{6,24})", re.IGNORECASE
 )
@@ -37,7 +35,6 @@ _LISTED_NAME = re.compile(
 _FORM = re.compile(r"\bform\s+(?:10|20|40)-", re.IGNORECASE)
 _NO_NAME = re.compile(r"commission|\d{4}", re.IGNORECASE)
 _SYMBOL = re.compile(r"[A-Z]{1,5}(?:\.[A-Z])?")
-_AMOUNT = re.compile(rf"([$€£¥₹])\s?\d[\d,.]*( {one_of(SCALE_WORDS)})?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,42 +42,18 @@ class Cover:
     clock: Clock
     company: str | None
     ticker: str | None
-    currency: str | None
-    """The currency of amounts that carry no sign."""
-    signs_tables: bool
-    """Whether its tables of amounts carry a currency sign as a rule."""
-    decimal_comma: bool
-    prose_is_scaled: bool
-    """Whether the prose leaves "million" to a note, as its tables do."""
+    notation: Notation
 
 
 def read_cover(blocks: Sequence[Block]) -> Cover:
     lines = list(_lines(blocks, _HEAD_ROWS))
     opening = list(islice(_lines(blocks, 12), _OPENING_LINES))
     calendar = infer_calendar(lines)
-    cells = [
-        cell.text
-        for cell in islice(
-            (c for b in blocks if isinstance(b, Grid) for row in b.rows for c in row), 10 * _SAMPLE
-        )
-    ]
-    prose = " ".join(block.text for block in blocks if isinstance(block, Text))
-    amounts = [match.groups() for match in islice(_AMOUNT.finditer(prose), _SAMPLE)]
-    in_cells = Counter(text[0] for text in cells if text[:1] in CURRENCY_SIGNS)
-    signs = in_cells + Counter(sign for sign, _ in amounts)
-    notation = Counter(
-        shows_decimal_comma(text)
-        for text in islice((t for t in cells if "," in t or "." in t), _SAMPLE)
-    )
     return Cover(
         Clock(calendar, _form_period(opening, calendar) or _announced_period(lines, calendar)),
         _company(opening),
         _ticker(blocks, opening),
-        CURRENCY_SIGNS[signs.most_common(1)[0][0]] if signs else None,
-        25 * in_cells.total() > len(cells),
-        # A few cells such as "4,5" are references to notes.
-        notation[True] > notation[False] and 10 * notation[True] >= notation.total(),
-        3 * sum(word is not None for _, word in amounts) < len(amounts),
+        read_notation(blocks),
     )
 
 

@@ -91,7 +91,7 @@ class PassageReader:
                 scaled(number.number, scale),
                 scale,
                 reading.unit,
-                (number.currency or self.cover.currency) if is_money else None,
+                (number.currency or self.cover.notation.currency) if is_money else None,
                 reading.label,
                 "",
                 reading.period or self._implied_period(readings, nth),

@@ -96,7 +96,7 @@ def read_table(placed: PlacedGrid, cover: Cover) -> TableFacts:
         context = replace(
             around, note=stated or around.note or below, nth=around.nth + has_currency
         )
-        scaler = Scaler(heads, body, context, cover.signs_tables, by_mark)
+        scaler = Scaler(heads, body, context, cover.notation.signs_tables, by_mark)
         periods = cell_periods(body, ColumnDater(heads, frame), around.title)
         reader = _RowReader(placed, cover, scaler, _columns(heads), basis)
         for index, under_columns in zip(indexes, periods, strict=True):
@@ -152,7 +152,7 @@ class _RowReader:
         row, column = self.placed.layout.rows[index], self.columns[position]
         cell = row.values[position].cell
         size = self.scaler.measure(number, row, row_clue(path), position)
-        currency = number.currency or self.scaler.currency or self.cover.currency
+        currency = number.currency or self.scaler.currency or self.cover.notation.currency
         return Fact(
             f"t{self.placed.index}r{index}c{position}",
             cell.text,
@@ -174,7 +174,7 @@ class _RowReader:
     ) -> Iterator[Fact]:
         """Numbers within words: "Receivables, net of allowances of $25 and $30"."""
         text = " ".join([cell.text for cell in cells])
-        sentences = list(stated_sentences(text, self.cover.decimal_comma))
+        sentences = list(stated_sentences(text, self.cover.notation.decimal_comma))
         if not sentences or is_only_a_period(text):
             return
         tags = tuple(tag for cell in cells for tag in cell.tags)
@@ -200,7 +200,7 @@ class _RowReader:
         """The two ends of "$2.46 - $2.52", each scaled as a cell of its own would be."""
         row = self.placed.layout.rows[index]
         cell = row.values[column].cell
-        numbers = find_numbers(cell.text, self.cover.decimal_comma)
+        numbers = find_numbers(cell.text, self.cover.notation.decimal_comma)
         tags = pair_tags(numbers, list(reversed(cell.tags)))
         for end, number, tag in zip(("low", "high"), numbers, tags, strict=False):
             fact = self._fact(index, column, number, path, period)

@@ -89,7 +89,7 @@ def settle_scales(tables: Sequence[ReadTable], prose: Iterable[Fact], cover: Cov
     if not unsure:
         return
     usual = _usual_scale(tables)
-    trusts_bare = usual is None and not cover.prose_is_scaled
+    trusts_bare = usual is None and not cover.notation.prose_is_scaled
     known = [*_known_in_tables(tables), *_known_in_prose(prose, trusts_bare)]
     witnesses = Witnesses(known)
     votes = [witnesses.votes(figures) for _, figures in unsure]
