@@ -18,7 +18,7 @@ from tieout.readers.tables.grid_shape import Layout, lay_out
 from tieout.readers.tables.scale_notes import ScaleNote
 from tieout.readers.tables.side_by_side import unfolded
 from tieout.readers.tables.unstated_scales import ReadTable, settle_scales
-from tieout.report.records import Fact, Report, Sentence, last_step
+from tieout.report.records import Fact, Location, Paragraph, Report, Sentence, last_step
 
 _LONGEST_BULLET = 4
 _RECENT_AMOUNTS = 8
@@ -70,6 +70,7 @@ class _ReportReader:
         self.outline = Outline()
         self.tables: list[ReadTable] = []
         self.sentences: list[Sentence] = []
+        self.paragraphs: list[Paragraph] = []
         self.parts: list[list[Fact] | ReadTable] = []
         self.recent_are_bare: deque[bool] = deque(maxlen=_RECENT_AMOUNTS)
 
@@ -85,10 +86,11 @@ class _ReportReader:
         footnote_scale = self.outline.footnote_scale(block.text)
         if self.outline.read(block) and not block.tags:
             return
+        section = self.outline.section
+        self.paragraphs.append(Paragraph(block.text, section, Location(block.page, box=block.box)))
         sentences = list(stated_sentences(block.text, self.cover.notation.decimal_comma))
         if not sentences:
             return
-        section = self.outline.section
         note = footnote_scale or self._prose_note(sentences)
         basis = basis_of(last_step(section))
         passage = Passage(block.tags, basis, note, page=block.page, box=block.box)
@@ -118,12 +120,13 @@ class _ReportReader:
         return Report(
             name,
             facts,
-            tuple(table.placed.table() for table in self.tables),
+            tuple(table.placed.table(table.found) for table in self.tables),
             tuple(self.sentences),
             clock.calendar,
             clock.period or latest_period(facts),
             self.cover.company,
             self.cover.ticker,
+            paragraphs=tuple(self.paragraphs),
         )
 
     def _prose_note(self, sentences: list[Stated]) -> ScaleNote | None:

@@ -83,6 +83,11 @@ def combine(reports: Sequence[Report]) -> Report:
         next((each.ticker for each in (latest, *reports) if each.ticker), None),
         tuple(restated.values()),
         leading,
+        paragraphs=tuple(
+            each._replace(location=replace(each.location, file=name))
+            for report, name in zip(reports, names, strict=True)
+            for each in report.paragraphs
+        ),
     )
 
 

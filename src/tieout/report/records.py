@@ -1,7 +1,7 @@
 """A report as an analyst sees it: numbers that know their label, period, scale and place."""
 
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
 from tieout.text.fiscal_calendar import FiscalCalendar
 from tieout.text.measures import Unit
@@ -91,6 +91,28 @@ class Fact:
         }
 
 
+class RowType(NamedTuple):
+    """What a row of a table is. Its path is its parents' names and then its own."""
+
+    kind: Literal["head", "heading", "data"]
+    path: tuple[str, ...] = ()
+    bold: bool = False
+
+    @property
+    def depth(self) -> int:
+        return max(len(self.path) - 1, 0)
+
+
+class ColumnType(NamedTuple):
+    """What a column holds in a run of rows. A table's heads may start again part-way down."""
+
+    rows: range
+    column: int
+    heads: tuple[str, ...]
+    """Top to bottom, without notes on the scale."""
+    role: Literal["value", "change", "reference"]
+
+
 @dataclass(frozen=True, slots=True)
 class Table:
     """A table as it was understood: spacer columns gone, "$" and ")" joined to their number.
@@ -104,6 +126,8 @@ class Table:
     """The headings that the table stands under, outermost first."""
     rows: tuple[tuple[str, ...], ...]
     header_rows: int
+    row_types: tuple[RowType, ...]
+    column_types: tuple[ColumnType, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +136,14 @@ class Sentence:
 
     text: str
     section: str
+
+
+class Paragraph(NamedTuple):
+    """A paragraph of prose, whether or not it holds a fact."""
+
+    text: str
+    section: str
+    location: Location
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -127,6 +159,7 @@ class Report:
     """What the report is about: the year of an annual report, the quarter of a quarterly one."""
     company: str | None = None
     ticker: str | None = None
+    paragraphs: tuple[Paragraph, ...] = field(default=(), kw_only=True)
 
     @property
     def period_name(self) -> str | None:

@@ -28,7 +28,16 @@ from tieout.readers.tables.scale_notes import ScaleNote, is_only_a_note, scale_n
 from tieout.readers.tables.table_scale import Scaler
 from tieout.readers.tables.unit_clues import row_clue
 from tieout.readers.tag_overrides import pair_tags, tagged
-from tieout.report.records import PATH_SEPARATOR, Basis, Fact, Location, Table, last_step
+from tieout.report.records import (
+    PATH_SEPARATOR,
+    Basis,
+    ColumnType,
+    Fact,
+    Location,
+    RowType,
+    Table,
+    last_step,
+)
 from tieout.text.numbers import Number, find_numbers, is_nil, scaled
 from tieout.text.period import Period
 
@@ -49,13 +58,18 @@ class PlacedGrid:
     around: Surroundings
     index: int
 
-    def table(self) -> Table:
+    def table(self, found: "TableFacts") -> Table:
         columns = range(1, self.layout.width)
         rows = tuple(
             (row.stub_text, *(row.values[c].cell.text if c in row.values else "" for c in columns))
             for row in self.layout.rows
         )
-        return Table(self.around.title, self.around.section, rows, self.layout.header_rows)
+        row_types = tuple(
+            RowType(row.kind, path, bool(row.stub) and row.stub[0].bold)
+            for row, path in zip(self.layout.rows, found.paths, strict=True)
+        )
+        title, section = self.around.title, self.around.section
+        return Table(title, section, rows, self.layout.header_rows, row_types, found.column_types)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +80,8 @@ class TableFacts:
     has_currency: bool
     note: ScaleNote | None
     """The scale that was applied, whether stated or carried."""
+    paths: list[Path]
+    column_types: tuple[ColumnType, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +89,12 @@ class _Column:
     text: str
     is_change: bool
     is_reference: bool
+    heads: tuple[str, ...]
+
+    def typed(self, rows: range, position: int) -> ColumnType:
+        if self.is_reference:
+            return ColumnType(rows, position, self.heads, "reference")
+        return ColumnType(rows, position, self.heads, "change" if self.is_change else "value")
 
 
 def read_table(placed: PlacedGrid, cover: Cover) -> TableFacts:
@@ -88,6 +110,7 @@ def read_table(placed: PlacedGrid, cover: Cover) -> TableFacts:
     if looks_ahead and frame.caption is None:
         frame = replace(frame, caption=year_named(around.title, heading))
     facts: list[Fact] = []
+    column_types: list[ColumnType] = []
     stated, has_currency, applied = None, False, None
     below, by_mark = notes_at_foot(rows)
     for heads, indexes in placed.sections:
@@ -99,13 +122,14 @@ def read_table(placed: PlacedGrid, cover: Cover) -> TableFacts:
         scaler = Scaler(heads, body, context, cover.notation.signs_tables, by_mark)
         periods = cell_periods(body, ColumnDater(heads, frame), around.title)
         reader = _RowReader(placed, cover, scaler, _columns(heads), basis)
+        column_types += [each.typed(indexes, at) for at, each in enumerate(reader.columns) if at]
         for index, under_columns in zip(indexes, periods, strict=True):
             facts += reader.facts(index, paths[index], under_columns)
         stated = scaler.stated or stated
         has_currency |= scaler.sign is not None
         note = scaler.setting.note
         applied = applied or (note if note and note.amounts else None)
-    return TableFacts(facts, stated, has_currency, applied)
+    return TableFacts(facts, stated, has_currency, applied, paths, tuple(column_types))
 
 
 def _names_some_columns(heads: Heads, basis: Basis) -> bool:
@@ -117,7 +141,7 @@ def _columns(heads: Heads) -> list[_Column]:
     words = [tuple(part for part in head if not is_only_a_note(part)) for head in heads.columns]
     changes = (False, *(is_change_column(" ".join(h)) for h in without_comparing_banner(words[1:])))
     return [
-        _Column(" ".join(parts), is_change, bool(head and _REFERENCES.fullmatch(head[-1])))
+        _Column(" ".join(parts), is_change, bool(head and _REFERENCES.fullmatch(head[-1])), parts)
         for head, parts, is_change in zip(heads.columns, words, changes, strict=True)
     ]
 
