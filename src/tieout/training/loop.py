@@ -14,6 +14,7 @@ from tieout.training.folders import Log, whole
 Batch = TypeVar("Batch")
 
 _SAVE_SECONDS = 120
+_MOST_SHARE_SAVING = 0.03
 _MAX_GRADIENT_NORM = 2.0
 
 
@@ -45,28 +46,40 @@ class Loop:
         batches: Sequence[Batch],
         loss_of: Callable[[Batch], Tensor],
         score: Callable[[], float] = lambda: 0,
+        patience: int | None = None,
     ) -> float:
-        """Train from wherever the folder's checkpoint stands. End on the best weights and score."""
+        """Train from wherever the folder's checkpoint stands. End on the best weights and score.
+
+        With `patience`, stop after that many checks in a row have scored below the best.
+        """
         # Denormal numbers slow a CPU down severalfold late in training.
         torch.set_flush_denormal(True)
         rates = [group["lr"] for group in self.optimizer.param_groups]
         progress = self._restore()
         first, total = progress["step"], len(batches)
         checks = {round(total * (n + 1) / self.pace.checks) for n in range(self.pace.checks)}
-        began = saved = time.monotonic()
+        began = time.monotonic()
+        due = began + _SAVE_SECONDS
         recent: list[float] = []
         for step in range(first + 1, total + 1):
+            if progress["stale"] == patience:
+                self.log(f"stopped at step {step - 1} of {total}: dev no longer improves")
+                break
             # Seeding each step makes a resumed run the same as an unbroken one.
             torch.manual_seed(self.seed * 1_000_003 + step)
             for group, rate in zip(self.optimizer.param_groups, rates, strict=True):
                 group["lr"] = rate * self.pace.rate(step, total)
             recent.append(self._step(loss_of, batches[step - 1]))
-            if step in checks and (scored := self._check(score)) >= progress["best"]:
-                progress["best"] = scored
-                self._save("best.pt", self._learned())
-            if step in checks or time.monotonic() - saved > _SAVE_SECONDS:
+            if step in checks:
+                progress["stale"] += 1
+                if (scored := self._check(score)) >= progress["best"]:
+                    progress |= {"best": scored, "stale": 0}
+                    self._save("best.pt", self._learned())
+            if step in checks or time.monotonic() > due:
                 saved = time.monotonic()
                 self._keep(progress | {"step": step})
+                # A large network's checkpoint is gigabytes, so it is written less often.
+                due = saved + max(_SAVE_SECONDS, (time.monotonic() - saved) / _MOST_SHARE_SAVING)
                 left = (saved - began) / (step - first) * (total - step) / 60
                 loss = sum(recent) / len(recent)
                 self.log(f"step {step} of {total}, loss {loss:.3f}, {left:.0f} min left")
@@ -101,9 +114,10 @@ class Loop:
         self._save("checkpoint.pt", state | {"progress": progress})
 
     def _restore(self) -> dict[str, Any]:
+        start = {"step": 0, "best": -float("inf"), "stale": 0}
         if not (self.folder / "checkpoint.pt").exists():
-            return {"step": 0, "best": -float("inf")}
+            return start
         state = torch.load(self.folder / "checkpoint.pt", "cpu")
         self.network.load_state_dict(state["network"], strict=False)
         self.optimizer.load_state_dict(state["optimizer"])
-        return dict(state["progress"])
+        return start | dict(state["progress"])

@@ -22,6 +22,7 @@ from tieout.training.answerer.examples import reading
 from tieout.training.answerer.generator_network import ENCODED, Generator
 from tieout.training.answerer.recipe import Recipe
 from tieout.training.answerer.samples import Sample
+from tieout.training.hardware import best_device, mixed_precision
 from tieout.training.onnx_export import export_int8
 
 _AXES = {
@@ -38,10 +39,6 @@ _AXES = {
     "taken": {0: "beams", 1: "length"},
     "relations": {0: "beams", 1: "positions", 2: "pointers"},
 }
-
-
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
 def load_backbone(name: str, dropout: float) -> PreTrainedModel:
@@ -97,7 +94,7 @@ class Learner:
         batch = self.noise.apply(collate(samples, self.relation_names))
         batch = {name: tensor.to(self.device) for name, tensor in batch.items()}
         encoder, decoder = self.network.encoder, self.network.decoder
-        with torch.autocast(self.device.type, torch.bfloat16):
+        with mixed_precision(self.device):
             encoded = encoder(**inputs_of(encoder, batch))
         batch |= {name: tensor.float() for name, tensor in zip(ENCODED, encoded, strict=True)}
         logits = decoder(**inputs_of(decoder, batch))

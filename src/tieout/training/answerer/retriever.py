@@ -18,10 +18,11 @@ from tieout.answering.retrieve import (
     joined,
     templated,
 )
-from tieout.training.answerer.learner import best_device, load_backbone
+from tieout.training.answerer.learner import load_backbone
 from tieout.training.answerer.recipe import Recipe
 from tieout.training.answerer.samples import Described
 from tieout.training.folders import Log
+from tieout.training.hardware import best_device, mixed_precision
 from tieout.training.loop import Loop, Pace
 from tieout.training.onnx_export import export_int8
 
@@ -53,7 +54,8 @@ class LineReader(nn.Module):
         }
 
     def loss(self, batch: Sequence[Pair]) -> Tensor:
-        logits = self(**self.inputs([pair[:2] for pair in batch]))
+        with mixed_precision(self.backbone.device):
+            logits = self(**self.inputs([pair[:2] for pair in batch])).float()
         labels = logits.new_tensor([pair[2] for pair in batch])
         return nn.functional.binary_cross_entropy_with_logits(logits, labels)
 
