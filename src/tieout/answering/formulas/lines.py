@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -84,6 +84,7 @@ def gather(report: Report) -> list[LineItem]:
 def _rows(report: Report) -> Iterator[LineItem]:
     """The facts of a row or sentence that differ in nothing but their period."""
     rows: dict[object, list[LineItem]] = defaultdict(list)
+    printings: Counter[object] = Counter()
     future: dict[object, int] = {}
     for own in report.facts:
         fact = leading_fact(report, own)
@@ -93,10 +94,11 @@ def _rows(report: Report) -> Iterator[LineItem]:
         *parents, leaf = _path(fact.label, future[period])
         column = undated(_ERA.sub("", _REMARK.sub("", fact.column)), future[period])
         key = (place.table, place.row, place.sentence, leaf, keywords(column))
-        alike = rows[key, fact.unit, fact.is_change, fact.basis]
-        row = next((r for r in alike if all(f.period != own.period for f in r.facts)), None)
-        if row:
-            row.facts.append(own)
+        kind = key, fact.unit, fact.is_change, fact.basis
+        alike, nth = rows[kind], printings[kind, own.period]
+        printings[kind, own.period] += 1
+        if nth < len(alike):
+            alike[nth].facts.append(own)
         else:
             alike.append(LineItem([own], leaf, PATH_SEPARATOR.join(parents), column))
     return (row for alike in rows.values() for row in alike)
