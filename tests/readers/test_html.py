@@ -26,7 +26,7 @@ def facts_in(html):
 def tag(digits, context="fy"):
     return (
         f'<ix:nonFraction name="us-gaap:Receivables" contextRef="{context}" unitRef="eur" '
-        f'scale="6">{digits}</ix:nonFraction>'
+        f'decimals="-6" scale="6">{digits}</ix:nonFraction>'
     )
 
 
@@ -34,6 +34,7 @@ def test_a_tag_gives_scale_period_and_concept_but_the_sign_is_as_printed():
     (fact,) = facts_in(f"{RESOURCES}<table><tr><td>Accounts receivable<td>({tag(50)})</table>")
     assert (fact.value, fact.currency, fact.scale_source) == (-50e6, "EUR", "XBRL tag")
     assert (fact.concept, fact.members) == ("us-gaap:Receivables", ("us-gaap:ServiceMember",))
+    assert (fact.axes, fact.decimals, fact.tagged_sign) == (("srt:Axis",), -6, 1)
     assert fact.period.describe() == "year to 28 Sep 2024"
 
 

@@ -18,6 +18,9 @@ class Tag:
     unit: Unit | None
     currency: str | None
     members: tuple[str, ...]
+    axes: tuple[str, ...] = ()
+    decimals: int | None = None
+    sign: int = 1
 
 
 @dataclass(slots=True)
@@ -59,6 +62,16 @@ class Text:
     """Whether a heading is of the lowest rank: italic or underlined, and not bold."""
     running: bool = False
     """Whether it is repeated on page after page. The interpreter finds this out itself."""
+
+
+@dataclass(slots=True)
+class CoverTags(Text):
+    """What a file declares of itself apart from its words. It is the first block, and empty."""
+
+    company: str | None = None
+    ticker: str | None = None
+    form: str | None = None
+    cik: str | None = None
 
 
 Block = Grid | Text

@@ -2,11 +2,11 @@
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import chain, zip_longest
 
 from tieout.readers.basis import basis_of
-from tieout.readers.blocks import Block, Cell, Grid, Text
+from tieout.readers.blocks import Block, Cell, CoverTags, Grid, Text
 from tieout.readers.outline.cover import Cover, latest_period, read_cover
 from tieout.readers.outline.headings import names_a_statement
 from tieout.readers.outline.page_furniture import lists_exhibits, without_page_furniture
@@ -29,6 +29,8 @@ def interpret(blocks: Sequence[Block], name: str) -> Report:
     layouts: dict[int, Layout] = {}
     kept: list[Block] = []
     for block in blocks:
+        if isinstance(block, CoverTags):
+            continue
         if isinstance(block, Text):
             kept.append(block)
         elif lists_exhibits(block):
@@ -124,8 +126,7 @@ class _ReportReader:
             tuple(self.sentences),
             clock.calendar,
             clock.period or latest_period(facts),
-            self.cover.company,
-            self.cover.ticker,
+            **asdict(self.cover.identity),
             paragraphs=tuple(self.paragraphs),
         )
 

@@ -43,4 +43,7 @@ def tagged(fact: Fact, tag: Tag, number: Number) -> Fact:
         fact.is_change,
         tag.concept,
         tag.members,
+        axes=tag.axes,
+        decimals=tag.decimals,
+        tagged_sign=tag.sign,
     )

@@ -81,8 +81,8 @@ def combine(reports: Sequence[Report]) -> Report:
         latest.period,
         next((each.company for each in (latest, *reports) if each.company), None),
         next((each.ticker for each in (latest, *reports) if each.ticker), None),
-        tuple(restated.values()),
-        leading,
+        restated=tuple(restated.values()),
+        leading=leading,
         paragraphs=tuple(
             each._replace(location=replace(each.location, file=name))
             for report, name in zip(reports, names, strict=True)

@@ -62,7 +62,13 @@ class Fact:
     concept: str | None = None
     """The XBRL concept, such as "us-gaap:Revenues", where the file is tagged."""
     members: tuple[str, ...] = ()
-    """The XBRL dimension members, such as "us-gaap:ServiceMember"."""
+    """The XBRL dimension members, such as "us-gaap:ServiceMember". A typed one is its text."""
+    axes: tuple[str, ...] = ()
+    """The dimension of each member, such as "srt:ProductOrServiceAxis"."""
+    decimals: int | None = None
+    """XBRL's accuracy: -6 is to the nearest million. None where exact or untagged."""
+    tagged_sign: int | None = None
+    """The sign of the XBRL value, 1 or -1. That of `value` is as printed, and may differ."""
 
     @property
     def number(self) -> float:
@@ -72,6 +78,12 @@ class Fact:
     def to_dict(self) -> dict[str, Any]:
         place, period = self.location, self.period
         extras = {name: getattr(place, name) for name in ("sentence", "sheet", "box", "file")}
+        tagged = {
+            "members": list(self.members),
+            "axes": list(self.axes),
+            "decimals": self.decimals,
+            "tagged_sign": self.tagged_sign,
+        }
         return {
             "id": self.id,
             "printed": self.printed,
@@ -88,6 +100,7 @@ class Fact:
             "scale": self.scale,
             "scale_source": self.scale_source,
             "concept": self.concept,
+            **(tagged if self.concept else {}),
         }
 
 
@@ -159,6 +172,10 @@ class Report:
     """What the report is about: the year of an annual report, the quarter of a quarterly one."""
     company: str | None = None
     ticker: str | None = None
+    form: str | None = None
+    """Such as "10-K", "10-Q" or "20-F". An amendment ends in "/A"."""
+    cik: str | None = None
+    """The SEC's number for the company, in ten digits."""
     paragraphs: tuple[Paragraph, ...] = field(default=(), kw_only=True)
 
     @property

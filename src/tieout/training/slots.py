@@ -96,7 +96,7 @@ def lessons(examples: Iterable[Example], glossary: Glossary) -> Iterator[Lesson]
 
 def _untagged(report: Report) -> Report:
     """Most reports to learn from carry XBRL tags, and PDFs, releases and older filings do not."""
-    facts = tuple(replace(fact, concept=None, members=()) for fact in report.facts)
+    facts = tuple(replace(fact, concept=None, members=(), axes=()) for fact in report.facts)
     return replace(report, facts=facts)
 
 

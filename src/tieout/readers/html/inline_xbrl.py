@@ -7,7 +7,7 @@ from datetime import date
 
 from selectolax.lexbor import LexborNode
 
-from tieout.readers.blocks import Tag
+from tieout.readers.blocks import CoverTags, Tag
 from tieout.text.measures import Unit
 from tieout.text.period import Period
 
@@ -15,11 +15,15 @@ _POWERS = {str(power): 10.0**power for power in range(-6, 13)}
 _CURRENCY = re.compile(r"iso4217:([a-z]{3})", re.IGNORECASE)
 
 
+_Context = tuple[Period | None, tuple[str, ...], tuple[str, ...]]
+"""A period, members and their axes."""
+
+
 @dataclass(slots=True)
 class Resources:
     """The contexts and units of a filing, by id."""
 
-    contexts: dict[str, tuple[Period | None, tuple[str, ...]]] = field(default_factory=dict)
+    contexts: dict[str, _Context] = field(default_factory=dict)
     units: dict[str, tuple[Unit | None, str | None]] = field(default_factory=dict)
 
     def add(self, resources: LexborNode) -> None:
@@ -41,26 +45,43 @@ class Resources:
         if scale < 1 and not currency:
             unit = "fraction"
         concept = attributes.get("name") or ""
-        return Tag(printed.strip(), concept, scale, context[0], unit, currency, context[1])
+        places = attributes.get("decimals") or ""
+        decimals = int(places) if re.fullmatch(r"[-+]?\d{1,3}", places) else None
+        sign = -1 if attributes.get("sign") == "-" else 1
+        period, members, axes = context
+        return Tag(
+            printed.strip(), concept, scale, period, unit, currency, members, axes, decimals, sign
+        )
+
+
+def cover_tags(body: LexborNode) -> CoverTags:
+    said: dict[str, str] = {}
+    for node in body.css('[name^="dei:"]'):
+        said.setdefault((node.attrs["name"] or "")[4:], " ".join(node.text().split()))
+    form, cik = said.get("DocumentType"), said.get("EntityCentralIndexKey")
+    if form and said.get("AmendmentFlag", "").lower() == "true":
+        form = form.removesuffix("/A") + "/A"
+    return CoverTags("", form=form, cik=cik and cik.zfill(10))
 
 
 def _local_name(node: LexborNode) -> str:
     return (node.tag or "").rpartition(":")[2]
 
 
-def _context(context: LexborNode) -> tuple[Period | None, tuple[str, ...]]:
-    days, members = [], []
+def _context(context: LexborNode) -> _Context:
+    days, members, axes = [], [], []
     for node in context.traverse():
         kind = _local_name(node)
-        if kind == "explicitmember":
+        if kind in ("explicitmember", "typedmember"):
+            axes.append(node.attributes.get("dimension") or "")
             members.append(node.text().strip())
         elif kind in ("startdate", "enddate", "instant"):
             days.append(node.text().strip()[:10])
     try:
         *start, end = sorted(map(date.fromisoformat, days))
     except ValueError:
-        return None, tuple(members)
-    return Period(start[0] if start else None, end), tuple(members)
+        return None, tuple(members), tuple(axes)
+    return Period(start[0] if start else None, end), tuple(members), tuple(axes)
 
 
 def _unit(unit: LexborNode) -> tuple[Unit | None, str | None]:

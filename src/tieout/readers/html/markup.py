@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from tieout.errors import InputError
 from tieout.readers.blocks import Block, Cell, Grid, Tag, Text
-from tieout.readers.html.inline_xbrl import Resources
+from tieout.readers.html.inline_xbrl import Resources, cover_tags
 from tieout.readers.html.nesting import check_nesting
 from tieout.readers.html.styles import Style, read_style
 from tieout.readers.limits import MAX_SPAN
@@ -67,7 +67,8 @@ class _Page:
         if self.page == 1:
             for block in self.blocks:
                 block.page = None
-        return self.blocks
+        cover = cover_tags(body)
+        return [cover, *self.blocks] if cover.form or cover.cik else self.blocks
 
     def _walk(self, root: LexborNode, weight: int, in_cell: bool) -> float:
         """Gather the text under `root`, and return the indent at which it starts."""

@@ -1,12 +1,13 @@
-"""What a report says about itself: company, ticker, calendar, period, currency and notation."""
+"""What a report says about itself: whose it is, its calendar, period, currency and notation."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice
 
-from tieout.readers.blocks import Block, Grid, Text
+from tieout.readers.blocks import Block, Text
+from tieout.readers.outline.identity import Identity, read_identity
 from tieout.readers.outline.notation import Notation, read_notation
 from tieout.readers.tables.clock import Clock
 from tieout.report.records import Fact
@@ -19,29 +20,13 @@ _HEAD_ROWS = 4
 _FORM_PERIOD = re.compile(
     r"for the (fiscal year|year|quarterly period|quarter|period) ended:?\s*(.{6,24})", re.IGNORECASE
 )
-_REGISTRANT = re.compile(r"\(?exact name of (?:the )?(?:registrant|small business)", re.IGNORECASE)
-_COMPANY = re.compile(
-    r"((?:\b[\da-z]?[A-Z][\w&.'’-]*,? (?:& |of )?){1,5}"
-    r"(?i:Inc\b\.?|Incorporated|Corporation|Corp\b\.?|Company|Co\.|plc|Ltd\b\.?|Limited|N\.V\."
-    r"|S\.A\.|AG\b|SE\b|L\.P\.|LLC))"
-)
-_LISTING = re.compile(
-    r"\((?:[^()]{0,20}[ ,])?(?i:NYSE|NASDAQ|AMEX|OTC|TSX"
-    r"|LSE)[^():]{0,24}[:-]\s*[\"“]?([A-Z][A-Z.]{0,5})\b"
-)
-_LISTED_NAME = re.compile(
-    r"((?:\b[a-z]?[A-Z][\w&.'’-]*,? ){0,4}[A-Z][\w&.'’-]*) \((?i:NYSE|NASDAQ)"
-)
 _FORM = re.compile(r"\bform\s+(?:10|20|40)-", re.IGNORECASE)
-_NO_NAME = re.compile(r"commission|\d{4}", re.IGNORECASE)
-_SYMBOL = re.compile(r"[A-Z]{1,5}(?:\.[A-Z])?")
 
 
 @dataclass(frozen=True, slots=True)
 class Cover:
     clock: Clock
-    company: str | None
-    ticker: str | None
+    identity: Identity
     notation: Notation
 
 
@@ -51,8 +36,7 @@ def read_cover(blocks: Sequence[Block]) -> Cover:
     calendar = infer_calendar(lines)
     return Cover(
         Clock(calendar, _form_period(opening, calendar) or _announced_period(lines, calendar)),
-        _company(opening),
-        _ticker(blocks, opening),
+        read_identity(blocks, opening),
         read_notation(blocks),
     )
 
@@ -118,23 +102,3 @@ def latest_period(facts: Iterable[Fact]) -> Period | None:
     return max(
         usual, key=lambda p: (p.end, p.months in (3, 12), p.months > 0, counts[p]), default=None
     )
-
-
-def _company(opening: list[str]) -> str | None:
-    for before, line in pairwise(opening):
-        if match := _REGISTRANT.search(line):
-            name = line[: match.start()].strip() or before
-            if len(name) < 80 and name[:1].isalnum() and not _NO_NAME.search(name):
-                return name
-    found = (form.search(line[:400]) for form in (_LISTED_NAME, _COMPANY) for line in opening[:40])
-    return next((match[1] for match in found if match), None)
-
-
-def _ticker(blocks: Sequence[Block], opening: list[str]) -> str | None:
-    for grid in (block for block in blocks[:_OPENING_LINES] if isinstance(block, Grid)):
-        cells = [cell.text for row in grid.rows[:8] for cell in row]
-        if any("symbol" in text.lower() for text in cells):
-            return next(
-                (t for t in cells if _SYMBOL.fullmatch(t) and t not in ("NYSE", "NONE", "NA")), None
-            )
-    return next((match[1] for line in opening if (match := _LISTING.search(line))), None)
