@@ -15,6 +15,7 @@ _CLOSERS = re.compile(
 )
 _NO_VALUE = re.compile(r"n\.?/?[am]\.?(?:\s?%)?|\*+|#|nmf", re.IGNORECASE)
 YEAR = re.compile(r"(?:19[5-9]|20\d)\d(?:\s?(?:\(\w\)|\*+))*")
+_YEAR_OR_DAY = re.compile(rf"{YEAR.pattern}|(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-3]\d)?")
 _RULE = re.compile(r"[-_=─━\s]{4,}")
 _RANGE = re.compile(
     r"[$(]*\s?\d[\d.,]*\s?[%)]*\s?(?:-|–|—|to)\s?[$(]*\s?\d[\d.,]*\s?[%)]*(?: \w+)?"
@@ -58,7 +59,7 @@ def entries_of(cells: list[Cell], decimal_comma: bool) -> list[Entry]:
                 last.cell, text=last.cell.text + (" " if text[0].isalpha() else "") + text
             )
             entries[-1] = _entry(joined, last.left, decimal_comma)
-        elif last and last.cell.text.lower() in _OPENERS:
+        elif last and last.cell.text.lower() in _OPENERS and not _heads_years(cell, cells):
             sign = last.cell.text
             whole = Cell(
                 sign + text, cell.column, cell.span, 0, cell.bold, cell.tags, cell.box, cell.page
@@ -71,6 +72,20 @@ def entries_of(cells: list[Cell], decimal_comma: bool) -> list[Entry]:
         elif text and not (len(text) > 3 and _RULE.fullmatch(text)):
             entries.append(_entry(cell, cell.column, decimal_comma))
     return entries
+
+
+def _heads_years(cell: Cell, cells: list[Cell]) -> bool:
+    """In "USD | 2024 | 2023" the currency is a head of its own, and no sign of the first year."""
+    if not _YEAR_OR_DAY.fullmatch(cell.text):
+        return False
+    signs = [each for each in cells if each.text.lower() in _OPENERS]
+    years = [each for each in cells if _YEAR_OR_DAY.fullmatch(each.text)]
+    if len(signs) == 1 and cells[0] is signs[0]:
+        return True
+    is_close = len({each.text for each in years}) > 1 and all(
+        abs(int(each.text[:4]) - int(cell.text[:4])) < len(years) for each in years
+    )
+    return is_close and (len(signs) == 1 or cells[0] is years[0])
 
 
 def _entry(cell: Cell, left: int, decimal_comma: bool) -> Entry:
