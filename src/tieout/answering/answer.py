@@ -10,13 +10,28 @@ from tieout.program.formula import formula
 from tieout.program.language import Program
 from tieout.program.syntax import sequential
 from tieout.program.units import unit_of
-from tieout.report.records import Fact
+from tieout.questions.query import Query
+from tieout.report.records import Fact, Location
 from tieout.text.measures import Unit
 
 
 @dataclass(frozen=True, slots=True)
+class Quote:
+    """A passage of the report. Its location is that of its first sentence."""
+
+    text: str
+    location: Location
+    section: str = ""
+
+    def to_dict(self) -> dict[str, Any]:
+        names = ("page", "table", "row", "column", "sentence", "file")
+        place = {name: getattr(self.location, name) for name in names}
+        return {"text": self.text, "location": place, "section": self.section}
+
+
+@dataclass(frozen=True, slots=True)
 class Answer:
-    """A value with its calculation, or no value and the reason."""
+    """A value with its calculation, several values, quoted reasons, or why there is no answer."""
 
     question: Question
     value: float | Literal["yes", "no"] | None
@@ -30,6 +45,19 @@ class Answer:
     """For a declined question, the facts that came closest. They are not the answer."""
     earlier: tuple[Program | None, ...] = ()
     """The programs that answered the questions of the history, for follow-ups."""
+    name: str | None = None
+    """What an item is of, such as "FY2024" or "Marine". A ranking has its winner's."""
+    items: tuple["Answer", ...] = ()
+    """A series (oldest first), a breakdown, several metrics, a range's two ends, or a ranking
+    (best first). Only a ranking also has a value of its own, which is its winner's."""
+    quotes: tuple[Quote, ...] = ()
+    """For "why", the report's own explanations, best first."""
+    reading: str | None = None
+    """How the question was understood, in words."""
+    query: Query | None = None
+    """The same as a record, which a follow-up edits."""
+    alternatives: tuple["Answer", ...] = ()
+    """Up to three other answers that could be meant, each whole, likeliest first."""
 
     @classmethod
     def computed(
@@ -45,6 +73,10 @@ class Answer:
         if isinstance(result, bool):
             return cls(question, "yes" if result else "no", confidence, None, program, definition)
         return cls(question, result, confidence, unit or unit_of(program), program, definition)
+
+    @property
+    def is_declined(self) -> bool:
+        return self.value is None and not self.items and not self.quotes
 
     @property
     def operands(self) -> tuple[Fact, ...]:
@@ -64,6 +96,12 @@ class Answer:
     @property
     def text(self) -> str:
         """The value as an analyst would write it, such as "12.9%" or "USD 96,169 million"."""
+        if self.items and self.value is None:
+            return "; ".join(f"{item.name}: {item.text}" for item in self.items)
+        if self.items:
+            return f"{self.name}: {self.items[0].text}"
+        if self.quotes:
+            return self.quotes[0].text
         if self.value is None or isinstance(self.value, str):
             return self.value or "No answer"
         scales = {fact.scale for fact in self.operands if fact.unit == self.unit}
@@ -87,4 +125,9 @@ class Answer:
             "definition": self.definition,
             "reason": self.reason,
             "nearest": [fact.to_dict() for fact in self.nearest],
+            "name": self.name,
+            "items": [item.to_dict() for item in self.items],
+            "quotes": [quote.to_dict() for quote in self.quotes],
+            "reading": self.reading,
+            "alternatives": [other.to_dict() for other in self.alternatives],
         }

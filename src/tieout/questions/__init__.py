@@ -1,0 +1,1 @@
+"""What a question asks, as a typed `Query`, and reading one from English."""
