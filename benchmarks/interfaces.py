@@ -52,7 +52,7 @@ def ask_all(reports: Path, scratch: Path, *options: str | Path) -> Cost:
 def web(report: str, call: str = "") -> Costs:
     with _server("serve", "--port", "0") as (_, replies, watch):
         with watch.step("start"):
-            address = urlsplit(replies.readline().strip()).netloc
+            address = replies.readline().strip()
             _request(address, "GET", "")
         with watch.step("facts"):
             opened = _upload(address, Path(report), "report")
@@ -136,9 +136,10 @@ def _upload(address: str, path: Path, kind: str) -> str:
 
 def _request(address: str, method: str, path: str, body: bytes | dict[str, Any] = b"") -> bytes:
     content = body if isinstance(body, bytes) else json.dumps(body).encode()
-    with closing(HTTPConnection(address)) as connection:
+    page = urlsplit(address)
+    with closing(HTTPConnection(page.netloc)) as connection:
         connection.request(
-            method, f"/api/files{path}", content, {"Content-Type": "application/json"}
+            method, f"{page.path}api/files{path}", content, {"Content-Type": "application/json"}
         )
         response = connection.getresponse()
         if response.status != 200:

@@ -9,10 +9,11 @@ from fastapi.testclient import TestClient
 from starlette.requests import ClientDisconnect
 
 from tieout.web import guard
-from tieout.web.app import create_app
+from tieout.web.app import api, create_app
 from tieout.web.desk import Desk
 
 OWN = "http://127.0.0.1:8765"
+TOKEN = guard.new_token()
 
 
 @pytest.fixture
@@ -22,7 +23,7 @@ def desk():
 
 @pytest.fixture
 def client(desk):
-    return TestClient(create_app(desk), base_url=OWN)
+    return TestClient(create_app(desk, TOKEN), base_url=f"{OWN}/{TOKEN}")
 
 
 def upload(client, content, name):
@@ -45,6 +46,24 @@ def test_other_sites_and_host_names_are_refused(client, desk, headers):
     assert client.get("/api/files", headers=headers).status_code == 403
     reply = client.post("/api/files?name=a.csv", content=INCOME.read_bytes(), headers=headers)
     assert (reply.status_code, desk.files) == (403, {})
+
+
+@pytest.mark.parametrize("start", ["", "/", f"/{TOKEN[:-1]}", f"/{TOKEN}0", "/é", f"/x/{TOKEN}"])
+def test_no_route_answers_without_the_token(client, desk, start):
+    file = desk.open(INCOME.read_bytes(), INCOME.name)
+    routes = [(method, route.path) for route in api.routes for method in route.methods]
+    for method, path in [*routes, ("GET", "/"), ("GET", "/main.js")]:
+        filled = path.format(file_id=file, fact_id="t0r1c1", number=0)
+        reply = client.request(method, f"{OWN}{start}{filled}")
+        assert (reply.status_code, TOKEN in reply.text) == (403, False)
+    assert list(desk.files) == [file]
+
+
+def test_the_token_is_put_in_no_cookie_and_sent_to_no_other_site(client):
+    reply = client.get(f"{OWN}/{TOKEN}")
+    assert (reply.status_code, reply.url) == (200, f"{OWN}/{TOKEN}/")
+    assert not client.cookies
+    assert reply.headers["Referrer-Policy"] == "same-origin"
 
 
 def test_requests_cannot_name_files_on_disk(client):

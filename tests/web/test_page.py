@@ -44,7 +44,7 @@ def page(tab, address):
     tab.goto(address)
     yield tab
     assert failures == []
-    assert all(url.removeprefix("blob:").startswith(address) for url in requests)
+    assert all(url.startswith((address, "blob:")) for url in requests)
 
 
 def upload(page, name, content, kind="report"):

@@ -26,17 +26,24 @@ def serve(
     from tieout.readers import load
     from tieout.web.app import create_app
     from tieout.web.desk import Desk
+    from tieout.web.guard import new_token
 
     with _listener(port) as listener:
         need_answering(model, glossary)
         desk = Desk(model, glossary)
         for file in files or ():
             desk.open(load(file), file.name)
+        token = new_token()
         config = uvicorn.Config(
-            create_app(desk), log_level="warning", proxy_headers=False, ws="none", lifespan="off"
+            create_app(desk, token),
+            log_level="warning",
+            access_log=False,
+            proxy_headers=False,
+            ws="none",
+            lifespan="off",
         )
-        typer.echo(f"http://{_LOOPBACK}:{listener.getsockname()[1]}/")
-        typer.echo("Open that address in a browser. Ctrl-C stops the server.", err=True)
+        typer.echo(f"http://{_LOOPBACK}:{listener.getsockname()[1]}/{token}/")
+        typer.echo("Open that address, and keep it private. Ctrl-C stops the server.", err=True)
         uvicorn.Server(config).run([listener])
 
 

@@ -41,9 +41,10 @@ Text = Annotated[str, Body(embed=True)]
 api = APIRouter(prefix=UPLOAD_PATH)
 
 
-def create_app(desk: Desk) -> FastAPI:
-    app = FastAPI(openapi_url=None)
-    app.state.desk = desk
+def create_app(desk: Desk, token: str) -> FastAPI:
+    """It answers only under /TOKEN/."""
+    app = FastAPI(openapi_url=None, redirect_slashes=False)
+    app.state.desk, app.state.token = desk, token
     app.middleware("http")(guard)
     app.add_exception_handler(InputError, lambda _, error: refusal(400, plain(str(error))))
     app.add_exception_handler(RequestValidationError, lambda *_: refusal(422, _MALFORMED))
@@ -57,7 +58,7 @@ def create_app(desk: Desk) -> FastAPI:
     def asset(name: str = "index.html") -> Response:
         media_type = _MEDIA_TYPES.get(name.rpartition(".")[2])
         if name not in assets or not media_type:
-            return refusal(404, "There is no such page. Go to /.")
+            return refusal(404, "There is no such page. Open the printed address.")
         return Response(assets[name].read_bytes(), media_type=media_type)
 
     return app

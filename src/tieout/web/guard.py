@@ -1,10 +1,11 @@
 """Who may talk to the server, and how much they may say."""
 
 import re
+import secrets
 from collections.abc import Awaitable, Callable
 
 from fastapi import Request, Response
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, RedirectResponse
 
 from tieout.readers.limits import MEGABYTE
 
@@ -21,19 +22,39 @@ _HEADERS = {
     "Cache-Control": "no-store",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
+    # The address holds the token.
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
 
 
+def new_token() -> str:
+    return secrets.token_hex(16)
+
+
 async def guard(request: Request, proceed: Callable[[Request], Awaitable[Response]]) -> Response:
-    response = _stranger(request) or _oversized(request) or await proceed(request)
+    response = (
+        _take_token(request) or _stranger(request) or _oversized(request) or await proceed(request)
+    )
     response.headers.update(_HEADERS)
     return response
 
 
 def refusal(status: int, message: str) -> Response:
     return JSONResponse({"error": message}, status)
+
+
+def _take_token(request: Request) -> Response | None:
+    """Every path starts with the token, and the routes see only the rest.
+
+    A cookie would not do: browsers send it to every port, and so to other accounts' servers.
+    """
+    token = request.app.state.token
+    given, slash, rest = request.scope["path"].removeprefix("/").partition("/")
+    if not secrets.compare_digest(given.encode(errors="replace"), token.encode()):
+        return refusal(403, "This address lacks the token. Open the one that tieout serve printed.")
+    request.scope["path"] = f"/{rest}"
+    return None if slash else RedirectResponse(f"/{token}/")
 
 
 def _stranger(request: Request) -> Response | None:

@@ -23,7 +23,7 @@ async function show(id) {
   uploadLimit = limit;
   document.querySelector("#limit").textContent = limit / MEGABYTE;
   document.title = file ? `${file.title} – tieout` : "tieout";
-  history.replaceState(null, "", file ? `#${file.id}` : "/");
+  history.replaceState(null, "", file ? `#${file.id}` : location.pathname);
   fill(
     list,
     files.map((each) => item(each, each === chosen)),

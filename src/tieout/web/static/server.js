@@ -1,8 +1,8 @@
 // Talking to the server, with progress for slow work and a plain message for a failure.
 
-const ROOT = "/api/files";
+const ROOT = "api/files";
 const SLOW_MILLISECONDS = 350;
-const UNREACHABLE = "The server does not answer. Start tieout serve again, then reload.";
+const UNREACHABLE = "The server does not answer. Start tieout serve again, and open its address.";
 const progress = document.querySelector("#progress");
 const error = document.querySelector("#error");
 const running = new Set();
