@@ -45,6 +45,15 @@ def test_a_list_over_a_folder_gives_a_company_by_question_grid(folder):
     assert {"Answers!D2", "Operands!A2"} <= set(formulas(workbook))
 
 
+def test_a_batchs_own_exports_are_never_read_as_reports(folder):
+    options = "reports", "-o", "reports/a.txt", "--workers", "1"
+    batch(*options, "--xlsx", "reports/g.xlsx", "--csv", "reports/g.csv")
+    assert "2 answered, 0 declined, 2 failed" in batch(*options).stderr
+    for name in ("g.xlsx", "g.csv", "a.txt"):
+        refused = CliRunner().invoke(app, ["facts", f"reports/{name}"])
+        assert "is an export of tieout" in str(refused.exception)
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

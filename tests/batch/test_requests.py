@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tieout import InputError
-from tieout.batch.requests import cross, find_reports, read_requests
+from tieout.batch.requests import cross, read_requests
 
 GOOD = '{"id": 7, "file": "a.html", "question": "Revenue?"}'
 JSON = st.recursive(st.none() | st.integers() | st.text(max_size=5), st.lists, max_leaves=3)
@@ -49,22 +49,6 @@ def test_a_marked_line_follows_the_question_above(tmp_path):
         ("Revenue?", "and 2023?", "growth?"),
         ("EPS?",),
     ]
-
-
-def test_a_folder_gives_its_reports_but_not_the_batchs_own_files(tmp_path):
-    for name in (
-        "b.HTM",
-        "a.pdf.gz",
-        "2023/c.xlsx",
-        "~$c.xlsx",
-        "q.txt",
-        "b_files/f.html",
-        "x.png",
-    ):
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).touch()
-    found = find_reports([tmp_path, tmp_path / "b.HTM"], but=[tmp_path / "q.txt"])
-    assert [path.name for path in found] == ["a.pdf.gz", "b.HTM", "c.xlsx"]
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])

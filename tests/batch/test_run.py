@@ -1,6 +1,7 @@
 import json
 import shutil
 from itertools import islice
+from pathlib import Path
 
 import pytest
 from fronts import ANNUAL, INCOME, Doomed
@@ -10,7 +11,7 @@ from tieout import InputError
 from tieout.batch import work
 from tieout.batch.local import run_locally
 from tieout.batch.output import read_rows
-from tieout.batch.requests import Request
+from tieout.batch.requests import Request, cross
 from tieout.batch.run import run_batch
 from tieout.batch.work import Settings, answer_job
 
@@ -50,7 +51,7 @@ def test_rows_hold_what_ask_gives_in_the_order_asked_and_each_report_is_read_onc
 
 
 def test_a_run_cut_off_anywhere_resumes_to_the_same_file(output, settings):
-    requests = requests_of(INCOME, INCOME, INCOME)
+    requests = requests_of(*(shutil.copy(INCOME, output.with_name(f"{n}.csv")) for n in "abc"))
     run_batch(requests, output, settings, here)
     whole = output.read_bytes()
     line = whole.index(b"\n")
@@ -103,3 +104,44 @@ def test_a_dead_worker_costs_only_its_own_report(output):
     rows = list(read_rows(output))
     assert ["worker stopped" in row.get("error", "") for row in rows] == [True, False, True]
     assert rows[1]["answer"] > 0
+
+
+def test_a_question_may_be_inserted_and_the_folder_named_another_way(output, settings, monkeypatch):
+    monkeypatch.chdir(output.parent)
+    shutil.copy(INCOME, "a.csv")
+    questions = Path("q.txt")
+    questions.write_text("1. Net income in 2024?")
+    run_batch(cross(questions, [Path("a.csv")]), output, settings, here)
+    questions.write_text("1. Services revenue in 2024?\n2. Net income in 2024?")
+    requests = cross(questions, [output.with_name("a.csv")])
+    assert run_batch(requests, output, settings, here) == 1
+    resumed = output.read_bytes()
+    run_batch(requests, output, settings, here, overwrite=True)
+    assert resumed == output.read_bytes()
+
+
+def test_two_companies_files_of_one_name_keep_their_own_answers(output, settings):
+    reports = [output.parent / name / "income.csv" for name in "ab"]
+    for report, services in zip(reports, ("94,200", "95,200"), strict=True):
+        report.parent.mkdir()
+        report.write_text(INCOME.read_text().replace("94,200", services))
+    (questions := output.with_name("q.txt")).write_text("Services revenue in 2024?")
+    run_batch(cross(questions, reports), output, settings, here)
+    assert run_batch(cross(questions, reports[::-1]), output, settings, here) == 2
+    assert [row["answer"] for row in read_rows(output)] == [95_200_000, 94_200_000]
+
+
+def test_the_first_versions_answers_resume_but_a_misread_number_is_asked_again(output, settings):
+    report, questions = output.with_name("a.csv"), output.with_name("q.txt")
+    report.write_bytes(
+        b'USD thousands,FY2024,FY2023\nRevenue,"9,120","8,300"\nNet income,"1,250","1,100"\n'
+    )
+    lines = "Revenue in 2024?", "Q2. Net income in 2024?"
+    questions.write_text("\n".join(lines))
+    stored = (
+        Request(f"a.csv#{at}", "a.csv", line).row(answer=7, fingerprint="e74dce2459dd0f7f")
+        for at, line in enumerate(lines, 1)
+    )
+    output.write_text("".join(json.dumps(row) + "\n" for row in stored))
+    assert run_batch(cross(questions, [report]), output, settings, here) == 1
+    assert [row["answer"] for row in read_rows(output)] == [7, 1_250_000]

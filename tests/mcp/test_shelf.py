@@ -1,4 +1,6 @@
+import os
 import shutil
+import sys
 
 import pytest
 from fronts import INCOME
@@ -36,3 +38,13 @@ def test_a_report_is_kept_until_it_changes(shelf):
     assert shelf.document([str(path)]) is first
     path.write_text(INCOME.read_text().replace("94,200", "194,200"))
     assert "194,200" in {fact.printed for fact in shelf.document([str(path)]).facts}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_is_not_utf8_is_listed_with_escapes_and_opens_by_them(shelf, tmp_path):
+    tools = pytest.importorskip("tieout.mcp.tools", reason="needs the extra `mcp`").Tools(shelf)
+    shutil.copy(INCOME, tmp_path / "given" / os.fsdecode(b"r\xe9sultat.csv"))
+    (listed,) = tools.list_files("sultat")["files"]
+    assert listed.endswith(r"r\xe9sultat.csv")
+    (fact,) = tools.search_facts(listed, "94,200")["facts"]
+    assert fact["source"]["report"] == r"r\xe9sultat.csv"

@@ -12,7 +12,7 @@ from tieout.errors import InputError
 from tieout.program.execute import ProgramError
 from tieout.program.language import Constant, Figure, Operand, Program, Row
 from tieout.program.syntax import parse
-from tieout.readers import read
+from tieout.readers.folders import read_reports
 from tieout.report.combine import Restatement, combine, restatements
 from tieout.report.records import Fact, Report
 from tieout.text.numbers import parse_number
@@ -32,9 +32,10 @@ def open(
 ) -> "Document":
     """Read a report (HTML, PDF, XLSX, CSV or text), and any more of the same company's with it.
 
+    A folder stands for the reports in and under it.
     `model` is a folder that `tieout train answerer` wrote, and `glossary` a file of your own terms.
     """
-    return Document(combine([read(each) for each in (path, *more)]), model=model, glossary=glossary)
+    return Document(combine(read_reports([path, *more])), model=model, glossary=glossary)
 
 
 class Document:

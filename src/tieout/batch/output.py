@@ -1,10 +1,11 @@
 """The file of answers, which is also the record that an interrupted run resumes from."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
+from tieout.batch.question_list import bare
 from tieout.batch.requests import Request, Row, key_of
 from tieout.batch.work import Settings
 from tieout.errors import InputError
@@ -15,42 +16,60 @@ _ROW_OPENING = b'{"id": '
 
 
 def resume(path: Path, requests: Sequence[Request], settings: Settings) -> set[str]:
-    """The keys of the requests that the file has answered. Those that failed are asked again.
+    """Leave in the file only the answers that these requests can use, and give their keys.
 
     The file is refused, untouched, if it holds anything that this batch would not have written.
     """
+    starts = _reusable(path, requests, settings)
+    with replacing(path) as kept, path.open("rb") as file:
+        for request, start in starts.items():
+            file.seek(start)
+            kept.write(_line(json.loads(file.readline()) | request.row()))
+    return {request.key for request in starts}
+
+
+def _reusable(path: Path, requests: Sequence[Request], settings: Settings) -> dict[Request, int]:
+    """Where each request's answer starts. Its id and its report's folder may have changed."""
 
     @cache
-    def fingerprint(report: str) -> str | None:
+    def fingerprints(report: str) -> set[str]:
         try:
-            return settings.fingerprint(load(report))
+            return settings.fingerprints(load(report))
         except InputError:
-            return None
+            return set()
 
-    reports = {request.key: request.path for request in requests}
-    answered, end = set(), 0
+    by_subject: dict[Hashable, list[Request]] = {}
+    for request in requests:
+        by_subject.setdefault(_subject(request.row()), []).append(request)
+    starts: dict[Request, int] = {}
     for start, line in _lines(path):
         row = _parsed(line)
         if row is None and _is_torn(line):
             break
-        if row is None or not ("error" in row or key_of(row) in reports):
+        if row is None or not ("error" in row or _subject(row) in by_subject):
             raise _refusal(path, "lines that are not answers to these questions")
-        if "error" not in row:
-            if row["fingerprint"] != fingerprint(reports[key_of(row)]):
-                raise _refusal(path, f"answers from another {row['file']}, model or glossary")
-            answered.add(key_of(row))
-        end = start + len(line)
-    with writing(path), path.open("rb+") as file:
-        file.truncate(end)
-        file.seek(max(end - 1, 0))
-        if file.read() not in (b"", b"\n"):
-            file.write(b"\n")
-    return answered
+        if "error" in row:
+            continue
+        alike = [r for r in by_subject[_subject(row)] if row["fingerprint"] in fingerprints(r.path)]
+        if not alike:
+            raise _refusal(path, f"answers from another {row['file']}, model or glossary")
+        # An answer to "Q2. Sales?" that took the number for a word is asked again.
+        asked = row["question"], tuple(row["history"])
+        starts |= {each: start for each in alike if (each.question, each.history) == asked}
+    return starts
+
+
+def _subject(row: Row) -> Hashable:
+    return Path(row["file"]).name, *map(bare, (*row["history"], row["question"]))
+
+
+def _line(row: Row) -> bytes:
+    return json.dumps(row).encode() + b"\n"
 
 
 def append(path: Path, row: Row) -> None:
     with writing(path), path.open("ab") as file:
-        file.write(json.dumps(row).encode() + b"\n")
+        file.write(_line(row))
 
 
 def put_in_order(path: Path, requests: Iterable[Request]) -> None:
@@ -77,10 +96,10 @@ def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
 def _parsed(line: bytes) -> Row | None:
     try:
         row: Row = json.loads(line)
-        key_of(row)
-    except (ValueError, KeyError, TypeError, RecursionError):
+        key_of(row), _subject(row)
+    except (AttributeError, ValueError, KeyError, TypeError, RecursionError):
         return None
-    return row if "fingerprint" in row else None
+    return row if isinstance(row.get("fingerprint", 0), str | None) else None
 
 
 def _is_torn(line: bytes) -> bool:

@@ -3,19 +3,18 @@
 import io
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from tieout.batch.question_list import conversations
 from tieout.errors import InputError
 from tieout.readers import decode, load, unpack
 
 Row = dict[str, Any]
 """A line of the output."""
 
-FOLLOW_UP_MARK = ">"
-_REPORT_SUFFIXES = {".htm", ".html", ".xhtml", ".pdf", ".xlsx", ".csv", ".tsv", ".txt"}
 _EXAMPLE = '{"id": "1", "file": "10k.html", "question": "Revenue in 2024?"}'
 
 
@@ -61,48 +60,20 @@ def read_requests(path: Path) -> list[Request]:
 
 def cross(path: Path, reports: Sequence[Path]) -> list[Request]:
     """Every question of a list, one a line, for every report."""
-    conversations: list[tuple[str, ...]] = []
-    for number, line in _lines(path):
+    lines = _lines(path)
+    for number, line in lines:
         if line.startswith("{"):
             raise InputError(
                 f"Line {number} of {path} is JSON. Write one plain question a line, "
                 "or name no reports after a file of JSON Lines."
             )
-        earlier = conversations[-1] if conversations and line[0] == FOLLOW_UP_MARK else ()
-        if not line.startswith("#"):
-            conversations.append((*earlier, line.removeprefix(FOLLOW_UP_MARK).strip()))
-    if not conversations:
+    if not (asked := conversations(lines)):
         raise InputError(f"{path} holds only comments. Write one question a line.")
     return [
         Request(f"{report}#{at}", str(report), turns[-1], turns[:-1], str(report.absolute()))
         for report in reports
-        for at, turns in enumerate(conversations, 1)
+        for at, turns in enumerate(asked, 1)
     ]
-
-
-def find_reports(paths: Sequence[Path], but: Sequence[Path]) -> list[Path]:
-    """The files named, and the reports in and under each folder, except those in `but`."""
-    ours = {path.resolve() for path in but}
-    found: dict[Path, Path] = {}
-    for path in paths:
-        if not path.exists():
-            raise InputError(f"{path} does not exist. Check the path.")
-        files = [f for f in _walk(path) if f.resolve() not in ours] if path.is_dir() else [path]
-        if not files:
-            raise InputError(f"{path} holds no HTML, PDF, XLSX, CSV or text file. Check the path.")
-        for file in files:
-            found.setdefault(file.absolute(), file)
-    return list(found.values())
-
-
-def _walk(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        # A browser saves a page's pictures and frames beside it, in a folder named so.
-        folders[:] = sorted(f for f in folders if f[0] != "." and not f.endswith("_files"))
-        for name in sorted(names):
-            is_report = Path(name.lower().removesuffix(".gz")).suffix in _REPORT_SUFFIXES
-            if is_report and not name.startswith((".", "~$")):
-                yield Path(parent, name)
 
 
 def _lines(path: Path) -> list[tuple[int, str]]:

@@ -15,7 +15,7 @@ from tieout.cli.facts import facts
 from tieout.cli.mcp import mcp
 from tieout.cli.mine import mine, train_miner
 from tieout.cli.serve import serve
-from tieout.errors import InputError
+from tieout.errors import InputError, showable
 
 app = typer.Typer(
     help="Answers about financial reports, with the calculation and the cells they came from.",
@@ -49,7 +49,7 @@ def main() -> None:
     try:
         app()
     except (InputError, OSError) as error:
-        typer.echo(f"tieout: {error}", err=True)
+        typer.echo(f"tieout: {showable(str(error))}", err=True)
         sys.exit(1)
     except MemoryError:
         sys.exit("tieout: Out of memory. Close other programs, or give a smaller file.")

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def ask(
-    file: Annotated[Path, typer.Argument(help="A report: HTML, PDF, XLSX, CSV or plain text.")],
+    file: Annotated[Path, typer.Argument(help="A report, or a folder of one company's.")],
     question: Annotated[str | None, typer.Argument(help="Leave it out to get a prompt.")] = None,
     after: Annotated[
         list[str] | None,
@@ -26,7 +26,7 @@ def ask(
     ] = None,
     more: Annotated[
         list[Path] | None,
-        typer.Option("--with", help="Another report of the same company. Repeat it for more."),
+        typer.Option("--with", help="Another report or folder of the company. Repeat it for more."),
     ] = None,
     model: ModelOption = None,
     glossary: GlossaryOption = None,
@@ -38,10 +38,11 @@ def ask(
     from tieout.cli.answers import answer_view
     from tieout.export.answer_records import answer_json
     from tieout.export.safe_writing import check_output
+    from tieout.readers.folders import find_reports
 
     files = [file, *(more or ())]
     if xlsx:
-        check_output(xlsx, may_exist=overwrite, inputs=files)
+        check_output(xlsx, may_exist=overwrite, inputs=find_reports(files))
     document = tieout.open(*files, model=model, glossary=glossary)
     report, answers = document.report, []
     asked = (

@@ -11,6 +11,7 @@ from typer.core import TyperCommand
 from tieout.cli.extras import need_answering, need_extra
 from tieout.cli.options import GlossaryOption, ModelOption
 from tieout.cli.progress import progress, stoppable
+from tieout.errors import InputError
 
 if TYPE_CHECKING:
     from tieout.batch.run import Runner
@@ -61,13 +62,16 @@ def batch(
     if is_repeated or output.suffix.lower() in (".xlsx", ".csv"):
         raise typer.BadParameter("Give -o a .jsonl file, and --xlsx and --csv files of their own.")
     runner = _runner(ray, workers)
-    from tieout.batch.requests import cross, find_reports, read_requests
+    from tieout.batch.requests import cross, read_requests
     from tieout.batch.run import run_batch
     from tieout.batch.work import Settings
     from tieout.cli.batch_results import report_batch
     from tieout.export.safe_writing import check_output
+    from tieout.readers.folders import find_reports
 
     if reports:
+        if missing := next((path for path in reports if not path.exists()), None):
+            raise InputError(f"{missing} does not exist. Check the path.")
         requests = cross(questions, find_reports(reports, but=[questions]))
     else:
         requests = read_requests(questions)

@@ -26,10 +26,11 @@ def check(
     """Recompute the figures stated on a call, or in a draft note, from the company's reports."""
     from tieout.export.answer_records import answer_json
     from tieout.export.safe_writing import check_output
+    from tieout.readers.folders import find_reports
     from tieout.readers.transcript import read_transcript
 
     if xlsx:
-        check_output(xlsx, may_exist=overwrite, inputs=[call, *reports])
+        check_output(xlsx, may_exist=overwrite, inputs=[call, *find_reports(reports)])
     transcript = read_transcript(call)
     with progress("figures") as show:
         document = tieout.open(*reports, model=model, glossary=glossary)

@@ -7,13 +7,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from tieout.errors import InputError
 from tieout.export.answer_entries import Entry, Grid
 from tieout.export.answer_records import Record
 from tieout.export.safe_writing import replacing
+from tieout.export.workbook_file import new_workbook
 from tieout.text.characters import plain
 
 _MOST_ROWS, _LONGEST_FORMULA = 1_048_576, 8_192
@@ -44,7 +44,7 @@ def save_workbook(path: Path, entries: Iterable[Entry], grid: Grid | None = None
 
 def workbook_bytes(entries: Iterable[Entry], grid: Grid | None = None) -> bytes:
     out = io.BytesIO()
-    with Workbook(out, {"constant_memory": True}) as book:
+    with new_workbook(out) as book:
         overview = _Sheet(book, "Grid") if grid else None
         answers, operands = _Sheet(book, "Answers"), _Operands(book)
         links = [_add_answer(entry, answers, operands) for entry in entries]

@@ -1,6 +1,7 @@
 """Writing an output without harm to what is already there."""
 
 import os
+import secrets
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -28,16 +29,17 @@ def check_output(path: Path, *, may_exist: bool, inputs: Iterable[Path] = ()) ->
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the path's place only once it is whole."""
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".tieout-{secrets.token_hex(8)}")
     with writing(path):
         try:
-            with draft.open("wb") as file:
+            with draft.open("xb") as file:
+                # First, so that a private file's content is never open to others.
+                if target.exists():
+                    shutil.copymode(target, draft)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 import tieout
-from tieout.errors import InputError
+from tieout.errors import InputError, showable
 
 _KEPT_OPEN = 8
 
@@ -23,13 +23,18 @@ class Shelf:
         self._open = lru_cache(_KEPT_OPEN)(self._read)
 
     def find(self, name: str) -> Path:
-        """A file by its full path, or its path from one of the folders.
+        """A file by its full path, or its path from one of the folders, escaped as listed.
 
         Every refusal is the same, so that none tells what exists elsewhere.
         """
         for folder in self.folders:
             if path := self._allowed(folder / name):
                 return path
+        if "\\" in name:
+            listed = {str(folder / name) for folder in self.folders}
+            for path in self.files():
+                if showable(str(path)) in listed:
+                    return path.resolve()
         raise InputError(
             f"{name!r} is not a file under {', '.join(map(str, self.folders))}. "
             "Call list_files to see what can be read."

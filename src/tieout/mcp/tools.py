@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 import tieout
+from tieout.errors import showable
 from tieout.export.answer_records import Record, fact_record, shown_answer
 from tieout.mcp.shelf import Shelf
 from tieout.report.search import one_period, search
@@ -27,7 +28,7 @@ class Tools:
 
     def list_files(self, containing: str = "") -> dict[str, Any]:
         """List the files that can be read, or those whose path contains some text."""
-        paths = map(str, self.shelf.files())
+        paths = (showable(str(path)) for path in self.shelf.files())
         found = list(islice((p for p in paths if containing.lower() in p.lower()), _MOST_FILES + 1))
         return {"files": found[:_MOST_FILES], "more": len(found) > _MOST_FILES}
 

@@ -8,10 +8,11 @@ import re
 from os import PathLike
 from pathlib import Path
 
-from tieout.errors import InputError
+from tieout.errors import InputError, NoFiguresError, showable
 from tieout.readers.blocks import Block
 from tieout.readers.files import cut_short, decode, is_pdf, load, too_large, unpack, within_limit
 from tieout.readers.limits import MAX_TAGS, MAX_TEXT_BYTES
+from tieout.readers.own_outputs import is_own_output
 from tieout.report.records import Report
 
 __all__ = ["decode", "load", "read", "read_blocks", "read_bytes", "unpack"]
@@ -45,6 +46,7 @@ def read_bytes(data: bytes, name: str) -> Report:
     """`name` is what messages and the report call the file."""
     from tieout.readers.interpret import interpret
 
+    name = showable(name)
     try:
         report = interpret(read_blocks(data, name), name)
     except MemoryError:
@@ -52,7 +54,7 @@ def read_bytes(data: bytes, name: str) -> Report:
             f"{name} does not fit in memory. Save the part you need on its own."
         ) from None
     if not report.facts:
-        raise InputError(
+        raise NoFiguresError(
             f"{name} holds no figures. If it is a cover page or an index, "
             "open the exhibit with the statements (often 99.1 or 13)."
         )
@@ -62,6 +64,8 @@ def read_bytes(data: bytes, name: str) -> Report:
 def read_blocks(data: bytes, name: str) -> list[Block]:
     """A file's paragraphs and grids, before they are interpreted."""
     data = unpack(data, name)
+    if is_own_output(data):
+        raise InputError(f"{name} is an export of tieout. Give the report that it came from.")
     if is_pdf(data):
         from tieout.readers.pdf import read_pdf
 

@@ -9,6 +9,8 @@ from tieout.text.period import Period
 from tieout.text.period_parser import periods_in
 
 _WORD = re.compile(r"[^\W_]+(?:[.,]\d+)*")
+_INITIALS = re.compile(r"\b[a-z](?:\.[a-z])+\b")
+_LONGEST_INITIALS = 2
 
 
 def search(report: Report, words: str = "", period: Period | None = None) -> list[Fact]:
@@ -60,7 +62,10 @@ def _context(report: Report, fact: Fact) -> str:
 
 
 def _words(text: str) -> list[str]:
-    return [singular(word.replace(",", "")) for word in _WORD.findall(text.casefold())]
+    """Initials are one word, and "U.S." is no plural."""
+    joined = _INITIALS.sub(lambda found: found[0].replace(".", ""), text.casefold())
+    words = (word.replace(",", "") for word in _WORD.findall(joined))
+    return [singular(word) if len(word) > _LONGEST_INITIALS else word for word in words]
 
 
 def _has(words: list[str], wanted: str) -> bool:

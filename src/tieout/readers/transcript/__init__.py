@@ -4,7 +4,7 @@ import re
 from os import PathLike
 from pathlib import Path
 
-from tieout.errors import InputError
+from tieout.errors import InputError, showable
 from tieout.readers import read_blocks
 from tieout.readers.blocks import Block, Text
 from tieout.readers.files import decode, is_pdf, load, too_large, unpack
@@ -26,6 +26,7 @@ def read_transcript(path: str | PathLike[str]) -> Transcript:
 
 def read_transcript_bytes(data: bytes, name: str) -> Transcript:
     """`name` is what messages and the transcript call the file."""
+    name = showable(name)
     data = unpack(data, name)
     if data.startswith(_OFFICE_MARKS):
         raise InputError(f"{name} is an Office file or an archive. Save it as plain text or PDF.")

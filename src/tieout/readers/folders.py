@@ -1,0 +1,70 @@
+"""The reports in the files and folders that a user names."""
+
+import logging
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from tieout.errors import InputError, NoFiguresError, showable
+from tieout.readers import load, read
+from tieout.readers.own_outputs import is_own_output
+from tieout.report.combine import MAX_REPORTS
+from tieout.report.records import Report
+
+_REPORT_SUFFIXES = {".htm", ".html", ".xhtml", ".pdf", ".xlsx", ".csv", ".tsv", ".txt"}
+_OUTPUT_SUFFIXES = {".xlsx", ".csv", ".tsv", ".txt"}
+
+logger = logging.getLogger(__name__)
+
+
+def find_reports(paths: Iterable[Path], but: Iterable[Path] = ()) -> list[Path]:
+    """The files named, and the reports in and under each folder, except those in `but`."""
+    unwanted = set(map(os.path.realpath, but))
+    found: dict[str, Path] = {}
+    for path in paths:
+        files = [path]
+        # Unlike Path.is_dir, this is false for a name that the system rejects.
+        if os.path.isdir(path):  # noqa: PTH112
+            files = [file for file in _walk(path) if os.path.realpath(file) not in unwanted]
+        if not files:
+            raise InputError(
+                f"{path} holds no HTML, PDF, XLSX, CSV or text report. Check the path."
+            )
+        for file in files:
+            found.setdefault(os.path.abspath(file), file)  # noqa: PTH100
+    return list(found.values())
+
+
+def read_reports(paths: Iterable[str | os.PathLike[str]]) -> list[Report]:
+    """One company's reports. A folder's files without figures, such as covers, are left out."""
+    named = list(map(Path, paths))
+    files = find_reports(named)
+    if len(files) > MAX_REPORTS:
+        raise InputError(f"That is over {MAX_REPORTS} reports. Give the ones that you need.")
+    reports = []
+    for file in files:
+        try:
+            reports.append(read(file))
+        except NoFiguresError:
+            if file in named or (file is files[-1] and not reports):
+                raise
+            logger.warning("%s holds no figures, and was left out.", showable(str(file)))
+    return reports
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        # A browser saves a page's pictures and frames beside it, in a folder named so.
+        folders[:] = sorted(f for f in folders if f[0] != "." and not f.endswith("_files"))
+        yield from filter(_is_report, (Path(parent, name) for name in sorted(names)))
+
+
+def _is_report(path: Path) -> bool:
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if suffix not in _REPORT_SUFFIXES or path.name.startswith((".", "~$")):
+        return False
+    # Reading says what is wrong with a file that cannot be loaded.
+    with suppress(InputError, OSError):
+        return not (suffix in _OUTPUT_SUFFIXES and path.is_file() and is_own_output(load(path)))
+    return True
