@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from tieout.api.checks import check
     from tieout.api.reports import Document, open
     from tieout.checking.results import Check, Statement
+    from tieout.fetching.download import fetch
     from tieout.report.records import Fact
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "InputError",
     "Statement",
     "check",
+    "fetch",
     "mine",
     "open",
 ]
@@ -37,6 +39,7 @@ _HOMES = {
     "Fact": "tieout.report.records",
     "Statement": "tieout.checking.results",
     "check": "tieout.api.checks",
+    "fetch": "tieout.fetching.download",
     "mine": "tieout.api.calls",
     "open": "tieout.api.reports",
 }

@@ -12,6 +12,7 @@ from tieout.cli.ask import ask
 from tieout.cli.batch import BatchCommand, batch
 from tieout.cli.check import check
 from tieout.cli.facts import facts
+from tieout.cli.fetch import fetch
 from tieout.cli.mcp import mcp
 from tieout.cli.mine import mine, train_miner
 from tieout.cli.serve import serve
@@ -23,6 +24,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(fetch)
 app.command()(ask)
 app.command()(facts)
 app.command()(mine)
