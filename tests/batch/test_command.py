@@ -97,8 +97,26 @@ def test_ctrl_c_is_quiet_and_the_same_command_goes_on(folder):
     assert answers == [94_200_000, 78_650_000, None, None, 94_200_000, 78_650_000]
 
 
+@pytest.fixture
+def stopped(folder, monkeypatch):
+    """A file that lists what the tripwire stopped, in any process started from here on."""
+    (log := folder / "stopped.log").touch()
+    monkeypatch.setenv("TRIPWIRE_LOG", str(log))
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).with_name("tripwire")), prepend=os.pathsep)
+    return log
+
+
+def test_the_tripwire_stops_a_dashboard_before_it_starts(stopped):
+    Path("dashboard.py").write_text("open('started', 'w')")
+    start = "import subprocess, sys; subprocess.run([sys.executable, 'dashboard.py'])"
+    subprocess.run([sys.executable, "-c", start], capture_output=True)
+    assert (stopped.read_text(), Path("started").exists()) == ("dashboard.py\n", False)
+
+
 @needs_ray
-def test_ray_matches_the_local_workers_row_for_row_even_when_a_worker_dies(folder, monkeypatch):
+def test_ray_stays_on_this_machine_and_matches_the_local_workers_even_when_a_worker_dies(
+    folder, monkeypatch, stopped
+):
     Path("reports/0.html").write_text(ANNUAL.read_text() + "<!-- fatal -->")
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]), prepend=os.pathsep)
     monkeypatch.setenv("HOME", str(folder))
@@ -106,6 +124,7 @@ def test_ray_matches_the_local_workers_row_for_row_even_when_a_worker_dies(folde
     command = [*TIEOUT[:2], doomed + TIEOUT[2], "batch", "q.txt", "reports", "--workers", "1"]
     subprocess.run([*command, "-o", "local.jsonl"], check=True)
     subprocess.run([*command, "--ray", "-o", "ray.jsonl"], check=True, timeout=600)
+    assert stopped.read_text() == "", "the patch in tieout.batch.cluster no longer takes"
     assert Path("ray.jsonl").read_bytes() == Path("local.jsonl").read_bytes()
     answers = [row.get("answer") for row in read_rows(Path("ray.jsonl"))]
     assert answers == [None, None, 94_200_000, 78_650_000, None, None]

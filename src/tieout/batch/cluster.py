@@ -48,6 +48,7 @@ def _start(workers: int | None) -> None:
 
     # With the dashboard and usage statistics off, Ray still starts the dashboard's process, and
     # that asks the cloud providers' metadata addresses where it runs. So does a search for TPUs.
+    # No public setting of Ray 2.61 keeps that process from starting or from asking.
     with patch("ray._private.node.Node.start_api_server"):
         ray.init(
             LOCAL,
