@@ -48,7 +48,7 @@ class Recipe:
     page_questions: tuple[Path, ...] = ()
     """The data set `written`: further questions about FinQA's training pages."""
     held_out_questions: tuple[Path, ...] = ()
-    """Questions on other reports, for the chooser. Without them a model serves benchmarks only."""
+    """Questions for the chooser alone. Without them a model serves benchmarks only."""
     dev_questions: tuple[Path, ...] = ()
     """Questions besides the data folder's dev set on which confidence is calibrated."""
     most_wrong: float = 0.05
