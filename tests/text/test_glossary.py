@@ -82,3 +82,30 @@ def test_a_glossary_must_exist_and_state_its_format(tmp_path):
     (tmp_path / "old.toml").write_text("[words]", encoding="utf-8")
     with pytest.raises(InputError, match="format_version = 1"):
         Glossary.load(tmp_path / "old.toml")
+
+
+@pytest.mark.parametrize(
+    ("jargon", "wording"),
+    [
+        ("PRASM", "passenger revenue per available seat mile"),
+        ("NCO ratio", "net charge-offs"),
+        ("profit before taxation", "income before income taxes"),
+        ("NRR", "dollar-based net retention rate"),
+    ],
+)
+def test_a_sectors_jargon_expands_to_what_reports_print(jargon, wording):
+    assert wording in GLOSSARY.expand(jargon)
+
+
+@pytest.mark.parametrize("word", ["free", "cases", "add", "name", "safe", "start", "check", "key"])
+def test_an_everyday_word_is_not_taken_for_an_acronym_with_its_stem(word):
+    assert GLOSSARY.expand(word) == ()
+
+
+def test_a_users_name_wins_over_a_sectors(tmp_path):
+    glossary = extended(tmp_path, '[items.headcount]\nnames = ["churn"]')
+    assert glossary.named[keywords("churn")].key == "headcount"
+
+
+def test_return_on_average_equity_is_not_return_on_assets():
+    assert GLOSSARY.named[keywords("ROAE")].key == "return_on_equity"

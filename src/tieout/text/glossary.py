@@ -16,7 +16,7 @@ from tieout.text.measures import Unit
 from tieout.text.words import terms
 
 FORMAT_VERSION = 1
-SHIPPED = Path(__file__).with_suffix(".toml")
+SHIPPED = tuple(Path(__file__).with_name(name) for name in ("glossary.toml", "sectors.toml"))
 MAX_FORMULA_LENGTH = 400
 
 Statement = Literal["income", "balance", "cash_flow"]
@@ -109,7 +109,7 @@ class Glossary:
         """The shipped glossary, extended by each file in turn."""
         fields: dict[str, dict[str, Any]] = {}
         words: dict[str, list[str]] = {}
-        for path in (SHIPPED, *map(Path, extra_paths)):
+        for path in (*SHIPPED, *map(Path, extra_paths)):
             _extend(fields, words, path)
         return cls({key: Entry(key, **each) for key, each in fields.items()}, words)
 
@@ -143,13 +143,14 @@ def _extend(fields: dict[str, dict[str, Any]], words: dict[str, list[str]], path
     content = _read(path)
     for word, others in content.get("words", {}).items():
         words[word] = [*words.get(word, ()), *_texts(others, f"{path}: words.{word}")]
-    for table in ("items", "metrics"):
-        for key, given in content.get(table, {}).items():
-            # A user's entry moves to the end, so that its names win over shipped ones.
-            known = fields.pop(key, {"is_metric": table == "metrics"})
-            fields[key] = _merged(known, given, f"{path}: {table}.{key}")
-    for key, each in fields.items():
-        for formula in each.get("formulas", ()):
+    entries = [(t, *entry) for t in ("items", "metrics") for entry in content.get(t, {}).items()]
+    for table, key, given in entries:
+        # A user's entry moves to the end, so that its names win over shipped ones.
+        known = fields.get(key) if path in SHIPPED else fields.pop(key, None)
+        known = known or {"is_metric": table == "metrics"}
+        fields[key] = _merged(known, given, f"{path}: {table}.{key}")
+    for _, key, given in entries:
+        for formula in given.get("formulas", ()):
             _check_formula(formula, fields, f"{path}: the formula of {key}")
 
 

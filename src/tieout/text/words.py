@@ -11,12 +11,14 @@ _FILLERS = frozenset(
     )
 )
 _ENDINGS = ("ies", "ing", "es", "ed", "s", "e", "y")
+# "ROAE" is not "ROA".
+_WHOLE = ("ss", "ae")
 
 
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
     for ending in _ENDINGS:
-        if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith("ss"):
+        if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith(_WHOLE):
             return word[: -len(ending)]
     return word
 
