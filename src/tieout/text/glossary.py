@@ -143,14 +143,15 @@ def _extend(fields: dict[str, dict[str, Any]], words: dict[str, list[str]], path
     content = _read(path)
     for word, others in content.get("words", {}).items():
         words[word] = [*words.get(word, ()), *_texts(others, f"{path}: words.{word}")]
-    entries = [(t, *entry) for t in ("items", "metrics") for entry in content.get(t, {}).items()]
+    tables = ("items", "metrics")
+    entries = [(table, *entry) for table in tables for entry in content.get(table, {}).items()]
     for table, key, given in entries:
         # A user's entry moves to the end, so that its names win over shipped ones.
         known = fields.get(key) if path in SHIPPED else fields.pop(key, None)
         known = known or {"is_metric": table == "metrics"}
         fields[key] = _merged(known, given, f"{path}: {table}.{key}")
-    for _, key, given in entries:
-        for formula in given.get("formulas", ()):
+    for _, key, _ in entries:
+        for formula in fields[key].get("formulas", ()):
             _check_formula(formula, fields, f"{path}: the formula of {key}")
 
 
