@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from fronts import ANNUAL, INCOME
+from fronts import ANNUAL, CALL, INCOME
 
 import tieout
 from tieout.readers.folders import find_reports, read_reports
@@ -23,7 +23,8 @@ def test_a_folder_gives_its_reports_but_not_the_batchs_own_files(tmp_path):
     assert [path.name for path in found] == ["a.pdf.gz", "b.HTM", "c.xlsx"]
 
 
-def test_a_folder_opens_as_one_companys_reports_without_its_covers(tmp_path, caplog):
+def test_a_folder_opens_as_one_companys_reports_without_its_covers_and_calls(tmp_path, caplog):
+    shutil.copy(CALL, tmp_path)
     shutil.copy(ANNUAL, tmp_path)
     shutil.copy(INCOME, tmp_path)
     (tmp_path / "cover.html").write_text("<html><p>An exhibit is added.</p></html>")
@@ -61,3 +62,9 @@ def test_an_export_is_told_from_a_users_own_table(tmp_path, content, is_report):
     shutil.copy(INCOME, tmp_path)
     (tmp_path / "table.csv").write_text(content, encoding="utf-8")
     assert (tmp_path / "table.csv" in find_reports([tmp_path])) == is_report
+
+
+def test_a_note_in_the_reports_folder_is_not_checked_against_itself(tmp_path):
+    shutil.copy(INCOME, tmp_path)
+    (note := tmp_path / "note.txt").write_text("Backlog was $138.5 million in 2024.")
+    assert [each.verdict for each in tieout.check(note, tmp_path).statements] == ["not_found"]

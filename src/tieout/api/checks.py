@@ -1,10 +1,14 @@
 """Checking stated figures against reports."""
 
+from collections.abc import Sequence
+
 from tieout.api.loading import Path
-from tieout.api.reports import Document, open
+from tieout.api.reports import Document
 from tieout.checking.checker import Progress
 from tieout.checking.results import Check
+from tieout.readers.folders import read_reports
 from tieout.readers.transcript import read_transcript
+from tieout.report.combine import combine
 from tieout.report.transcript import Transcript
 
 
@@ -25,5 +29,13 @@ def check(
         raise TypeError("An open document has its files, model and glossary. Give them to `open`.")
     transcript = call if isinstance(call, Transcript) else read_transcript(call)
     if not isinstance(report, Document):
-        report = open(report, *more, model=model, glossary=glossary)
+        report = open_against(call, [report, *more], model, glossary)
     return report.check(transcript, progress=progress)
+
+
+def open_against(
+    call: Path | Transcript, reports: Sequence[Path], model: Path | None, glossary: Path | None
+) -> Document:
+    """A note that lies in the reports' folder is not one of them: it would agree with itself."""
+    own = [] if isinstance(call, Transcript) else [call]
+    return Document(combine(read_reports(reports, but=own)), model=model, glossary=glossary)

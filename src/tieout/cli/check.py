@@ -24,6 +24,7 @@ def check(
     overwrite: Overwrite = False,
 ) -> None:
     """Recompute the figures stated on a call, or in a draft note, from the company's reports."""
+    from tieout.api.checks import open_against
     from tieout.export.answer_records import answer_json
     from tieout.export.safe_writing import check_output
     from tieout.readers.folders import find_reports
@@ -33,7 +34,7 @@ def check(
         check_output(xlsx, may_exist=overwrite, inputs=[call, *find_reports(reports)])
     transcript = read_transcript(call)
     with progress("figures") as show:
-        document = tieout.open(*reports, model=model, glossary=glossary)
+        document = open_against(call, reports, model, glossary)
         found = document.check(transcript, progress=show)
     if as_json:
         typer.echo(json.dumps(found.to_dict(lambda answer: answer_json(answer, document.report))))

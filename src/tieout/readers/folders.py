@@ -14,6 +14,7 @@ from tieout.report.records import Report
 
 _REPORT_SUFFIXES = {".htm", ".html", ".xhtml", ".pdf", ".xlsx", ".csv", ".tsv", ".txt"}
 _OUTPUT_SUFFIXES = {".xlsx", ".csv", ".tsv", ".txt"}
+_Name = str | os.PathLike[str]
 
 logger = logging.getLogger(__name__)
 
@@ -36,21 +37,29 @@ def find_reports(paths: Iterable[Path], but: Iterable[Path] = ()) -> list[Path]:
     return list(found.values())
 
 
-def read_reports(paths: Iterable[str | os.PathLike[str]]) -> list[Report]:
-    """One company's reports. A folder's files without figures, such as covers, are left out."""
+def read_reports(paths: Iterable[_Name], but: Iterable[_Name] = ()) -> list[Report]:
+    """One company's reports. A folder's calls and its files without figures are left out."""
     named = list(map(Path, paths))
-    files = find_reports(named)
+    files = find_reports(named, map(Path, but))
     if len(files) > MAX_REPORTS:
         raise InputError(f"That is over {MAX_REPORTS} reports. Give the ones that you need.")
-    reports = []
-    for file in files:
-        try:
-            reports.append(read(file))
-        except NoFiguresError:
-            if file in named or (file is files[-1] and not reports):
-                raise
-            logger.warning("%s holds no figures, and was left out.", showable(str(file)))
-    return reports
+    reports = [read(file) if file in named else _read_if_report(file) for file in files]
+    if not any(reports):
+        raise InputError(f"{named[0]} holds no report with figures. Check the path.")
+    return list(filter(None, reports))
+
+
+def _read_if_report(file: Path) -> Report | None:
+    from tieout.readers.report_or_call import read_report_or_call
+
+    try:
+        if isinstance(content := read_report_or_call(load(file), file.name), Report):
+            return content
+        reason = "is a call"
+    except NoFiguresError:
+        reason = "holds no figures"
+    logger.warning("%s %s, and was left out.", showable(str(file)), reason)
+    return None
 
 
 def _walk(folder: Path) -> Iterator[Path]:

@@ -2,7 +2,6 @@
 
 import secrets
 import threading
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -15,6 +14,7 @@ from tieout.errors import InputError
 from tieout.program.language import Figure, Operand, Program, Row, Step
 from tieout.readers import read_bytes
 from tieout.readers.files import is_pdf, unpack
+from tieout.readers.report_or_call import read_report_or_call
 from tieout.readers.transcript import read_transcript_bytes
 from tieout.report.records import Fact, Report
 from tieout.report.transcript import Transcript
@@ -146,23 +146,7 @@ class Desk:
 def _read(data: bytes, name: str, kind: Kind | None) -> Report | Transcript:
     if kind:
         return (read_bytes if kind == "report" else read_transcript_bytes)(data, name)
-    try:
-        report = read_bytes(data, name)
-    except InputError:
-        if call := _as_call(data, name):
-            return call
-        raise
-    in_tables = sum(fact.location.table is not None for fact in report.facts)
-    return (_as_call(data, name) if in_tables < len(report.facts) / 2 else None) or report
-
-
-def _as_call(data: bytes, name: str) -> Transcript | None:
-    """A release quotes management too, but only a call has an operator or analysts."""
-    with suppress(InputError):
-        transcript = read_transcript_bytes(data, name)
-        if transcript.labelled and len({turn.side for turn in transcript.turns}) > 1:
-            return transcript
-    return None
+    return read_report_or_call(data, name)
 
 
 def _pdf(data: bytes, name: str) -> bytes | None:

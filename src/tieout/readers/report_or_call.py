@@ -1,0 +1,29 @@
+"""Reading a file that nobody has said is a report or a call."""
+
+from contextlib import suppress
+
+from tieout.errors import InputError
+from tieout.readers import read_bytes
+from tieout.readers.transcript import read_transcript_bytes
+from tieout.report.records import Report
+from tieout.report.transcript import Transcript
+
+
+def read_report_or_call(data: bytes, name: str) -> Report | Transcript:
+    try:
+        report = read_bytes(data, name)
+    except InputError:
+        if call := _as_call(data, name):
+            return call
+        raise
+    in_tables = sum(fact.location.table is not None for fact in report.facts)
+    return (_as_call(data, name) if in_tables < len(report.facts) / 2 else None) or report
+
+
+def _as_call(data: bytes, name: str) -> Transcript | None:
+    """A release quotes management too, but only a call has an operator or analysts."""
+    with suppress(InputError):
+        transcript = read_transcript_bytes(data, name)
+        if transcript.labelled and len({turn.side for turn in transcript.turns}) > 1:
+            return transcript
+    return None
