@@ -107,7 +107,7 @@ class _ReportReader:
     def read_grid(self, grid: Grid, layout: Layout) -> None:
         self._read_title_rows(layout)
         around = self.outline.enter_table()
-        before = self.tables[-1].placed.sections[-1][0] if around.nth else None
+        before = self.tables[-1].placed.sections[-1][0] if around.continues else None
         placed = PlacedGrid(grid, layout, sections(layout, before), around, len(self.tables))
         found = read_table(placed, self.cover)
         self.tables.append(ReadTable(placed, found))

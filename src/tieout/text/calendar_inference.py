@@ -5,11 +5,14 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date, timedelta
-from itertools import islice, pairwise
+from itertools import islice
 
+from tieout.text.date_spelling import infer_spelling
 from tieout.text.fiscal_calendar import FiscalCalendar
-from tieout.text.period import UNEVEN_WEEKS_AS_MONTHS, add_months, day_in_month
+from tieout.text.period import UNEVEN_WEEKS_AS_MONTHS, Period, add_months, day_in_month
 from tieout.text.period_mentions import Mention, find_periods, lower
+from tieout.text.transition_period import find_transition
+from tieout.text.year_names import with_year_names
 
 Dated = list[tuple[Mention, date]]
 
@@ -18,28 +21,56 @@ _MOST_PHRASES = 150
 _OPENING_CHARACTERS = 6000
 _REACH = 60
 _ENDED = re.compile(r"end(?<![a-z]end)(?:ed|ing)\b")
-_BEFORE_A_TRAILING_YEAR = re.compile(r"(?:\d,?|\bvs\.?|\bversus|\band)\s+(?=\d{4}\b)")
-_QUARTER_WEEKS = ((13, 13, 13), (12, 12, 12), (16, 12, 12))
-_LAST_RETAIL_MONTH = 2
-_LAST_MONTH_NAMED_FOR_START = 6
-"""A year that ends later lies mostly in the calendar year of its end."""
-_FEWEST_NAMES = 4
+_QUARTER_WEEKS = ((13, 13, 13), (12, 12, 12), (16, 12, 12), (12, 12, 16))
+_FEWEST_PHRASES = 3
+_INDIAN = re.compile(r"₹|\b(?:crores?|lakhs?|inr)\b")
+_MARCH = 3
 
 
 def infer_calendar(texts: Iterable[str]) -> FiscalCalendar:
     """The calendar that a report's headings and paragraphs imply; by default the calendar year."""
     text = lower(" | ".join(texts))
+    spelling = infer_spelling(text)
     phrases = [
         text[max(0, match.start() - _REACH) : match.end() + _REACH]
         for match in islice(_ENDED.finditer(text), _MOST_PHRASES)
     ]
+    if len(phrases) < _FEWEST_PHRASES:
+        # Its periods may be ranges of dates, or dates alone.
+        phrases.append(text[:_OPENING_CHARACTERS])
+    phrases = [spelling.settle(phrase) for phrase in phrases if not spelling.leaves_open(phrase)]
     mentions = [mention for phrase in phrases for mention in find_periods(phrase)]
-    dated = _dated(mentions)
+    dated = _dated(mentions) or _yearly(mentions)
     # A heading's years are often in other cells. Any year will do to find the month.
-    yearless = [replace(m, day_year=2000) for m in mentions if not m.has_year]
-    month = _end_month(dated + _dated(yearless), text)
-    calendar = _with_weeks(month, dated)
-    return replace(calendar, name_offset=_name_offset(calendar, dated, phrases, text))
+    rough = [
+        replace(m, day_year=2000, day=m.day or 31)
+        for m in mentions
+        if (m.day and not m.has_year) or (not m.day and (m.start or m.months == 12))
+    ]
+    month = _end_month(dated + _dated(rough), text) or _customary_month(mentions, text)
+    year_ends = {Period(None, day) for mention, day in dated if mention.months == 12}
+    if transition := find_transition(text, year_ends):
+        month = _nearest_month_end(transition.end).month
+    calendar = replace(_with_weeks(month, dated), transition=transition, spelling=spelling)
+    return with_year_names(calendar, [day for _, day in dated], phrases, text)
+
+
+def _yearly(mentions: list[Mention]) -> Dated:
+    """Dates that stand a year apart, in a file that speaks of no shorter period, end its years."""
+    if any(m.quarter or m.half or m.year_to_date or (m.months or 12) < 12 for m in mentions):
+        return []
+    dated = _dated([replace(m, months=12, day=m.day or 31) for m in mentions if m.day_year])
+    ends = {_nearest_month_end(day) for _, day in dated}
+    is_yearly = len(ends) > 1 and len({end.month for end in ends}) == 1
+    days = {day.day for _, day in dated}
+    return dated if is_yearly and days != {1} and days.isdisjoint(range(8, 24)) else []
+
+
+def _customary_month(mentions: list[Mention], text: str) -> int:
+    """A year called 2023-24 is no calendar year, and Indian law ends the year in March."""
+    is_indian = any(m.fiscal for m in mentions) and _INDIAN.search(text, 0, _OPENING_CHARACTERS)
+    is_split = 2 * sum(m.by_end for m in mentions) > len(mentions)
+    return _MARCH if is_indian or is_split else 12
 
 
 def _dated(mentions: list[Mention]) -> Dated:
@@ -73,19 +104,23 @@ def _year_end(mention: Mention, day: date) -> date | None:
     return add_months(day, -months) if months in (3, 6, 9, 12) else None
 
 
-def _end_month(dated: Dated, text: str) -> int:
+def _end_month(dated: Dated, text: str) -> int | None:
     votes: Counter[int] = Counter()
     for mention, day in dated:
         if end := _year_end(mention, day):
             # Twelve months may be trailing ones, so a period within the year says more.
             votes[_nearest_month_end(end).month] += 1 if mention.months == 12 else 2
     quarter_ends = Counter(day for mention, day in dated if mention.months == 3)
+    long_ends = [day for mention, day in dated if mention.weeks == 16]
+    if long_ends and not votes:
+        # A long fourth quarter is printed with its year, so one that stands alone is the first.
+        return _nearest_month_end(long_ends[0] - timedelta(weeks=16)).month
     quarters = Counter(m.quarter for m in find_periods(text[:_OPENING_CHARACTERS]) if m.quarter)
     if quarter_ends and quarters:
         # A release says "second quarter" in its headline and "ended March 31" above its tables.
         [(day, times)], [(quarter, named)] = quarter_ends.most_common(1), quarters.most_common(1)
         votes[_nearest_month_end(add_months(day, -3 * quarter)).month] += min(times, named)
-    return votes.most_common(1)[0][0] if votes else 12
+    return votes.most_common(1)[0][0] if votes else None
 
 
 def _with_weeks(month: int, dated: Dated) -> FiscalCalendar:
@@ -119,50 +154,3 @@ def _with_weeks(month: int, dated: Dated) -> FiscalCalendar:
 
 def _ends_on(calendar: FiscalCalendar, day: date) -> bool:
     return calendar.quarter(calendar.fiscal_year(day), calendar.fiscal_quarter(day)).end == day
-
-
-def _name_offset(calendar: FiscalCalendar, dated: Dated, phrases: list[str], text: str) -> int:
-    """Whether years are named for their start, by what the report calls its own year."""
-    if calendar.end_month > _LAST_MONTH_NAMED_FOR_START or not dated:
-        return 0
-    stated = Counter(
-        offset
-        for phrase in phrases
-        for year, day in _named_dates(phrase)
-        if (offset := year - calendar.fiscal_year(day)) in (0, -1)
-    )
-    if calendar.end_month > _LAST_RETAIL_MONTH:
-        return -1 if stated[-1] > 2 * stated[0] + 1 else 0
-    if stated[0] != stated[-1]:
-        return stated.most_common(1)[0][0]
-    days = Counter(day for _, day in dated)
-    often = max(days.values())
-    own_year = calendar.fiscal_year(max(day for day, n in days.items() if n * 3 >= often))
-    for before in ("(?:fiscal|fiscal year|fy|quarter|quarter of|q[1-4]) ?", r"(?:in|for|during) "):
-        by_end, by_start = (
-            len(re.findall(rf"{before}{year}\b", text)) for year in (own_year, own_year - 1)
-        )
-        if by_end + by_start >= _FEWEST_NAMES:
-            return -1 if by_end * 2 < by_start else 0
-    return 0
-
-
-def _named_dates(phrase: str) -> list[tuple[int, date]]:
-    """From "fiscal 2024 ended February 2, 2025" and "ended February 2, 2025 (fiscal 2024)"."""
-    # Where headings run together, the last year of one is not the name of the next.
-    borrowed = {found.end() for found in _BEFORE_A_TRAILING_YEAR.finditer(phrase)}
-    mentions = [each for each in find_periods(phrase) if each.span[0] not in borrowed]
-    pairs = [(m.year, day) for m, day in _dated(mentions) if m.year and m.day_year]
-    for first, second in pairwise(mentions):
-        between = phrase[first.span[1] : second.span[0]]
-        if first.is_bare_year and re.fullmatch(
-            r"[\s,(\"”]{1,4}(?:which |that )?(?:ended|ending)\s(?:on )?", between
-        ):
-            name, dated = first, second
-        elif first.months == 12 and second.is_bare_year and re.fullmatch(r"\s?\([\"“]?", between):
-            name, dated = second, first
-        else:
-            continue
-        if name.year and dated.day_year and dated.month and dated.day:
-            pairs.append((name.year, day_in_month(dated.day_year, dated.month, dated.day)))
-    return pairs

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
 
+from tieout.text.date_spelling import DateSpelling
 from tieout.text.period import DAY, SLACK_DAYS, Period, add_months, day_in_month
 
 
@@ -19,6 +20,18 @@ class FiscalCalendar:
     """In a 52/53-week calendar, the year ends on this weekday (Monday is 0) nearest that day."""
     quarter_weeks: tuple[int, int, int] = (13, 13, 13)
     """The first three quarters of a 52/53-week year; the fourth takes what is left."""
+    is_named: bool = True
+    """False where years end in January or February, and nothing shows which is "fiscal 2024"."""
+    transition: Period | None = None
+    """The short period that led to these years from years that ended in another month."""
+    spelling: DateSpelling = DateSpelling()  # noqa: RUF009
+
+    def in_force(self, fiscal_year: int) -> "FiscalCalendar":
+        """The calendar of a year, which before a transition period is the old one."""
+        if self.transition is None or self.transition.start is None:
+            return self
+        last = self.transition.start - timedelta(days=15)
+        return FiscalCalendar(last.month) if fiscal_year <= last.year else self
 
     def year(self, fiscal_year: int) -> Period:
         return self._quarters(fiscal_year * 4 + 3, 4)
@@ -59,9 +72,9 @@ class FiscalCalendar:
 
     def name(self, period: Period) -> str:
         """For example "Q2 FY2024", "H1 FY2024" or "FY2024"; any other period is described."""
-        if not self.ends_quarter(period.end):
-            return period.describe()
         year, quarter = self.fiscal_year(period.end), self.fiscal_quarter(period.end)
+        if not (self.ends_quarter(period.end) and self.is_named and self.in_force(year) is self):
+            return period.describe()
         if period.months == 3:
             return f"Q{quarter} FY{year}"
         prefix = {(6, 2): "H1 ", (6, 4): "H2 ", (9, 3): "9M ", (12, 4): ""}.get(

@@ -9,7 +9,7 @@ from datetime import date, timedelta
 SLACK_DAYS = 10
 # Quarters of 12 and 16 weeks end up to four weeks from where even quarters would.
 UNEVEN_SLACK_DAYS = 28
-UNEVEN_WEEKS_AS_MONTHS = {12: 3, 16: 3, 17: 3, 24: 6, 28: 6, 36: 9, 40: 9}
+UNEVEN_WEEKS_AS_MONTHS = {12: 3, 16: 3, 17: 3, 24: 6, 28: 6, 29: 6, 36: 9, 40: 9}
 MONTH_NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 MONTH_PATTERN = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"

@@ -6,6 +6,7 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Literal
 
+from tieout.text.period import DAY, Period, day_in_month
 from tieout.text.period_words import Role, Said, Word, time_words
 
 
@@ -17,6 +18,8 @@ class Mention:
     year: int | None = None
     """A year named apart from any date: "2023", "FY23"."""
     fiscal: bool = False
+    by_end: bool = False
+    """The year is the one it ends in, whatever the company calls it: "2023/24"."""
     calendar_year: bool = False
     abbreviated: bool = False
     """The year is two bare digits, as in "24 vs 23", which outside a question may be counts."""
@@ -29,6 +32,10 @@ class Mention:
     months: int | None = None
     """The length. "The quarter" is 3, "full year" 12, "26 weeks" 6."""
     weeks: int | None = None
+    start: tuple[int, int] | None = None
+    """The month and day on which a range of dates opens: "April 1 to June 30"."""
+    transition: bool = False
+    """The short period left by a change of the year's end."""
     year_to_date: bool = False
     trailing: bool = False
     at_date: bool = False
@@ -80,7 +87,7 @@ class Mention:
 
 _FIELDS = tuple(field.name for field in fields(Mention))[1:]
 _VALUES = attrgetter(*_FIELDS)
-_YEAR_FIELDS = {"year", "fiscal", "calendar_year", "abbreviated", "closes_range", "since"}
+_YEAR_FIELDS = {"year", "fiscal", "by_end", "calendar_year", "abbreviated", "closes_range", "since"}
 _LENGTH_FIELDS = {"months", "weeks", "year_to_date", "trailing"}
 _PLACES_YEAR = {"year", "day_year", "offset"}
 _SAID_ONCE = {"year", "month", "quarter", "half", "offset", "count"}
@@ -89,10 +96,11 @@ _GLUE = re.compile(
     r"(?:(?:end(?:ed|ing|s)(?: on)?|end|of|in|for|the|our|its)[\s:,]{1,4}){0,3}"
 )
 _LOOSE_GLUE = re.compile(r"\.?[\s,:(\-–—]{0,4}['’]?|\s(?:to|through|thru)\s")
-_RANGE = re.compile(r"\s?[-–—]\s?|\s(?:to|through|thru|until)\s(?:the\s)?")
+_RANGE = re.compile(r"\.?\s?[-–—~〜]\s?|,?\s(?:to|through|thru|until)\s(?:the\s)?")
 _ENDED = re.compile(r"\bend(?:ed|ing)\b")
 _ORDINARY_MONTHS = (3, 6, 9, 12)
 _LONGEST_CACHED = 400
+_ANY_YEAR = 2001
 
 
 def lower(text: str) -> str:
@@ -115,8 +123,48 @@ def _find(text: str) -> tuple[Mention, ...]:
         before = mentions[-1] if mentions else None
         if before and _RANGE.fullmatch(lowered, before.span[1], mention.span[0]):
             mention = replace(mention, closes_range=not mention.comparison)
+            whole = as_range(before, mention)
+            if whole and _is_plainly_a_span(before, whole):
+                mentions[-1] = whole
+                continue
         mentions.append(mention)
     return tuple(mentions)
+
+
+def as_range(first: Mention, last: Mention) -> Mention | None:
+    """The one period that runs from the first date to the last, if they are the ends of a range."""
+    days = _days_of(first, last) if last.closes_range else None
+    if days is None or days.start is None or not 1 < days.days < 600:
+        return None
+    if last.months or last.quarter or first.at_date or first.months not in (None, days.months):
+        return None
+    return replace(
+        last,
+        span=(first.span[0], last.span[1]),
+        day_year=days.end.year if first.day_year else last.day_year,
+        months=max(days.months, 1),
+        start=(days.start.month, days.start.day),
+        closes_range=False,
+    )
+
+
+def _days_of(first: Mention, last: Mention) -> Period | None:
+    if not (first.month and last.month) or (first.day is None) != (last.day is None):
+        return None
+    wraps = (first.month, first.day or 0) > (last.month, last.day or 0)
+    year = last.day_year or (first.day_year or _ANY_YEAR) + wraps
+    start = day_in_month(first.day_year or year - wraps, first.month, first.day or 1)
+    return Period(start, day_in_month(year, last.month, last.day or 31))
+
+
+def _is_plainly_a_span(first: Mention, whole: Mention) -> bool:
+    """Not "from June 30 to December 31", which compares two balances."""
+    days = _days_of(first, whole)
+    if days is None or not first.day:
+        return whole.months == 12
+    is_in_weeks = whole.has_year and days.days % 7 == 0 and days.months >= 3
+    ends_month = (days.end + DAY).day == 1
+    return (first.day == 1 and ends_month) or (is_in_weeks and not ends_month)
 
 
 _find_cached = lru_cache(maxsize=8192)(_find)

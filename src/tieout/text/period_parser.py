@@ -3,15 +3,17 @@
 import re
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 
 from tieout.text.calendar_inference import infer_calendar
 from tieout.text.fiscal_calendar import FiscalCalendar
 from tieout.text.period import Period
-from tieout.text.period_mentions import Mention, find_periods, lower
+from tieout.text.period_mentions import Mention, as_range, find_periods, lower
 from tieout.text.period_resolution import resolve
 
 __all__ = [
     "Mention",
+    "as_one",
     "find_periods",
     "heading_period",
     "infer_calendar",
@@ -48,22 +50,28 @@ def heading_period(
     A bare date is a balance, or the end of `default_months`. A bare year is the fiscal year, or
     its closing balance when `default_months` is 0. The anchor supplies a year that is left out.
     """
-    mentions = [mention for mention in find_periods(text) if not mention.comparison]
-    if not mentions:
+    whole = as_one([m for m in find_periods(calendar.spelling.settle(text)) if not m.comparison])
+    if whole is None:
         return None
-    if len(mentions) > 1 and mentions[1].closes_range and mentions[0].day and mentions[1].day:
-        ends = periods_in(text, calendar, anchor)
-        if len(ends) == 2 and ends[1].start is None and ends[0].end < ends[1].end:
-            return Period(ends[0].end, ends[1].end)
-    whole = mentions[0]
-    for mention in mentions[1:]:
-        whole = whole.joined(mention) or whole
     if whole.is_bare_year and default_months == 0:
         whole = replace(whole, at_date=True)
     period = resolve(whole, calendar, anchor)
     if period and period.start is None and default_months and not whole.at_date:
         return calendar.ending(period.end, default_months)
     return period
+
+
+def as_one(mentions: list[Mention]) -> Mention | None:
+    """All that a heading's phrases say of its period. A range of dates narrows what it follows."""
+    whole = next(iter(mentions), None)
+    for before, mention in pairwise(mentions):
+        days = as_range(before, mention) or mention
+        if whole and days.start:
+            year = days.day_year or whole.day_year
+            whole = replace(days, day_year=year, year=None if year else whole.year)
+        elif whole:
+            whole = whole.joined(mention) or whole
+    return whole
 
 
 def periods_in(
@@ -84,7 +92,8 @@ def locate_periods(
 ) -> list[tuple[Mention, Period]]:
     """As `periods_in`, with repeats kept and each period beside the mention that names it."""
     lowered = lower(text)
-    mentions = [mention for mention in find_periods(text) if _is_meant(mention, lowered)]
+    found = find_periods(calendar.spelling.settle(text))
+    mentions = [_as_known(mention, calendar) for mention in found if _is_meant(mention, lowered)]
     if not mentions:
         return []
     mentions = _join_parted(mentions, lowered)
@@ -113,6 +122,18 @@ def _is_meant(mention: Mention, lowered: str) -> bool:
     """Not a comparison, nor the period ruled out in "2023 (not 2024)"."""
     start = mention.span[0]
     return not (mention.comparison or _RULED_OUT.search(lowered, max(start - 24, 0), start))
+
+
+def _as_known(mention: Mention, calendar: FiscalCalendar) -> Mention:
+    """Where either of two years may be "fiscal 2024", it is taken for neither."""
+    if (
+        calendar.is_named
+        or not (mention.fiscal and mention.year)
+        or mention.month
+        or mention.by_end
+    ):
+        return mention
+    return replace(mention, calendar_year=True)
 
 
 def _as_asked(mention: Mention, lowered: str, anchor: Period) -> Mention:

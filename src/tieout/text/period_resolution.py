@@ -14,8 +14,14 @@ def resolve(mention: Mention, calendar: FiscalCalendar, anchor: Period | None) -
     """None where the mention leaves something open and there is no anchor to settle it."""
     if mention.comparison:
         return None
+    if mention.transition and not mention.month:
+        return calendar.transition
     if mention.calendar_year:
         calendar = FiscalCalendar()
+    elif mention.year is not None:
+        calendar = calendar.in_force(mention.year)
+        if mention.by_end:
+            mention = replace(mention, year=mention.year + calendar.name_offset)
     if mention.offset is not None:
         period = anchor and _relative(mention, calendar, anchor)
     elif mention.month is not None:
@@ -60,8 +66,15 @@ def _dated(
     end = _day(mention, month, calendar, anchor)
     if end is None:
         return None
-    if mention.quarter and mention.months == 12 and not mention.trailing:
-        return calendar.quarter(calendar.fiscal_year(end), mention.quarter)
+    if mention.start and mention.months:
+        near = end - timedelta(days=30 * mention.months)
+        starts = (day_in_month(end.year - back, *mention.start) for back in range(3))
+        return Period(min(starts, key=lambda start: abs(start - near)), end)
+    if (mention.quarter or mention.half) and mention.months == 12 and not mention.trailing:
+        year = calendar.fiscal_year(end)
+        return _named(
+            Mention(mention.span, year, quarter=mention.quarter, half=mention.half), calendar, None
+        )
     if mention.weeks:
         return Period(end - timedelta(weeks=mention.weeks) + DAY, end)
     if mention.year_to_date and not mention.months:
@@ -79,7 +92,7 @@ def _day(
 ) -> date | None:
     def in_year(year: int) -> date:
         day = day_in_month(year, month, mention.day or 31)
-        if mention.day is None and calendar.ends_quarter(day):
+        if mention.day is None and not mention.start and calendar.ends_quarter(day):
             return calendar.quarter(calendar.fiscal_year(day), calendar.fiscal_quarter(day)).end
         return day
 

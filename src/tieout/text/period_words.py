@@ -46,7 +46,11 @@ _NO_AMOUNT = r"(?!\d|[.,]\d|\s?(?:%|percent|[mb]illion|thousand|basis p|bps|cent
 _YEAR = rf"(?:19[5-9]\d|20\d\d)(?:{_NO_AMOUNT}|(?=\s%\s?(?:of|ch|inc|var|dec)|,(?:19|20)\d\d))"
 _SHORT = rf"\d\d{_NO_AMOUNT}(?!{_S}(?:weeks?|months?|{_MONTH}))"
 _ANY_YEAR = rf"(?:{_YEAR}|{_SHORT})"
-_TAIL = rf"(?:{_O}(?:fy?\s?)?['’]?({_ANY_YEAR})[aef]?)?"
+_SECOND_YEAR = r"(?:/20\d\d|[-–/]\d\d?)(?![\d./-]?\d)"
+_TAIL = rf"(?:{_O}(?:fy?\s?)?['’]?({_ANY_YEAR}(?:{_SECOND_YEAR}|[aef])?))?"
+_FY = r"(?:f\.?y\.?\s?|fiscal\s(?:year\s)?)"
+_MONTH_NUMBER = r"(?:1[0-2]|0?[1-9])"
+_DASH = r"\s?[-–—]\s?"
 _YR = r"(?:year|yr)"
 _QTR = r"(?:quarter|qtr)"
 _FISCAL = rf"(?:(?:fiscal|financial){_S})"
@@ -75,11 +79,46 @@ def _date(month: str, day: str | None, year: str | None) -> Said:
     return {"month": number, "day": day and int(day), "day_year": _year(year)}
 
 
-def _numeric_date(first: str, mark: str, second: str, year: str) -> Said:
-    if mark == "." and len(year) == 2 and len(first + second) < 4:
+def _numeric_date(first: str, mark: str, second: str, last_mark: str, year: str) -> Said:
+    if mark + last_mark == ".." and len(year) == 2 and len(first + second) < 4:
         return {}
     day_first = int(first) > 12 or (mark == "." and int(second) <= 12)
     return _date(second, first, year) if day_first else _date(first, second, year)
+
+
+def _months_between(first: str, last: str, year: str | None) -> Said:
+    start, end = _date(first, None, None)["month"], _date(last, None, year)
+    return end | {"start": (start, 1), "months": (end["month"] - start) % 12 + 1}
+
+
+def _days_between(month: str, first: str, last: str, year: str | None) -> Said:
+    end = _date(month, last, year)
+    return (
+        end | {"start": (end["month"], int(first)), "months": 1} if int(first) < int(last) else {}
+    )
+
+
+def _year_ended(month: str, year: str) -> Said:
+    """Japan's FY3/2024 is the year to March 2024."""
+    end = _date(month, None, year)
+    return end and end | {"months": 12, "fiscal": True}
+
+
+def _tail(text: str | None) -> Said:
+    """The year that follows a quarter or the like: "24", "2024E" or "2023-24"."""
+    if text is None:
+        return {}
+    first, *rest = re.split("[-–/]", text.rstrip("aef"))
+    return (_fiscal_pair(first, rest[0]) if rest else {}) or {"year": _year(first)}
+
+
+def _fiscal_pair(first: str, second: str) -> Said:
+    """FY23/24 is named for both its years, and FY24/3 and FY03/24 for the month of its end."""
+    if len(second) > 1 and len(first) > 1 and (int(second) - int(first)) % 100 == 1:
+        return _split_year(str(_year(first)), second)
+    if len(first) < 4 and int(first) <= 12 < int(second):
+        return _year_ended(first, second)
+    return _year_ended(second, first) if len(first) > 1 else {}
 
 
 def _length(first: str | None, count: str, unit: str) -> Said:
@@ -123,7 +162,7 @@ def _split_year(first: str, second: str) -> Said:
     """The year 2023/24 is named for its end, and 2021-24 is the four years to 2024."""
     later = (int(second) - int(first)) % 100
     if later == 1:
-        return {"year": int(first) + 1, "fiscal": True}
+        return {"year": int(first) + 1, "fiscal": True, "by_end": True}
     if first[:2] == "20" and 1 < later <= 10 and int(second) > 12:
         return {"year": int(first) + later, "months": 12, "count": later + 1}
     return _date(second, None, first)
@@ -151,22 +190,35 @@ _RULES: tuple[tuple[Role, str, Callable[..., Said]], ...] = (
     # Dates.
     (Role.WHOLE, r"((?:19|20)\d\d)[-/.](\d\d?)[-/.](3[01]|[12]\d|0?[1-9])(?:t[\d:]{5,8}z?)?",
      lambda year, month, day: _date(month, day, year)),
-    (Role.WHOLE, rf"({_DAY})([/.-])({_DAY})[/.-]((?:19|20)?\d\d)(?![./-]\d)", _numeric_date),
+    (Role.WHOLE, r"((?:19[89]|20[0-4])\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(?![.,]\d)",
+     lambda year, month, day: _date(month, day, year)),
+    (Role.WHOLE, rf"({_DAY})\.({_MONTH_NUMBER})\.?(?={_DASH}{_DAY}\.{_MONTH_NUMBER}\.\d\d)",
+     lambda day, month: _date(month, day, None)),
+    (Role.WHOLE, rf"({_MONTH_NUMBER})[-–]({_MONTH_NUMBER})/({_YEAR})", _months_between),
+    (Role.WHOLE, rf"({_DAY})([/.-])({_DAY})([/.-])((?:19|20)?\d\d)"
+                 r"(?![./]\d|-\d(?!\d?[./]\d\d?[./]))", _numeric_date),
+    (Role.WHOLE, rf"({_MONTH_NUMBER})/({_YEAR})", lambda month, year: _date(month, None, year)),
+    (Role.WHOLE, rf"({_MONTH})\.?{_DASH}({_MONTH})(?!\.?\s{_DAY}(?:,|\s\d{{4}}))"
+                 rf"(?:\.?,?\s['’]?({_YEAR}|(?!3[01]){_SHORT}))?", _months_between),
+    (Role.WHOLE, rf"({_MONTH})\.?\s({_DAY}){_DASH}({_DAY}),?\s({_YEAR})", _days_between),
+    (Role.WHOLE, rf"({_DAY}){_DASH}({_DAY})\s({_MONTH}),?\s({_YEAR})",
+     lambda first, last, month, year: _days_between(month, first, last, year)),
     (Role.WHOLE, rf"({_MONTH})\.?(?:-|\s?['’])(\d\d)(?![-,]\s?\d)",
      lambda month, year: _date(month, None, year)),
     (Role.WHOLE, rf"({_MONTH})\.?{_O}({_DAY})(?:st|nd|rd|th)?"
                  rf"(?:(?:\s{{0,2}}[,.-]\s{{0,3}}|\s{{1,3}})({_YEAR})|{_NO_AMOUNT})", _date),
     (Role.WHOLE, rf"({_DAY})(?:st|nd|rd|th|\.)?(?:\sof)?{_O}({_MONTH})(?!\.?\s{_DAY}\b,)"
-                 rf"(?:\.?,?{_O}({_YEAR}|(?<=-)\d\d)|(?<!may))",
+                 rf"(?:\.?,?{_O}['’]?({_YEAR}|(?<=[-'’])\d\d(?!{_O}{_MONTH})"
+                 rf"|(?<=[a-z]\s){_SHORT}(?!\s(?!unaud|aud|rest|usd|eur|gbp)[a-z]{{3}}))|(?<!may))",
      lambda day, month, year: _date(month, day, year)),
     (Role.WHOLE, rf"({_MONTH})\.?,?(?:\sof)?{_O}({_YEAR})",
      lambda month, year: _date(month, None, year)),
     (Role.PART, rf"({_MONTH})", lambda month: _date(month, None, None)),
     # Quarters and halves.
     (Role.WHOLE, rf"(?:f?q([1-4])|([1-4])f?q){_TAIL}",
-     lambda a, b, year: {"quarter": int(a or b), "year": _year(year)}),
+     lambda a, b, year: {"quarter": int(a or b)} | _tail(year)),
     (Role.WHOLE, rf"(?:h([12])|([12])h){_TAIL}",
-     lambda a, b, year: {"half": int(a or b), "year": _year(year)}),
+     lambda a, b, year: {"half": int(a or b)} | _tail(year)),
     (Role.WHOLE, r"(?:fy\s?)?((?:19|20)?\d\d)[-:]?([qh])([1-4])",
      lambda year, part, n: {"year": _year(year)}
      | ({"quarter": int(n)} if part == "q" else {"half": min(int(n), 2)})),
@@ -182,7 +234,7 @@ _RULES: tuple[tuple[Role, str, Callable[..., Said]], ...] = (
     # Lengths.
     (Role.WHOLE, rf"ytd{_TAIL}|{_FISCAL}?{_YR}{_S}to{_S}date|so far this {_FISCAL}?{_YR}"
                  rf"|this {_YR} so far|fytd",
-     lambda year: {"year_to_date": True, "year": _year(year)}),
+     lambda year: {"year_to_date": True} | _tail(year)),
     (Role.WHOLE, rf"qtd|{_QTR}{_S}to{_S}date", _says(months=3)),
     (Role.WHOLE, r"[lt]tm|l12m", _says(months=12, trailing=True)),
     (Role.WHOLE, rf"(?:(?:an?|({_COUNT})){_S})?({_YR}|{_QTR}|month)s?{_S}{_BACK}(?!\sto\b)"
@@ -195,13 +247,17 @@ _RULES: tuple[tuple[Role, str, Callable[..., Said]], ...] = (
     (Role.WHOLE, rf"(first{_S})?({_COUNT})(?=-?\s(?:and|or|&)\s{_COUNT}{_S}{_FISCAL}?(month|week))",
      _length),
     (Role.WHOLE, rf"(?:([69])m|(3|12)m(?=\s?(?:fy|20\d\d)|\d\d)){_TAIL}",
-     lambda a, b, year: _length("first", a or b, "m") | {"year": _year(year)}),
+     lambda a, b, year: _tail(year) | _length("first", a or b, "m")),
     # Years.
-    (Role.WHOLE, r"(?:fy\s?|fiscal\s(?:year\s)?)?((?:19|20)\d\d)(?:/(?:19|20)?|[-–])(\d\d)",
-     _split_year),
+    (Role.WHOLE, rf"{_FY}(\d\d?|20\d\d(?=[/.](?:0?\d)\b))[/.](\d\d?|20\d\d)", _fiscal_pair),
+    (Role.WHOLE, rf"{_FY}(\d\d)[-–](\d\d)", lambda a, b: _split_year(str(_year(a)), b)),
+    (Role.WHOLE, rf"{_FY}?((?:19|20)\d\d)(?:/(?:19|20)?|[-–])(\d\d)", _split_year),
+    (Role.WHOLE, r"(20\d\d)/([1-9])(?![/.]\d)", lambda year, month: _date(month, None, year)),
+    (Role.ALONE, r"transition(?:al)? period(?!\s(?:ended|ending|from|of))", _says(transition=True)),
     (Role.WHOLE, rf"f?ye{_O}['’]?({_ANY_YEAR})",
      lambda year: {"year": _year(year), "at_date": True}),
-    (Role.WHOLE, rf"(?:fy{_O}|(?:fiscal|financial){_S}(?:{_YR}s?{_S})?)['’]?({_ANY_YEAR})[aef]?",
+    (Role.WHOLE, rf"(?:f\.?y\.?{_O}|(?:fiscal|financial){_S}(?:{_YR}s?{_S})?)"
+                 rf"['’]?({_ANY_YEAR})[aef]?",
      lambda year: {"year": _year(year), "fiscal": True}),
     (Role.WHOLE, rf"(?:cy{_O}|calendar{_S}(?:{_YR}{_S})?)['’]?({_ANY_YEAR})[aef]?",
      lambda year: {"year": _year(year), "calendar_year": True}),
@@ -241,12 +297,12 @@ _RULES: tuple[tuple[Role, str, Callable[..., Said]], ...] = (
 _OPENING = (
     r"a(?:ct |go|n?[\s\-‐‑–]|fter|pr|s |t\b|ug)|b(?:ack|eginning|eyond)"
     r"|c(?:alendar|lose|oming|omparable|orresponding|urrent|y)|dec(?:\b|\d|em)"
-    r"|e(?:ach|ight|leven|nd |ntire|very)|f(?:eb|i[frsv]|inal|inancial|orty|our|q|ull|y)"
+    r"|e(?:ach|ight|leven|nd |ntire|very)|f(?:eb|i[frsv]|inal|inancial|orty|our|q|ull|\.?y)"
     r"|h(?:alf|\d)"
     r"|j[au]|l(?:12|a[st]|east|inked|tm|y)|m(?:ar(?:\b|\d|ch)|ay|onth|ost)|n(?:ext|ine|ov)"
     r"|o(?:ct|ne)|p(?:ast|er[\s\-‐‑–i]|receding|revious|rior|y)|q|rolling"
     r"|s(?:ame|e[cpqv]|i[nx]|o |tart)"
-    r"|t(?:en|han|he (?:half|fi)|hi[rs]|hree|railing|tm|w)|up to|w(?:hole|ithin)|y"
+    r"|t(?:en|han|he (?:half|fi)|hi[rs]|hree|ra[in]|tm|w)|up to|w(?:hole|ithin)|y"
 )
 _GROUP = re.compile(r"\((?!\?)")
 

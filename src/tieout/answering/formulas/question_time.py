@@ -81,7 +81,7 @@ def read_when(text: str, report: Report, earlier: When | None) -> tuple[When, st
     # In "options under the 2019 plan at June 30" the year is part of a name.
     if find_periods(named := _NAMING_YEAR.sub(r"\1_", text)):
         text = named
-    mentions = find_periods(text)
+    mentions = [m for m in find_periods(text) if report.calendar.transition or not m.transition]
     anchor = _anchor(text, mentions, report, earlier)
     located = locate_periods(text, report.calendar, anchor, first_question=earlier is None)
     if sum(mention.offset is None for mention, _ in located) > 1:

@@ -14,6 +14,7 @@ _CHAPTER = re.compile(
     r"|[a-z]\.\s+(?-i:[A-Z]{3})|notes to\b",
     re.IGNORECASE,
 )
+_RUN_IN = re.compile(r"(NOTE \d{1,2}\. [A-Z][A-Z,&’' -]{4,90})\. [A-Z]")
 _STATEMENT = re.compile(
     r"(?:(?:unaudited|condensed|consolidated|combined|interim|and) )*"
     r"(?:statements? of |balance sheets?|(?:(?:comprehensive )?income|cash flows?) statements?)",
@@ -56,6 +57,12 @@ def heading_name(text: str, note: ScaleNote | None) -> str:
 
 def opens_a_chapter(text: str) -> bool:
     return _CHAPTER.match(text) is not None
+
+
+def run_in_chapter(text: str) -> str | None:
+    """The "NOTE 15. INCOME TAXES" that opens a paragraph, where it has no line of its own."""
+    match = _RUN_IN.match(text)
+    return match[1] if match else None
 
 
 def names_a_statement(text: str) -> bool:

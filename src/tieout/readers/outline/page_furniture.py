@@ -46,7 +46,18 @@ def lists_exhibits(grid: Grid) -> bool:
     return any(_EXHIBITS.fullmatch(row[0].text) for row in islice(filter(None, grid.rows), 3))
 
 
+def _around_page_marks(blocks: Sequence[Block]) -> list[Text]:
+    """HTML has no pages, but a filing keeps their numbers, with its running heads beside them."""
+    texts = [b if isinstance(b, Text) and len(b.text) <= LONGEST_HEADING else None for b in blocks]
+    marks = [n for n, line in enumerate(texts) if line and _PAGE_MARK.fullmatch(line.text)]
+    near = sorted({n for mark in marks for n in range(max(mark - 1, 0), mark + 4)})
+    lines = (texts[n] for n in near if n < len(texts)) if len(marks) >= _RUNNING_PAGES else ()
+    return [line for line in lines if line and not line.tags]
+
+
 def _at_page_edges(blocks: Sequence[Block]) -> list[Text]:
+    if not any(block.page for block in blocks):
+        return _around_page_marks(blocks)
     edges: list[Text] = []
     for page, run in groupby(blocks, key=lambda block: block.page):
         on_page = list(run)

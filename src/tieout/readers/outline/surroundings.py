@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from tieout.readers.blocks import Text
 from tieout.readers.outline import headings
+from tieout.readers.outline.acquisitions import acquisition_day, allocates_a_price
 from tieout.readers.tables.scale_notes import (
     ScaleNote,
     is_only_a_note,
@@ -51,6 +52,8 @@ class Surroundings:
     """How many tables stand between the caption and this one."""
     note_is_distant: bool = False
     """Whether the note may have been meant for another table, or for none."""
+    continues: bool = False
+    """Whether it stands under the same title as the table before."""
 
 
 @dataclass(slots=True)
@@ -68,6 +71,8 @@ class Outline:
     _paragraphs: list[str] = field(default_factory=list)
     """Those of the lines that are neither a heading nor an aside."""
     _has_new_heading: bool = False
+    _acquired: str | None = None
+    """The day of the last acquisition that the chapter told of."""
     _last: Surroundings | None = None
     _notes: dict[float | None, ScaleNote] = field(default_factory=dict)
     _scales: Counter[float | None] = field(default_factory=Counter)
@@ -91,6 +96,9 @@ class Outline:
         if headings.is_aside(text, note):
             return True
         if not headings.is_heading(block):
+            if chapter := headings.run_in_chapter(text):
+                self._enter(chapter, is_minor=False)
+            self._acquired = acquisition_day(text) or self._acquired
             self._paragraphs = [*self._paragraphs[1 - _INTRODUCING_LINES :], text]
             return False
         name = headings.heading_name(text, note)
@@ -118,13 +126,18 @@ class Outline:
     def enter_table(self) -> Surroundings:
         """A table with no words above it continues the one before."""
         if self._last and not self._lines:
-            self._last = replace(self._last, nth=self._last.nth + 1, note_is_distant=True)
+            nth = self._last.nth + 1
+            self._last = replace(self._last, nth=nth, note_is_distant=True, continues=True)
             return self._last
         caption = self._caption()
         note, is_distant = self._caption_note(caption)
         carried = self.standing_note or self._usual_note()
+        title = self._title()
+        if self._acquired and allocates_a_price(title):
+            caption = (*caption, self._acquired)
+        continues = self._last is not None and title == self._last.title and not self._paragraphs
         self._last = Surroundings(
-            self._title(), self.section, caption, note, carried, note_is_distant=is_distant
+            title, self.section, caption, note, carried, 0, is_distant, continues
         )
         self._lines, self._paragraphs, self._has_new_heading = [], [], False
         return self._last
@@ -179,6 +192,7 @@ class Outline:
             return
         if headings.opens_a_chapter(name) or headings.names_a_statement(name):
             self.chapter, self.heading, self.subheading = name, "", ""
+            self._acquired = None
         elif is_minor:
             self.subheading = name
         else:

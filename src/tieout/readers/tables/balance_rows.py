@@ -41,6 +41,14 @@ _BALANCE = re.compile(
     r"|restricted cash|deposits|loans|securities|investments|maturit(?:y|ies)|employees"
     r"|headcount)\b"
 )
+_ALWAYS_FLOW = re.compile(
+    r"\b(?:additions|deductions|charge.?offs|write.?offs|recoveries|capital expenditures"
+    r"|sales to customers|income(?: \(loss\))? before|method income|reclassified (?:from|into)"
+    r"|(?:gains?|loss(?:es)?)\)? recognized|year.to.date|ytd)\b|^depreciation and amortization"
+)
+_NO_FLOW = re.compile(
+    r"cumulative|net of|balance|expected|accumulated|inception|to date\b(?<!year to date)"
+)
 _SHORT_TITLE = 80
 _CARRIED = re.compile("accrued|prepaid|accumulated|deferred")
 _FLOW = re.compile(
@@ -50,7 +58,7 @@ _FLOW = re.compile(
 _ALWAYS_BALANCE = re.compile(
     r"(?:total |identifiable |segment )+assets|total (?:\S+ )?(?:liabilities|equity|debt|loans"
     r"|deposits)"
-    r"|(?:total )?(?:restricted cash|cash and (?:cash )?equivalents"
+    r"|(?:total |less:? )?(?:restricted cash|cash and (?:cash )?equivalents"
     r"|cash, cash equivalents,? and restricted cash)\b.*"
     r"|assets|(?:total )?long-lived assets|working capital|long-term debt"
     r"|(?:share|stock)holders\W{0,2} equity"
@@ -90,6 +98,13 @@ def settled(natures: dict[int, Nature | None]) -> dict[int, Nature | None]:
     return {index: "balance" if nature == "balance" else None for index, nature in natures.items()}
 
 
+@lru_cache(maxsize=1 << 13)
+def names_a_flow(words: str) -> bool:
+    """Whether a row or column is a flow even in a table of balances: "Gross charge-offs"."""
+    lower = words.lower()
+    return _ALWAYS_FLOW.search(lower) is not None and not _NO_FLOW.search(lower)
+
+
 def is_always_a_balance(path: Sequence[str]) -> bool:
     if not path or not _ALWAYS_BALANCE.fullmatch(path[-1].lower()):
         return False
@@ -111,6 +126,9 @@ def edge_of(name: str) -> Edge | None:
 
 
 def balance_at(name: str, edge: Edge, period: Period, clock: Clock) -> Period:
+    said, start = timing_of(name).mention, period.start
+    if edge == "dated" and said and start and (said.month, said.day) == (start.month, start.day):
+        return Period(None, start - DAY)
     if edge == "dated":
         return _eve(heading_period(name, clock.calendar, None, period) or period, clock)
     return Period(None, period.start - DAY if edge == "opening" and period.start else period.end)
@@ -165,7 +183,7 @@ def falls_due(words: str) -> bool:
 def date_range(name: str, clock: Clock) -> Period | None:
     """From "July 1 to July 31, 2024"."""
     timing = timing_of(name)
-    if not timing.has_day or timing.has_length:
+    if not (timing.mention and timing.mention.start):
         return None
     period = heading_period(name, clock.calendar, None, clock.period)
     return period if period and period.start else None

@@ -10,6 +10,7 @@ from tieout.readers.tables.balance_rows import (
     falls_due,
     is_always_a_balance,
     movements,
+    names_a_flow,
     nature_of,
     roll_forward,
     settled,
@@ -28,34 +29,50 @@ _LONGEST_DUE_DATE = 50
 def cell_periods(body: list[tuple[Row, Path]], columns: ColumnDater, title: str) -> list[Periods]:
     """For each row under one set of heads, the period under each column."""
     frame, width = columns.frame, len(columns.heads) + 1
-    names = {n: _own_words(path) for n, (row, path) in enumerate(body) if row.kind == "data"}
+    spelling = columns.spelling.among(" ".join(row.stub_text for row, _ in body))
+    names = {
+        n: spelling.settle(_own_words(path))
+        for n, (row, path) in enumerate(body)
+        if row.kind == "data"
+    }
+    if columns.lists_events:
+        names = {n: "" if is_a_date(timing_of(name).mention) else name for n, name in names.items()}
     rolled, moving = roll_forward(names, frame.clock), movements(names)
     natures = settled({n: nature_of(body[n][1], title) for n in names})
     short = (name for name in names.values() if len(name) < _LONGEST_DUE_DATE)
     is_schedule = frame.has_schedules and any(map(falls_due, short))
     columns_name_years = columns.name_years
     periods: list[Periods] = []
-    heading, days = None, None
+    heading, days, is_open = None, None, False
     for n, (row, path) in enumerate(body):
         span = rolled.get(n, days)
         if n not in names:
-            if said := _period_named(row.stub_text):
-                heading, days = said, date_range(row.stub_text, frame.clock)
+            if said := _period_named(words := spelling.settle(row.stub_text)):
+                heading, days = said, date_range(words, frame.clock)
+                is_open = spelling.leaves_open(words)
             periods.append(columns.dates(heading).as_worded)
+        elif is_open or (spelling.leaves_open(names[n]) and (span or _period_named(names[n]))):
+            periods.append([None] * width)
         elif span and (span.start is None or not columns_name_years):
             periods.append([span] * width)
         elif is_schedule:
             periods.append(_at_ends(columns.dates(heading).as_worded))
         else:
-            periods.append(_row(path, heading, natures[n], n in moving or bool(span), columns))
+            moves = n in moving or bool(span) or names_a_flow(names[n])
+            periods.append(_row(names[n], path, heading, natures[n], moves, columns))
     return periods
 
 
 def _row(
-    path: Path, heading: Mention | None, nature: Nature | None, moves: bool, columns: ColumnDater
+    name: str,
+    path: Path,
+    heading: Mention | None,
+    nature: Nature | None,
+    moves: bool,
+    columns: ColumnDater,
 ) -> Periods:
-    """`moves` says that the row stands between an opening and a closing balance."""
-    name, frame = _own_words(path), columns.frame
+    """`moves` says that the row is a flow, as one between an opening and a closing balance is."""
+    frame = columns.frame
     said = _period_named(name)
     if said and (days := date_range(name, frame.clock)):
         return [days] * (len(columns.heads) + 1)
@@ -64,6 +81,7 @@ def _row(
     # Years listed under a date are vintages.
     if (
         said
+        and not (frame.is_balance_sheet and columns.name_years)
         and not said.is_length
         and not (said.is_bare_year and is_a_date(heading or columns.stub))
     ):

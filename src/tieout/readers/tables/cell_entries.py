@@ -18,6 +18,7 @@ YEAR = re.compile(r"(?:19[5-9]|20\d)\d(?:\s?(?:\(\w\)|\*+))*")
 _YEAR_OR_DAY = re.compile(rf"{YEAR.pattern}|(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-3]\d)?")
 _RULE = re.compile(r"[-_=─━\s]{4,}")
 _RANGE = re.compile(
+    r"(?!.*\d\.\d\d?\.(?:19|20)\d\d$)"
     r"[$(]*\s?\d[\d.,]*\s?[%)]*\s?(?:-|–|—|to)\s?[$(]*\s?\d[\d.,]*\s?[%)]*(?: \w+)?"
 )
 

@@ -85,7 +85,11 @@ class Frame:
 
 def frame_of(clock: Clock, title: str, caption: Sequence[str], nth: int, ahead: bool) -> Frame:
     """`caption` holds the lines above the table, nearest first. They introduce `nth` before it."""
-    lines = [line for line in caption if is_only_a_period(line)]
+    lines = [
+        line
+        for line in caption
+        if is_only_a_period(line) and (ahead or not _is_signed(line, clock))
+    ]
     mentions = [said for line in (*lines, title) if (said := _main_mention(line, clock, nth))]
     lower = title.lower()
     return Frame(
@@ -98,10 +102,21 @@ def frame_of(clock: Clock, title: str, caption: Sequence[str], nth: int, ahead: 
     )
 
 
+def _is_signed(line: str, clock: Clock) -> bool:
+    """The auditors date their opinion after the year's end, on the line above the statements."""
+    said = timing_of(line).mention
+    if not (said and clock.period and said.said.keys() == {"month", "day", "day_year"}):
+        return False
+    day = resolve(said, clock.calendar, None)
+    return day is not None and day.end > clock.period.end and not day.ends_with(clock.period)
+
+
 def _main_mention(text: str, clock: Clock, nth: int) -> Mention | None:
-    timing = timing_of(text)
-    if not timing.says_anything:
+    timing = timing_of(text := clock.calendar.spelling.settle(text))
+    if not timing.says_anything or clock.calendar.spelling.leaves_open(text):
         return None
+    if timing.is_whole and timing.mention and timing.mention.start:
+        return timing.mention
     located = [
         (mention, period)
         for mention, period in locate_periods(text, clock.calendar, clock.period)
@@ -118,8 +133,17 @@ def _main_mention(text: str, clock: Clock, nth: int) -> Mention | None:
         mention = replace(mention, at_date=False, months=None, weeks=None)
     calendar = clock.calendar
     year = calendar.fiscal_year(period.end)
-    if mention.has_year and period.months in (0, 12) and calendar.year(year).ends_with(period):
+    is_yearly = mention.has_year and period.months in (0, 12) and not mention.start
+    if is_yearly and calendar.in_force(year).year(year).ends_with(period):
         # The other years of a 52/53-week calendar end on other days.
         at_date = mention.at_date or (period.start is None and len(dates) == len(located))
-        return replace(mention, year=year, day_year=None, fiscal=True, at_date=at_date, weeks=None)
+        return replace(
+            mention,
+            year=year,
+            day_year=None,
+            fiscal=True,
+            by_end=False,
+            at_date=at_date,
+            weeks=None,
+        )
     return mention

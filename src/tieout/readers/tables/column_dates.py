@@ -2,23 +2,34 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
 from tieout.readers.basis import is_change_column, without_comparing_banner
-from tieout.readers.tables.balance_rows import balance_at, edge_of, falls_due, nature_of
+from tieout.readers.tables.balance_rows import (
+    balance_at,
+    edge_of,
+    falls_due,
+    names_a_flow,
+    nature_of,
+)
 from tieout.readers.tables.clock import Frame
 from tieout.readers.tables.column_heads import Head, Heads
 from tieout.readers.tables.head_times import completed, has_length, is_a_date, timing_of
-from tieout.text.period import Period
-from tieout.text.period_parser import Mention, locate_periods
+from tieout.text.period import DAY, Period, add_months
+from tieout.text.period_parser import Mention, find_periods, locate_periods
 
 Periods = Sequence[Period | None]
 
 _SHARE_OF = re.compile(r"%|percent|per share")
 _VINTAGE = re.compile(r"originat|program|restructuring plan|vintage|matur|due\b|expir")
 _BOTH = re.compile(r"(?:at|as of) (?:and|or) for")
+_COMPACT_MONTH = re.compile(r"^(20\d\d)(0[1-9]|1[0-2])$")
+_EVENT_DATE = re.compile(
+    r"(?:issu\w+|maturity|grant|expir\w+|acquisition|origination) date|date (?:of (?:iss|gra)|iss)"
+)
 _WIDEST_GROUP = 8
 
 
@@ -36,54 +47,72 @@ class ColumnDates(NamedTuple):
 class ColumnDater:
     def __init__(self, heads: Heads, frame: Frame) -> None:
         self.frame = frame
-        columns = without_comparing_banner(heads.columns[1:])
+        parts = {
+            part: _COMPACT_MONTH.sub(r"\2/\1", part) for head in heads.columns for part in head
+        }
+        self.spelling = frame.clock.calendar.spelling.among(" ".join(parts))
+        self._are_open = [any(map(self.spelling.leaves_open, head)) for head in heads.columns[1:]]
+        corner, *own = (tuple(self.spelling.settle(parts[p]) for p in h) for h in heads.columns)
+        columns = without_comparing_banner(own)
         self.heads = [" ".join(head) for head in columns]
-        stubs = [said for line in reversed(heads.columns[0]) if (said := timing_of(line).mention)]
+        stubs = [said for line in reversed(corner) if (said := timing_of(line).mention)]
         self.stub = reduce(completed, stubs) if stubs else None
+        self.lists_events = _EVENT_DATE.search(" ".join(corner).lower()) is not None
+        """Whether the dates in the stub are those on which things were issued or fall due."""
         self.is_schedule = frame.has_schedules and any(map(falls_due, self.heads))
         self.mentions = [None if self.is_schedule else _mention_of(h) for h in columns]
         self._known: dict[Mention | None, ColumnDates] = {}
 
     @property
     def name_years(self) -> bool:
-        return any(mention and mention.has_year for mention in self.mentions)
+        """Whether the heads give the columns periods of their own, and not one for all."""
+        dated = {replace(m, span=(0, 0)) for m in self.mentions if m and m.has_year}
+        return len(dated) > 1
 
     def dates(self, row: Mention | None) -> ColumnDates:
         """`row` is what a row, or the heading above it, says about time."""
         if row not in self._known:
             said = self._said(row)
-            worded = [self.frame.period(mention) for mention in said]
-            quarterly = _are_quarters_apart(worded)
+            worded = [
+                None if is_open else self.frame.period(mention)
+                for mention, is_open in zip(said, self._are_open, strict=True)
+            ]
+            step = _step(worded, self.frame)
             columns = [
-                self._readings(head, mention, period, quarterly) if period else (None,) * 4
+                self._readings(head, mention, period, step) if period else (None,) * 4
                 for head, mention, period in zip(self.heads, said, worded, strict=True)
             ]
             self._known[row] = ColumnDates(*zip(columns[0], *columns, strict=True))
         return self._known[row]
 
     def _readings(
-        self, head: str, said: Mention | None, period: Period, quarterly: bool
+        self, head: str, said: Mention | None, period: Period, step: int
     ) -> tuple[Period, Period, Period, Period]:
         """One column's share of `ColumnDates`."""
         clock = self.frame.clock
-        balance, span = Period(None, period.end), self._span(period, said, quarterly)
+        balance, span = Period(None, period.end), self._span(period, said, step)
         edge = edge_of(head)
         if edge and edge != "dated":
-            balance = balance_at(head, edge, span, clock)
+            is_own_day = said and said.day and not has_length(said) and edge == "closing"
+            balance = balance if is_own_day else balance_at(head, edge, span, clock)
             return balance, balance, balance, balance
         if self.is_schedule or (said and said.year and period == clock.today):
             return balance, balance, balance, span
         if _BOTH.search(head.lower()):
             return span, balance, span, span
+        if names_a_flow(head) and not self.frame.is_balance_sheet:
+            return span, span, span, span
         if said and (said.at_date or has_length(said)):
             return period, period, period, span
         return period, balance, period if nature_of((), head) == "balance" else span, span
 
-    def _span(self, period: Period, said: Mention | None, quarterly: bool) -> Period:
+    def _span(self, period: Period, said: Mention | None, step: int) -> Period:
         calendar = self.frame.clock.calendar
         if period.start and (said or not self.frame.is_flow_statement):
             return period
-        return calendar.ending(period.end, 3) if quarterly else calendar.year_to_date(period.end)
+        if step < 0:
+            return Period(period.end, add_months(period.end, -step) - DAY)
+        return calendar.ending(period.end, step) if step else calendar.year_to_date(period.end)
 
     def _said(self, row: Mention | None) -> list[Mention | None]:
         """For each column, all that is said about its period."""
@@ -127,6 +156,11 @@ class ColumnDater:
 def _mention_of(head: Head) -> Mention | None:
     text = " ".join(head)
     timing = timing_of(text)
+    if timing.has_length and edge_of(text) == "closing":
+        # Under "Three months ended June 30", an "Ending balance March 31" has its own day.
+        below = find_periods(text)[-1]
+        if below.day and below.day_year and not has_length(below):
+            return below
     if timing.has_year:
         return None if _VINTAGE.search(text.lower()) and not timing.has_day else timing.mention
     # Joined, "2022" over "Shares" reads as a count.
@@ -134,6 +168,17 @@ def _mention_of(head: Head) -> Mention | None:
     return completed(parts[0], timing.mention) if parts else timing.mention
 
 
-def _are_quarters_apart(periods: Periods) -> bool:
+def _step(periods: Periods, frame: Frame) -> int:
+    """The months from one column's date to the next, or 0 where flows run from the year's start.
+
+    It is negative where the columns are headed by the first days of their periods.
+    """
     ends = sorted({period.end for period in periods if period})
-    return len(ends) > 2 and any(80 < (b - a).days < 100 for a, b in pairwise(ends))
+    gaps = {Period(earlier + DAY, later).months for earlier, later in pairwise(ends)}
+    if frame.clock.period is None:
+        step = min(gaps, default=0)
+        if step in (1, 3, 6, 12) and all(end.day == 1 for end in ends):
+            return -step
+        if step in (1, 3) or (step == 6 and len(ends) > 2):
+            return step
+    return 0 if len(ends) < 3 else 1 if gaps == {1} else 3 if 3 in gaps else 0

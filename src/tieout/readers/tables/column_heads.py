@@ -10,7 +10,7 @@ from tieout.readers.tables.scale_notes import scale_note
 
 Head = tuple[str, ...]
 
-_DEEPEST = 8
+_DEEPEST = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,13 +31,21 @@ def sections(layout: Layout, before: Heads | None) -> list[tuple[Heads, range]]:
         heads = before
     found = []
     body = range(layout.header_rows, len(rows))
-    for is_head, run in groupby(body, key=lambda index: rows[index].kind == "head"):
+    for is_head, run in groupby(body, key=lambda index: _is_head(rows, index)):
         indexes = list(run)
         if is_head:
             heads = _restart(heads, _stack([rows[index] for index in indexes], layout.width))
         else:
             found.append((heads, range(indexes[0], indexes[-1] + 1)))
     return found
+
+
+def _is_head(rows: list[Row], index: int) -> bool:
+    """A date on a line of its own, right above new heads, is one of them."""
+    row = rows[index]
+    if row.kind == "heading" and index + 1 < len(rows) and rows[index + 1].kind == "head":
+        return is_only_a_period(row.stub_text)
+    return row.kind == "head"
 
 
 def _stack(rows: list[Row], width: int) -> tuple[Head, ...]:

@@ -10,6 +10,7 @@ from tieout.readers.blocks import Cell, Grid
 from tieout.readers.limits import MAX_SHEET_AREA
 from tieout.readers.tables.cell_entries import YEAR, Entry, entries_of
 from tieout.readers.tables.scale_notes import is_only_a_note
+from tieout.readers.tables.serial_columns import with_compact_dates, without_serials
 from tieout.text.number_words import CURRENCY_SIGNS
 
 _ITEM = re.compile(r"(?:item|note) \d", re.IGNORECASE)
@@ -45,6 +46,7 @@ class Layout:
 def lay_out(grid: Grid, decimal_comma: bool) -> Layout | None:
     """None for a grid with no column of numbers, which only arranges text on the page."""
     lines = [entries_of(cells, decimal_comma) for cells in grid.rows]
+    lines = without_serials(with_compact_dates(lines))
     stub_end = None if _is_footer(lines, grid) else _stub_end(lines)
     if stub_end is None:
         return None
@@ -66,12 +68,14 @@ def lay_out(grid: Grid, decimal_comma: bool) -> Layout | None:
 
 def _stub_end(lines: list[list[Entry]]) -> int | None:
     """The grid column at which the values begin."""
+    top = next(filter(None, lines), [])
+    is_headed = len(top) > 2 and not any(entry.is_amount for entry in top)
     lines = [line for line in lines if any(entry.is_amount for entry in line)]
     if not lines or _is_contents(lines):
         return None
     margin = min(line[0].left for line in lines)
     has_stub = any(line[0].left == margin and not line[0].is_amount for line in lines)
-    if not has_stub and all(
+    if not (has_stub or (is_headed and all(line[-1].is_amount for line in lines))) and all(
         len(line) > 1 and _NUMBERING.fullmatch(line[0].cell.text) and not line[1].is_value
         for line in lines
     ):

@@ -4,19 +4,21 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from tieout.text.period_parser import Mention, find_periods
+from tieout.text.period import MONTH_PATTERN
+from tieout.text.period_parser import Mention, as_one, find_periods
 
 _HINT = re.compile(r"\d|year|quarter|qtr|month|week|half|ytd|ltm|ttm|period")
 # A long word that no period's name holds.
 _OTHER_WORD = re.compile(
     r"\b(?!end|period|year|fiscal|quarter|month|week|half|date|each|thr|nine|twe|thir|fi[fr]|sec"
-    r"|four"
+    r"|four|from|trans"
     r"|six|unaud|aud|re[sc]|act|cal|full|jan|feb|mar|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{4}"
 )
+_MONTH_TO_MONTH = re.compile(rf"\b({MONTH_PATTERN}) (?:to|through) (?={MONTH_PATTERN})")
 _FILLER = re.compile(
     r"\b(?:for|the|and|of|as|at|to|in|ended|ending|end|fiscal|each|period|periods|years?|three|six"
     r"|nine|"
-    r"unaudited|audited|restated|recast|actual|through)\b|\(\d\)|\W"
+    r"unaudited|audited|restated|recast|actual|from|through)\b|\(\d\)|\W"
 )
 
 
@@ -49,19 +51,19 @@ class Timing:
 
 
 _SILENT = Timing()
-_LENGTHS = ("months", "weeks", "quarter", "half", "year_to_date", "trailing", "at_date")
+_LENGTHS = ("months", "weeks", "start", "quarter", "half", "year_to_date", "trailing", "at_date")
 
 
 @lru_cache(maxsize=1 << 13)
 def timing_of(text: str) -> Timing:
     lower = text.lower()
-    found = find_periods(text) if _HINT.search(lower) else []
+    lower = _MONTH_TO_MONTH.sub(r"\1-", lower) if " t" in lower else lower
+    found = find_periods(lower) if _HINT.search(lower) else []
     mentions = [m for m in found if not (m.comparison or m.abbreviated)]
     if not mentions:
         return _SILENT
-    whole, rest, start = mentions[0], "", 0
+    whole, rest, start = as_one(mentions), "", 0
     for mention in mentions:
-        whole = whole if mention is mentions[0] else whole.joined(mention) or whole
         rest, start = f"{rest} {lower[start : mention.span[0]]}", mention.span[1]
     return Timing(whole, len(_FILLER.sub("", f"{rest} {lower[start:]}")) < 3)
 
@@ -96,7 +98,7 @@ def completed(said: Mention, more: Mention | None) -> Mention:
         fields |= (
             {"day_year": more.day_year} if in_date else {"year": more.year or more.day_year or 0}
         )
-        fields |= {"fiscal": True} if more.fiscal else {}
+        fields |= {name: True for name in ("fiscal", "by_end") if name in more.said}
     if more.month and not (said.month or is_placed) and not (more.fiscal and more.year):
         fields |= {"month": more.month} | ({"day": more.day} if more.day else {})
     if said.months == 12 and more.quarter and not is_placed:

@@ -19,6 +19,9 @@ _CASH_TOTAL = re.compile(rf"(?:net |total )?cash\b.{{0,60}}(?:{_ACTIVITY})", re.
 _ACTIVITIES = re.compile(
     rf"{_ACTIVITY}|^(?:operations|operating|investing|financing)$", re.IGNORECASE
 )
+_WITHIN_ACTIVITIES = re.compile(r"adjust|reconcil|non.?cash|supplement|change|discontinued", re.I)
+_SIDE_TOTAL = re.compile(r"total (?:(?:non-?)?current )?(?:assets|liabilities)", re.IGNORECASE)
+_PER_SHARE = re.compile(r"\bper (?:\w+ ){0,2}share", re.IGNORECASE)
 _RESULT = re.compile(
     r"gross (?:profit|margin)|operating (?:income|profit|loss|earnings)"
     r"|net (?:income|loss|earnings)"
@@ -41,6 +44,8 @@ _FILLER = frozenset({"and", "the", "from", "total", "subtotal", "sub", "cash", "
 @dataclass(slots=True)
 class _Group:
     head: Stub
+    is_held: bool = False
+    """Whether the total that names it is still to come. Until then no indent or blank ends it."""
     members: list[Stub] = field(default_factory=list)
 
     @property
@@ -55,6 +60,7 @@ def label_paths(rows: list[Row], header_rows: int) -> list[Path]:
     paths: list[Path] = []
     groups: list[_Group] = []
     above: Path = ()
+    totals = _totals_by_heading(rows, stubs)
     for index, (row, stub) in enumerate(zip(rows, stubs, strict=True)):
         if row.kind == "head" and any(group.members for group in groups):
             groups = []
@@ -64,12 +70,31 @@ def label_paths(rows: list[Row], header_rows: int) -> list[Path]:
             paths.append((*above, stub.name))
         else:
             ahead = [other for other in stubs[index + 1 : index + 1 + _LOOK_AHEAD] if other]
+            for group in groups:
+                group.is_held = totals.get(id(group.head), 0) > index
             groups = _still_open(groups, stub, row.after_blank, ahead)
             paths.append(_path(groups, stub))
             above = () if stub.is_heading else paths[-1]
             _enter(groups, stub, ahead)
     _name_by_totals(stubs, paths)
     return paths
+
+
+def _totals_by_heading(rows: list[Row], stubs: list[Stub | None]) -> dict[int, int]:
+    """For each heading, by its id, the row of the total that repeats its words."""
+    found: dict[int, int] = {}
+    later: dict[frozenset[str] | None, int] = {}
+    for index, stub in reversed([*enumerate(stubs)]):
+        if stub and stub.is_heading:
+            is_section = _ACTIVITIES.search(stub.name) and not _WITHIN_ACTIVITIES.search(stub.name)
+            found[id(stub)] = later.pop(None if is_section else _words(stub.name), 0)
+        elif stub and _CASH_TOTAL.match(stub.name):
+            later[None] = index
+        elif stub and stub.is_total and _words(stub.name):
+            later[_words(stub.name)] = index
+        if rows[index].kind == "head":
+            later = {}
+    return found
 
 
 def _still_open(
@@ -83,10 +108,18 @@ def _still_open(
         groups = groups[: min(sections, default=len(groups))]
     elif stub.is_total and (words := _words(stub.name)):
         named = [depth for depth in depths if _words(groups[depth].head.name) == words]
-        groups = groups[: max(named, default=len(groups)) + 1]
-    while groups and _ends(groups[-1], stub, after_blank, ahead):
+        groups = groups[: max(named, default=_side_of(stub, groups)) + 1]
+    while groups and not groups[-1].is_held and _ends(groups[-1], stub, after_blank, ahead):
         groups.pop()
     return groups
+
+
+def _side_of(total: Stub, groups: list[_Group]) -> int:
+    """The depth of "Liabilities and equity" for "Total liabilities", which no part of it holds."""
+    side = _words(total.name) - {"current", "non", "noncurrent"}
+    if not _SIDE_TOTAL.fullmatch(total.name):
+        return len(groups)
+    return next((n for n, g in enumerate(groups) if side <= _words(g.head.name)), len(groups))
 
 
 def _enter(groups: list[_Group], stub: Stub, ahead: list[Stub]) -> None:
@@ -111,6 +144,8 @@ def _ends(group: _Group, stub: Stub, after_blank: bool, ahead: list[Stub]) -> bo
         return False
     if _RESULT.match(stub.name) and _INPUTS.fullmatch(head.name) and not _RESULT.match(head.name):
         return True
+    if _PER_SHARE.search(stub.name) and "comprehensive" in head.name.lower():
+        return True
     first = group.members[0]
     if stub.indent > head.indent + _SAME_INDENT:
         return False
@@ -128,6 +163,8 @@ def _ends(group: _Group, stub: Stub, after_blank: bool, ahead: list[Stub]) -> bo
 def _closes(group: _Group, stub: Stub, ahead: list[Stub]) -> bool:
     """Whether the row is the group's total, and so its last."""
     head = group.head
+    if group.is_held:
+        return False
     if stub.is_total and _words(stub.name) and _words(stub.name) == _words(head.name):
         return not (ahead and ahead[0].is_total and _words(ahead[0].name) == _words(head.name))
     if not stub.is_total:
@@ -177,11 +214,16 @@ def _has_parts(stub: Stub, ahead: list[Stub]) -> bool:
     """Whether a row with numbers has its own breakdown indented below it."""
     if len(ahead) < 2 or ahead[0].indent <= stub.indent + _SAME_INDENT:
         return False
-    deeper = takewhile(lambda part: part.indent > stub.indent + _SAME_INDENT, ahead)
+    deeper = [*takewhile(lambda part: part.indent > stub.indent + _SAME_INDENT, ahead)]
     if (
         stub.is_total
         or _BALANCE.search(stub.name)
         or any(p.is_total or p.is_heading for p in deeper)
+    ):
+        return False
+    if not _adds_up(deeper, stub) and (
+        _CASH_TOTAL.match(stub.name)
+        or any(_adds_up(deeper, below) for below in ahead[len(deeper) :][:1])
     ):
         return False
     part, whole = ahead[0].amount, stub.amount
@@ -194,7 +236,7 @@ def _path(groups: list[_Group], stub: Stub) -> Path:
     if not stub.name:
         return (*parents, "Total")
     heading = _words(parents[-1]) if parents else None
-    if heading and stub.is_total and heading <= _words(stub.name):
+    if heading and stub.is_total and heading <= _words(stub.name) and not groups[-1].is_held:
         return (*parents[:-1], stub.name)
     return (*parents, stub.name)
 

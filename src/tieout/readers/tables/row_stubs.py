@@ -12,16 +12,24 @@ from tieout.report.records import PATH_SEPARATOR
 from tieout.text.numbers import Number
 
 _COLUMN_INDENT = 10.0
-_LONGEST_WRAPPED = 300
+_LONGEST_WRAPPED = 500
 _MARKS = re.compile(
     r"(?:\s?(?:\((?:\d{1,2}|[a-h])\)|\[\w{1,2}\]|\(notes? [^()]{1,16}\)|[*†‡:]"
     r"|\.\s?\.[. ]*+),?){1,6}$",
     re.IGNORECASE,
 )
 _TOTAL = re.compile(r"(?:sub-?)?totals?\b", re.IGNORECASE)
-_UNFINISHED = re.compile(r"(?:,|\b(?:and|of|to|for|in|on|from|by|the|or|before|with))$")
-# Lines of a balance sheet that are left without an amount.
-_NO_HEADING = re.compile(r"^commitments|^contingenc|\bpar value|shares authorized", re.IGNORECASE)
+_UNFINISHED = re.compile(
+    r"(?:[,;&]|\b(?:and|of|to|for|in|on|from|by|the|or|before|with|at|under|per))$"
+)
+_SHARE_CAPITAL = re.compile(r"\bpar value|\bno par\b|shares authorized", re.IGNORECASE)
+_SHARE_COUNTS = re.compile(r"(?:shares )?(?:authorized|issued|outstanding)|[\d$(]", re.IGNORECASE)
+# Lines of a statement that are left without an amount, and its title on a later page.
+_NO_HEADING = re.compile(
+    rf"^commitments|^contingenc|{_SHARE_CAPITAL.pattern}"
+    r"|^(?!reconcil).{0,60}(?-i:CONSOLIDATED (?:STATEMENTS? OF|BALANCE SHEETS))",
+    re.IGNORECASE,
+)
 
 
 class Stub(NamedTuple):
@@ -102,8 +110,14 @@ def _stub(row: Row, cells: list[Cell], separator: str, column: int) -> Stub:
 
 def _runs_on(first: Stub, second: Stub) -> bool:
     """Whether a long label was wrapped onto a second row."""
-    if not first.is_heading or first.colon or len(first.name) > _LONGEST_WRAPPED:
+    if not first.is_heading or len(first.name) > _LONGEST_WRAPPED:
         return False
+    if _SHARE_CAPITAL.search(first.name) and _SHARE_COUNTS.match(second.name):
+        return True
+    if first.colon:
+        return False
+    if first.name.count("(") > first.name.count(")") and not second.is_total:
+        return True
     opening = second.name[:2]
     lower_case = opening[:1].islower() and opening.islower() and not first.name.islower()
     return lower_case or _UNFINISHED.search(first.name[-8:]) is not None
