@@ -183,6 +183,14 @@ def test_a_japanese_company_may_name_its_year_for_its_start():
     assert asked(text, "FY2023") == asked(text, "2023/24") == ["year to 31 Mar 2024"]
 
 
+def test_in_yen_the_one_name_that_is_used_is_the_latest_years():
+    table = (
+        "(Millions of yen)\n| Year ended March 31, 2023 | Year ended March 31, 2024\nSales | 9 | 8"
+    )
+    for name in ("FY2023", "FY2024"):
+        assert asked(f"Results for {name}.\n{table}", name) == ["year to 31 Mar 2024"]
+
+
 def test_an_indian_year_ends_in_march():
     assert under("Q1FY25", "FY24", above="(₹ in crore)") == [
         "3 months to 30 Jun 2024",

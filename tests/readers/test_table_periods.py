@@ -139,3 +139,56 @@ Looms, net of depreciation of $971 ($933 as of December 31, 2023) | 640 | 580
 def test_guidance_is_for_the_year_that_its_heading_names():
     text = "We weave.\n# 2024 Financial Guidance\nRanges are shown below.\nSales | $6.7 billion"
     assert periods(QUARTERLY + text) == {"$6.7 billion": "year to 31 Dec 2024"}
+
+
+def test_a_statement_keeps_its_heads_across_a_page_of_html():
+    page = "41\nTable of Contents\nLarkspur Annual Report\n"
+    text = (
+        ANNUAL
+        + f"{page}Some words end this page.\n" * 4
+        + "# Consolidated Statements of Cash Flows\n"
+    )
+    text += f"| 2024 | 2023\nNet income | 11 | 12\n{page}Dividends paid | 13 | 14"
+    assert periods(text)["14"] == "year to 31 Dec 2023"
+
+
+def test_the_date_of_the_auditors_signature_dates_no_statement():
+    text = ANNUAL + "February 12, 2025\n# Consolidated Statements of Income\n| 2024 | 2023\n"
+    assert periods(text + "Sales | 11 | 12")["11"] == "year to 31 Dec 2024"
+
+
+def test_charge_offs_are_a_flow_in_a_table_of_balances():
+    text = (
+        QUARTERLY
+        + "We lend.\n# Credit quality\n| September 30, 2024\nLoans | 900\nGross charge-offs | 12"
+    )
+    assert periods(text) == {"900": "at 30 Sep 2024", "12": "9 months to 30 Sep 2024"}
+
+
+def test_a_roll_forward_under_one_banner_is_dated_by_its_balances():
+    text = """| Six months ended June 30, 2024
+Balance, December 31, 2023 | 100
+Net income | 11
+Balance, March 31, 2024 | 111"""
+    assert periods(text)["11"] == "3 months to 31 Mar 2024"
+
+
+def test_a_balance_on_january_1_opens_its_columns_year():
+    text = ANNUAL + "| 2024 | 2023\nBalance at January 1 | 11 | 12"
+    assert periods(text) == {"11": "at 31 Dec 2023", "12": "at 31 Dec 2022"}
+
+
+def test_a_date_of_issue_in_the_stub_is_no_period():
+    text = ANNUAL + "We owe.\n# Debt\nTrust | Issuance date | Amount\nAlder I | 06/25/2003 | $5,000"
+    assert periods(text)["$5,000"] == "at 31 Dec 2024"
+
+
+def test_what_was_bought_is_dated_by_the_day_of_the_deal():
+    text = ANNUAL + "We grew.\n# Acquisitions\nOn May 3, 2024, we acquired Birch.\n"
+    text += "The assets acquired were as follows:\n"
+    assert periods(text + "Cash | 11\nGoodwill | 12")["12"] == "at 3 May 2024"
+
+
+def test_an_excerpts_coming_years_fall_due_after_its_latest_date():
+    text = "Future lease payments at December 31, 2024:\n2025 | 14\n2026 | 11\nTotal | 25"
+    assert set(periods(text).values()) == {"at 31 Dec 2024"}

@@ -8,6 +8,7 @@ from tieout.answering.question import Question
 from tieout.program.language import Program
 from tieout.report.records import Fact
 from tieout.text.characters import singular
+from tieout.text.date_spelling import DateSpelling
 from tieout.text.number_words import CURRENCIES, one_of
 from tieout.text.period_parser import find_periods
 from tieout.text.words import terms
@@ -45,6 +46,8 @@ def objection(
         return f"The report gives this in {held}, and tieout does not convert currencies."
     if _PROFIT.search(text) and not _SALES.search(text) and all(map(_is_sales, program.facts)):
         return "The nearest figure is revenue, and the question asks for a profit."
+    if any(not fact.period and DateSpelling().leaves_open(fact.column) for fact in program.facts):
+        return "The report's dates do not show which number is the month. Write them as 2024-07-01."
     if _PERIOD_LEFT_OUT.search(text):
         return 'It is not clear what "not" leaves out. Name the period that is wanted.'
     if (same := _PERIOD_TO_ITSELF.search(text)) and find_periods(same[1]):

@@ -21,7 +21,7 @@ class FiscalCalendar:
     quarter_weeks: tuple[int, int, int] = (13, 13, 13)
     """The first three quarters of a 52/53-week year; the fourth takes what is left."""
     is_named: bool = True
-    """False where years end in January or February, and nothing shows which is "fiscal 2024"."""
+    """False where either of two years may be "fiscal 2024", and nothing shows which."""
     transition: Period | None = None
     """The short period that led to these years from years that ended in another month."""
     spelling: DateSpelling = DateSpelling()  # noqa: RUF009

@@ -16,6 +16,8 @@ _LAST_MONTH_NAMED_FOR_START = 6
 _FEWEST_NAMES = 4
 _MOST_DEFINITIONS = 40
 _REACH = 100
+_OPENING_CHARACTERS = 20_000
+_YEN = re.compile(r"(?:illions?|thousands) (?:of )?(?:japanese )?yen\b|\((?:¥|jpy|yen)")
 _BEFORE_A_TRAILING_YEAR = re.compile(r"(?:\d,?|\bvs\.?|\bversus|\band)\s+(?=\d{4}\b)")
 _NAME = r"f(?:y\s?|iscal\s(?:year\s)?)(?:19|20)?\d\d"
 _DEFINED = re.compile(
@@ -48,22 +50,30 @@ def with_year_names(
         for phrase in (*phrases, *defined)
         for year, day in _named_dates(phrase)
     )
-    if calendar.end_month > _LAST_RETAIL_MONTH or stated[0] != stated[-1]:
-        margin = 2 if calendar.end_month > _LAST_RETAIL_MONTH else 1
+    is_retail = calendar.end_month <= _LAST_RETAIL_MONTH
+    if stated[0] != stated[-1] or not (is_retail or _in_yen(text)):
+        margin = 1 if is_retail else 2
         return replace(calendar, name_offset=-(stated[-1] > margin * stated[0]))
     counts = Counter(days)
     often = max(counts.values())
     own_year = calendar.fiscal_year(max(day for day, n in counts.items() if n * 3 >= often))
-    for before in (_FISCAL, r"(?:in|for|during) "):
+    for before in (_FISCAL, r"(?:in|for|during) ") if is_retail else (_FISCAL,):
         by_end, by_start = _uses(before, own_year, text)
         if by_end + by_start >= _FEWEST_NAMES:
             return replace(calendar, name_offset=-(by_end * 2 < by_start))
     by_end, by_start = _uses(_FISCAL, own_year, text)
     if by_end or by_start:
         return replace(calendar, name_offset=-(not by_end))
+    if not is_retail:
+        return replace(calendar, is_named=False)
     # Such a year lies almost wholly in the year of its start, unless a head calls it otherwise.
     by_end, _ = _uses(r"(?<!\d, )(?<![a-z] )(?<![\d/.-])", own_year, text)
     return replace(calendar, name_offset=-(not by_end), is_named=False)
+
+
+def _in_yen(text: str) -> bool:
+    """Japanese companies name a year to March in both ways."""
+    return _YEN.search(text, 0, _OPENING_CHARACTERS) is not None
 
 
 def _uses(before: str, year: int, text: str) -> tuple[int, int]:

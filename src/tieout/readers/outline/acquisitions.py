@@ -15,7 +15,7 @@ _ALLOCATION = re.compile(
     r"|(?:acquisition|merger) date|date of (?:the )?(?:acquisition|merger)"
     r"|acquired intangible.{0,30}follow"
 )
-_OPENING = 300
+_OPENING = 1000
 
 
 def acquisition_day(paragraph: str) -> str | None:

@@ -20,6 +20,10 @@ _HEAD_ROWS = 4
 _FORM_PERIOD = re.compile(
     r"for the (fiscal year|year|quarterly period|quarter|period) ended:?\s*(.{6,24})", re.IGNORECASE
 )
+_SCHEDULE = re.compile(
+    r"\bfuture (?:\w+ ){0,3}(?:payments|amortization|rent)|\bmaturities\b|^thereafter",
+    re.IGNORECASE,
+)
 _FORM = re.compile(r"\bform\s+(?:10|20|40)-", re.IGNORECASE)
 
 
@@ -34,8 +38,9 @@ def read_cover(blocks: Sequence[Block]) -> Cover:
     lines = list(_lines(blocks, _HEAD_ROWS))
     opening = list(islice(_lines(blocks, 12), _OPENING_LINES))
     calendar = infer_calendar(lines)
+    period = _form_period(opening, calendar) or _announced_period(lines, calendar)
     return Cover(
-        Clock(calendar, _form_period(opening, calendar) or _announced_period(lines, calendar)),
+        Clock(calendar, period or _before_schedule(opening, calendar)),
         read_identity(blocks, opening),
         read_notation(blocks),
     )
@@ -89,6 +94,19 @@ def _announced_period(lines: list[str], calendar: FiscalCalendar) -> Period | No
     lengths = Counter(period.months for period in counts.elements() if period.end == day)
     # An annual report mentions its last quarter too, but far less often than a release does.
     return calendar.ending(day, 12 if 4 * lengths[12] > 3 * lengths.total() else 3)
+
+
+def _before_schedule(lines: list[str], calendar: FiscalCalendar) -> Period | None:
+    """In an excerpt that lists coming payments, the years after its latest date are yet to come."""
+    if len(lines) >= _OPENING_LINES or not any(_SCHEDULE.search(line) for line in lines):
+        return None
+    located = [pair for line in lines for pair in locate_periods(line, calendar, None)]
+    stated = [period.end for said, period in located if said.day and said.at_date]
+    ended = [period.end for said, period in located if said.day_year and said.months]
+    day = max(stated, default=None)
+    if day is None or day < max(ended, default=day) or not calendar.ends_quarter(day):
+        return None
+    return calendar.ending(day, 12 if calendar.fiscal_quarter(day) == 4 else 3)
 
 
 def latest_period(facts: Iterable[Fact]) -> Period | None:

@@ -42,9 +42,10 @@ _BALANCE = re.compile(
     r"|headcount)\b"
 )
 _ALWAYS_FLOW = re.compile(
-    r"\b(?:additions|deductions|charge.?offs|write.?offs|recoveries|capital expenditures"
+    r"\b(?:additions|deductions|charge.?offs|write.?offs|recoveries$|capital expenditures"
     r"|sales to customers|income(?: \(loss\))? before|method income|reclassified (?:from|into)"
-    r"|(?:gains?|loss(?:es)?)\)? recognized|year.to.date|ytd)\b|^depreciation and amortization"
+    r"|(?:gains?|loss(?:es)?)\)? recognized|year.to.date|ytd)\b"
+    r"|^depreciation and amortization|^gains?\W{1,3}loss(?:es)?\) (?:on|related)"
 )
 _NO_FLOW = re.compile(
     r"cumulative|net of|balance|expected|accumulated|inception|to date\b(?<!year to date)"
@@ -106,6 +107,8 @@ def names_a_flow(words: str) -> bool:
 
 
 def is_always_a_balance(path: Sequence[str]) -> bool:
+    if len(path) == 1 and path[0].lower() == "cash":
+        return True
     if not path or not _ALWAYS_BALANCE.fullmatch(path[-1].lower()):
         return False
     return not any(_MOVEMENT.search(words.lower()) for words in path)

@@ -15,6 +15,7 @@ from tieout.readers.tables.balance_rows import (
     roll_forward,
     settled,
 )
+from tieout.readers.tables.clock import Clock
 from tieout.readers.tables.column_dates import ColumnDater, Periods
 from tieout.readers.tables.grid_shape import Row
 from tieout.readers.tables.head_times import completed, is_a_date, timing_of
@@ -41,6 +42,7 @@ def cell_periods(body: list[tuple[Row, Path]], columns: ColumnDater, title: str)
     natures = settled({n: nature_of(body[n][1], title) for n in names})
     short = (name for name in names.values() if len(name) < _LONGEST_DUE_DATE)
     is_schedule = frame.has_schedules and any(map(falls_due, short))
+    is_schedule |= frame.has_schedules and _lists_coming_years([*names.values()], frame.clock)
     columns_name_years = columns.name_years
     periods: list[Periods] = []
     heading, days, is_open = None, None, False
@@ -58,9 +60,16 @@ def cell_periods(body: list[tuple[Row, Path]], columns: ColumnDater, title: str)
         elif is_schedule:
             periods.append(_at_ends(columns.dates(heading).as_worded))
         else:
-            moves = n in moving or bool(span) or names_a_flow(names[n])
+            is_flow = names_a_flow(names[n]) or (len(path) > 1 and names_a_flow(path[-2]))
+            moves = n in moving or bool(span) or (is_flow and not frame.is_balance_sheet)
             periods.append(_row(names[n], path, heading, natures[n], moves, columns))
     return periods
+
+
+def _lists_coming_years(names: list[str], clock: Clock) -> bool:
+    years = [said.year for name in names if (said := _period_named(name)) and said.is_bare_year]
+    coming = [year for year in years if year and clock.is_future(clock.calendar.year(year))]
+    return len(coming) > 1 and 2 * len(coming) > len(names)
 
 
 def _row(

@@ -14,8 +14,9 @@ from tieout.text.period_resolution import resolve
 _SUBSEQUENT_DAYS = 45
 _POSITION = re.compile(r"balance sheets?$|balance sheet data|financial (?:position|condition)$")
 _FLOWS = re.compile(
-    r"^(?:\w+ ){0,4}(?:statements? of (?:\w+ ){0,2}(?:operations|income|earnings|cash|loss)"
-    r"|(?:income|cash flows?) statement)"
+    r"^(?:.{0,50}\b(?:inc|corp|ltd|co|plc)\.? )?(?:\w+ ){0,4}"
+    r"(?:statements? of (?:\w+ ){0,2}(?:operations|income|earnings|cash|loss|activities)"
+    r"|(?:income|cash flows?) statement|profit (?:and|&) loss(?: account| statement|$))"
 )
 
 

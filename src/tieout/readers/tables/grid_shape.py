@@ -15,6 +15,8 @@ from tieout.text.number_words import CURRENCY_SIGNS
 
 _ITEM = re.compile(r"(?:item|note) \d", re.IGNORECASE)
 _NUMBERING = re.compile(r"\(?\d{1,3}(?:\.\d{1,3})?[.)]?(?:\s?(?:\(\w+\)|[*†#]+))*")
+_NOTES = re.compile(r"notes?(?: no\.?)?", re.IGNORECASE)
+_HEAD_ROWS = 6
 _MARK = re.compile(r"\(\d\)")
 _ASIDE = re.compile(r"\([a-z][^()]*[$€£%][^()]*\d[^()]*\)")
 
@@ -62,6 +64,7 @@ def lay_out(grid: Grid, decimal_comma: bool) -> Layout | None:
     first = next((i for i, row in enumerate(rows) if row.kind == "data"), None)
     if first is None:
         return None
+    _join_staggered(rows, len(points))
     header_rows = max((i + 1 for i in range(first) if rows[i].kind == "head"), default=0)
     return Layout(rows, len(points) + 1, header_rows)
 
@@ -140,6 +143,31 @@ def _join_centred_label(rows: list[Row]) -> None:
         ):
             amount.stub = label.stub
             del rows[index + 1 : index + 3]
+
+
+def _join_staggered(rows: list[Row], width: int) -> None:
+    """Beside a wrapped label or a long list of notes, a row's amounts may stand on two lines."""
+    heads = (row.values.items() for row in rows[:_HEAD_ROWS] if row.kind == "head")
+    notes = {column for head in heads for column, e in head if _NOTES.fullmatch(e.cell.text)}
+    data = [row for row in rows if row.kind == "data"]
+    whole = set(range(1, width + 1)) - notes
+    if not notes or 2 * sum(whole <= row.values.keys() for row in data) < len(data):
+        return
+    for row, below in zip(rows, [*rows[1:], None], strict=True):
+        own = row.values.keys() - notes
+        if row.kind != "data" or own == whole:
+            continue
+        if not own:
+            row.kind = "heading"
+        elif below and own == whole - below.values.keys() and _goes_on(row, below):
+            below.values = dict(sorted((row.values | below.values).items()))
+            below.entries = list(below.values.values())
+            row.kind, row.values, row.entries = "heading", {}, []
+
+
+def _goes_on(row: Row, below: Row) -> bool:
+    is_named = below.stub_text[:1].islower() if row.stub else bool(below.stub)
+    return below.kind == "data" and is_named
 
 
 def _is_in_stub(entry: Entry, stub_end: int, margin: int) -> bool:
