@@ -6,64 +6,128 @@ from collections.abc import Iterable
 from tieout.text.measures import Unit
 
 SCALE_WORDS = {
-    **dict.fromkeys(("thousand", "thousands", "thous"), 1e3),
-    **dict.fromkeys(("lakh", "lakhs"), 1e5),
-    **dict.fromkeys(("million", "millions", "mn", "mm", "mln", "mio", "mil"), 1e6),
+    **dict.fromkeys(("thousand", "thousands", "thous", "tsd", "ths"), 1e3),
+    **dict.fromkeys(("lakh", "lakhs", "lacs"), 1e5),
+    **dict.fromkeys(("million", "millions", "mn", "mm", "mln", "mio", "mil", "mill"), 1e6),
     **dict.fromkeys(("crore", "crores"), 1e7),
-    **dict.fromkeys(("billion", "billions", "bn", "bln"), 1e9),
-    **dict.fromkeys(("trillion", "trillions", "tn"), 1e12),
+    **dict.fromkeys(("billion", "billions", "bn", "bln", "mrd", "bil"), 1e9),
+    **dict.fromkeys(("trillion", "trillions", "tn", "trn", "lakh crore"), 1e12),
 }
 SCALE_LETTERS = {"k": 1e3, "m": 1e6, "b": 1e9}
+
+SUBUNITS = {
+    **dict.fromkeys(("cent", "cents", "¢", "sen", "öre", "øre")),
+    **dict.fromkeys(("pence", "penny"), "GBP"),
+    **dict.fromkeys(("euro cent", "euro cents", "eurocent", "eurocents", "€ cents"), "EUR"),
+    **dict.fromkeys(("us cents", "u.s. cents", "us¢"), "USD"),
+    "hk cents": "HKD",
+    "rmb cents": "CNY",
+    "paise": "INR",
+}
+"""Hundredths, and the currency that they are part of where only one has them."""
 
 MEASURES: dict[str, tuple[float, Unit | None]] = {
     **dict.fromkeys(("%", "percent", "per cent", "pct"), (0.01, "fraction")),
     **dict.fromkeys(("percentage point", "percentage points", "% points"), (0.01, "fraction")),
     **dict.fromkeys(("point", "points", "pt", "pts", "pp", "ppt", "ppts"), (0.01, "fraction")),
     **dict.fromkeys(("basis point", "basis points", "bp", "bps"), (0.0001, "fraction")),
-    **dict.fromkeys(("cent", "cents", "¢", "pence"), (0.01, "per_share")),
+    **dict.fromkeys(SUBUNITS, (0.01, "per_share")),
     **dict.fromkeys(("x", "×", "times"), (1.0, "ratio")),
     **dict.fromkeys(("day", "days"), (1.0, "days")),
     **dict.fromkeys(("year", "years", "yrs"), (1.0, None)),
 }
 
 CELL_MEASURES = {"c": "cents", "p": "pence"}
-"""Too short to be trusted in prose."""
+"""Too short to be trusted in prose, unless they touch the digits."""
 
-_CODES = ("USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "CNY", "INR", "SEK", "NOK", "DKK", "HKD")
+_CODES = (
+    *("USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "NZD", "CNY", "HKD", "SGD", "TWD", "KRW"),
+    *("INR", "SEK", "NOK", "DKK", "ISK", "PLN", "CZK", "HUF", "BRL", "MXN", "CLP", "ZAR", "NGN"),
+    *("KES", "EGP", "AED", "QAR", "KWD", "ILS", "IDR", "MYR", "THB", "VND", "PKR", "LKR"),
+)
+_WORDLIKE_CODES = ("TRY", "SAR", "PHP", "RUB", "RON", "COP", "PEN", "ARS")
+CAPITALS_ONLY = frozenset((*(code.lower() for code in _WORDLIKE_CODES), "rm", "nis", "us $"))
+"""In lower case, these are ordinary words."""
 CURRENCY_SIGNS = {
-    **{code.lower(): code for code in _CODES},
-    "$": "USD",
-    "us$": "USD",
-    "u.s.$": "USD",
-    "c$": "CAD",
-    "ca$": "CAD",
-    "a$": "AUD",
+    **{code.lower(): code for code in (*_CODES, *_WORDLIKE_CODES)},
+    **dict.fromkeys(("$", "us$", "u.s.$", "us $", "u.s. $", "$us"), "USD"),
+    **dict.fromkeys(("c$", "ca$", "cdn$", "cad$"), "CAD"),
+    **dict.fromkeys(("a$", "au$"), "AUD"),
+    **dict.fromkeys(("₹", "rs.", "rs"), "INR"),
+    **dict.fromkeys(("¥", "￥"), "JPY"),
+    **dict.fromkeys(("kr", "kr."), "SEK"),
+    "nz$": "NZD",
     "hk$": "HKD",
     "nt$": "TWD",
     "s$": "SGD",
     "r$": "BRL",
+    "mx$": "MXN",
     "€": "EUR",
     "£": "GBP",
-    "¥": "JPY",
-    "₹": "INR",
-    "rs.": "INR",
     "₩": "KRW",
+    "₪": "ILS",
+    "₺": "TRY",
+    "₱": "PHP",
+    "₦": "NGN",
     "rmb": "CNY",
+    "rm": "MYR",
+    "rp": "IDR",
+    "nis": "ILS",
+}
+_NAMES = {
+    "USD": ("dollar", "u.s. dollar", "us dollar", "united states dollar"),
+    "EUR": ("euro",),
+    "CAD": ("canadian dollar",),
+    "AUD": ("australian dollar",),
+    "NZD": ("new zealand dollar",),
+    "HKD": ("hong kong dollar", "hk dollar"),
+    "SGD": ("singapore dollar",),
+    "TWD": ("new taiwan dollar", "nt dollar"),
+    "GBP": ("british pound",),
+    "CHF": ("swiss franc",),
+    "INR": ("rupee", "indian rupee"),
+    "MXN": ("mexican peso",),
+    "CLP": ("chilean peso",),
+    "COP": ("colombian peso",),
+    "ARS": ("argentine peso",),
+    "PHP": ("philippine peso",),
+    "PLN": ("zloty",),
+    "ILS": ("shekel",),
+    "SAR": ("saudi riyal",),
 }
 CURRENCY_NAMES = {
     **{code.lower(): code for code in _CODES},
-    **dict.fromkeys(("dollar", "dollars", "u.s. dollars", "us dollars"), "USD"),
-    **dict.fromkeys(("euro", "euros"), "EUR"),
+    **{name + s: code for code, names in _NAMES.items() for name in names for s in ("", "s")},
     **dict.fromkeys(("pounds sterling", "sterling"), "GBP"),
-    "canadian dollars": "CAD",
-    "australian dollars": "AUD",
-    "swiss francs": "CHF",
-    "yen": "JPY",
-    "rupees": "INR",
-    "renminbi": "CNY",
-    "yuan": "CNY",
+    **dict.fromkeys(("yen", "japanese yen"), "JPY"),
+    **dict.fromkeys(("renminbi", "yuan", "chinese yuan", "rmb"), "CNY"),
+    **dict.fromkeys(("kronor", "swedish kronor", "swedish krona"), "SEK"),
+    **dict.fromkeys(("norwegian kroner", "norwegian krone"), "NOK"),
+    **dict.fromkeys(("danish kroner", "danish krone"), "DKK"),
+    **dict.fromkeys(("reais", "brazilian reais"), "BRL"),
+    **dict.fromkeys(("rand", "south african rand"), "ZAR"),
+    **dict.fromkeys(("won", "korean won"), "KRW"),
+    "ringgit": "MYR",
+    "rupiah": "IDR",
+    "baht": "THB",
+    "turkish lira": "TRY",
 }
 CURRENCIES = CURRENCY_SIGNS | CURRENCY_NAMES
+
+SHARED_SIGNS = {
+    **dict.fromkeys(
+        ("$", "dollar", "dollars"),
+        ("USD", "CAD", "AUD", "NZD", "HKD", "SGD", "TWD", "MXN", "CLP", "COP", "ARS"),
+    ),
+    **dict.fromkeys(("¥", "￥"), ("JPY", "CNY")),
+    **dict.fromkeys(("kr", "kr."), ("SEK", "NOK", "DKK", "ISK")),
+    **dict.fromkeys(("rs", "rs.", "rupee", "rupees"), ("INR", "PKR", "LKR")),
+}
+"""The currencies that each of these may stand for, the likeliest first."""
+
+CODE_PREFIXES = {"k": 1e3, "t": 1e3, "m": 1e6, "b": 1e9}
+"""As in kEUR, TEUR, MSEK and BSEK."""
+PREFIXED = (*(code.lower() for code in _CODES), "€", "£", "$")
 
 SMALL_NUMBERS = {
     word: float(number)
@@ -82,9 +146,22 @@ REFERENCE_WORDS = (
 )
 
 
+def one_of_signs() -> str:
+    """A pattern, for text in its own letter case, for any currency sign or code."""
+    capitals = one_of(sign.upper() for sign in CAPITALS_ONLY)
+    return f"(?:(?-i:{capitals})|{one_of(CURRENCY_SIGNS.keys() - CAPITALS_ONLY)})"
+
+
+def currency_of(sign: str, *around: str | None) -> str:
+    """The code for a sign or name. "$" is the first dollar among the codes `around` it."""
+    return next((c for c in around if c and c in SHARED_SIGNS.get(sign, ())), CURRENCIES[sign])
+
+
 def one_of(*vocabularies: Iterable[str]) -> str:
     """A pattern for any of the words, the longest first, and never as part of a longer word."""
     words = sorted({word for words in vocabularies for word in words}, key=lambda w: (-len(w), w))
     whole = "|".join(re.escape(word) for word in words if word[-1].isalpha())
     signs = [re.escape(word) for word in words if not word[-1].isalpha()]
-    return "(?:" + "|".join([*signs, f"(?:{whole})(?![a-z])"]) + ")"
+    # Most places start no word, and one look at the first letter spares trying them all.
+    firsts = re.escape("".join(sorted({word[0] for word in words})))
+    return f"(?:(?=[{firsts}])(?:" + "|".join([*signs, f"(?:{whole})(?![a-z])"]) + "))"

@@ -7,15 +7,18 @@ from functools import lru_cache
 from tieout.text.measures import Unit
 from tieout.text.number_words import (
     CELL_MEASURES,
+    CODE_PREFIXES,
     CURRENCIES,
     CURRENCY_NAMES,
-    CURRENCY_SIGNS,
     MEASURES,
+    PREFIXED,
     REFERENCE_WORDS,
     SCALE_LETTERS,
     SCALE_WORDS,
     SMALL_NUMBERS,
+    SUBUNITS,
     one_of,
+    one_of_signs,
 )
 from tieout.text.period import MONTH_PATTERN
 
@@ -35,6 +38,10 @@ class Number:
     currency: str | None = None
     span: tuple[int, int] = (0, 0)
     """Where `find_numbers` found it."""
+    sign: str | None = None
+    """Its currency as printed, in lower case: "$" may be any dollar, and "us$" only one."""
+    mark: str | None = None
+    """ "▲", "cr" or "dr", whose meaning the rest of the report may change."""
 
     @property
     def value(self) -> float:
@@ -47,15 +54,19 @@ def scaled(number: float, scale: float) -> float:
     return product if scale >= 1 and number.is_integer() else float(f"{product:.15g}")
 
 
-_SIGN = one_of(CURRENCY_SIGNS)
-_MINUS = "-−–‒"
+_SCALED_SIGN = rf"[{''.join(CODE_PREFIXES)}]{one_of(PREFIXED)}"
+_SIGN = rf"(?:{one_of_signs()}|{_SCALED_SIGN})"
+_MINUS = "-−–‒‐‑"
+_TRIANGLES = "△▲▽▼Δ∆"
+# East Asian reports set digits and marks at the width of their own characters.
+_NARROW = {ord(c): ord(c) - 0xFEE0 for c in "０１２３４５６７８９，．（）－＋％＄"}
 _FOOTNOTE = r"(?:\s?(?:\((?:\d{1,2}|[a-z]{1,2})\)|\[\w{1,2}\]|[*†‡#¹²³⁴⁵⁶⁷⁸⁹]+),?)"
 _CELL = re.compile(
-    rf"(?P<before>(?:(?:{_SIGN}|[{_MINUS}(+~])\s*){{0,4}})"
+    rf"(?P<before>(?:(?:{_SIGN}|[{_MINUS}{_TRIANGLES}(+~])\s*){{0,4}})"
     r"(?P<digits>\d(?:[\d,.'’]|\s(?=\d{3}(?!\d)))*(?:e[+-]\d\d)?|\.\d+)"
-    r"\s*(?P<close>\)|-$)?"
+    r"\s*(?P<close>\)|[-−–]$)?(?:\s*\(?(?P<side>[cd]r)\b\.?\)?)?"
     rf"\s*(?P<word>{one_of(SCALE_WORDS, SCALE_LETTERS, MEASURES, CELL_MEASURES)})?\.?"
-    rf"\s*(?P<after>{one_of(CURRENCY_SIGNS, CURRENCY_NAMES)})?\s*\)?{_FOOTNOTE}{{0,4}}",
+    rf"\s*(?P<after>{_SIGN}|{one_of(CURRENCY_NAMES)})?\s*\)?{_FOOTNOTE}{{0,4}}",
     re.IGNORECASE,
 )
 # Nine cells in ten look like this, and are read without the full grammar.
@@ -67,6 +78,7 @@ _CURRENCY = re.compile(_SIGN, re.IGNORECASE)
 _POINT = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:(?:,\d\d)*,\d{3}|(?:[,'’\s]\d{3})+))?(?:\.(\d*))?")
 _COMMA = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[.'’\s]\d{3})+)(?:,(\d+))?")
 _SEPARATORS = re.compile(r"\D")
+_NEGATIVES = frozenset("(" + _MINUS + _TRIANGLES)
 _LONGEST_CELL = 48
 _MOST_DIGITS = 24
 
@@ -81,15 +93,25 @@ def parse_number(text: str, decimal_comma: bool = False) -> Number | None:
     if not decimal_comma and (plain := _PLAIN.fullmatch(text)):
         size = float(plain["digits"].replace(",", "")), len(plain["decimals"] or "")
         return _marked(text, size, bool(plain["open"]), None, plain["sign"], (0, len(text)))
-    match = _CELL.fullmatch(text) if len(text) <= _LONGEST_CELL else None
+    match = _cell_match(text)
     read = match and _read_digits(match["digits"], decimal_comma)
     if not match or not read:
         return None
     before = match["before"]
-    negative = match["close"] == "-" or any(mark in before for mark in "(" + _MINUS)
+    negative = match["close"] not in (None, ")") or not _NEGATIVES.isdisjoint(before)
     sign = _CURRENCY.search(before) if before else None
     currency = sign[0] if sign else match["after"]
-    return _marked(text, read, negative, match["word"], currency, (0, len(text)))
+    mark = match["side"].lower() if match["side"] else "▲" if "▲" in before else None
+    number = _marked(text, read, negative or mark == "cr", match["word"], currency, (0, len(text)))
+    return replace(number, mark=mark) if mark else number
+
+
+def _cell_match(text: str) -> re.Match[str] | None:
+    if len(text) > _LONGEST_CELL:
+        return None
+    if text[:1] == "<" and text[-1] == ">":
+        text = f"({text[1:-1]})"
+    return _CELL.fullmatch(text if text.isascii() else text.translate(_NARROW))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -104,7 +126,7 @@ def is_nil(text: str) -> bool:
 
 def shows_decimal_comma(text: str) -> bool | None:
     """True for "7,04" and "1.320,50", False for "7.04", None where the digits do not tell."""
-    match = _CELL.fullmatch(text) if len(text) <= _LONGEST_CELL else None
+    match = _cell_match(text)
     if not match:
         return None
     point, comma = (bool(form.fullmatch(match["digits"])) for form in (_POINT, _COMMA))
@@ -133,29 +155,35 @@ def _marked(
     span: tuple[int, int],
 ) -> Number:
     size, decimals = read
-    code = currency and CURRENCIES.get(currency.lower())
-    unit: Unit | None = "money" if code else None
-    scale = None
+    sign, scale = currency.lower() if currency else None, None
+    if sign and sign not in CURRENCIES:
+        sign, scale = sign[1:], CODE_PREFIXES[sign[0]]
+    unit: Unit | None = "money" if sign else None
+    code = CURRENCIES[sign] if sign else None
     if word:
         key = CELL_MEASURES.get(word.lower(), word.lower())
         if key in MEASURES:
             scale, unit = MEASURES[key]
+            code = code or SUBUNITS.get(key)
         else:
             scale = SCALE_WORDS.get(key) or SCALE_LETTERS.get(key)
     number = -size if negative and size else size
-    return Number(printed, number, decimals, scale, word, unit, code or None, span)
+    scale_word = word or (currency if scale else None)
+    return Number(printed, number, decimals, scale, scale_word, unit, code, span, sign)
 
 
 _DIGITS = re.compile(r"\d(?:\d|[,.'’](?=\d))*")
 _BEFORE = re.compile(
-    rf"(?P<open>\(\s?)?(?P<minus>(?<![\w%)])[{_MINUS}]|\b(?:negative|minus)\s)?"
+    rf"(?P<open>\(\s?)?(?P<minus>(?<![\w%)])[{_MINUS}]|[△▲]\s?|\b(?:negative|minus)\s)?"
     rf"(?:(?P<sign>(?<![a-z]){_SIGN}|\$)\s?(?P<inner>\(\s?|[{_MINUS}])?)?(?P<point>(?<![\w.])\.)?$",
     re.IGNORECASE,
 )
+_SUBUNIT_LETTER = r"(?-i:(?<!\d{4})p\b(?!\.m)|(?:(?<=\.\d)|(?<=\.\d\d))c\b|c(?= (?:per|a) share))"
 _AFTER = re.compile(
     rf"(?P<close>\s?\))?(?:(?:\s?|-)(?P<word>{one_of(SCALE_WORDS, MEASURES)})"
-    rf"|(?P<letter>{one_of(SCALE_LETTERS)}))?"
-    rf"(?:\s(?P<name>{one_of(CURRENCY_NAMES)}))?(?P<last>\s?\))?",
+    rf"|(?P<letter>{one_of(SCALE_LETTERS)}|{_SUBUNIT_LETTER}))?"
+    rf"(?:(?:(?<=mio|mrd|tsd)\.)?\s?(?P<name>(?<![a-z])(?!(?<!llion )won)"
+    rf"(?:{one_of(CURRENCY_NAMES)}|(?:{_SCALED_SIGN}|€)(?!\s?\d))))?(?P<last>\s?\))?",
     re.IGNORECASE,
 )
 _SPELLED = re.compile(
@@ -214,7 +242,7 @@ def _quantity(text: str, digits: re.Match[str], read: tuple[float, int] | None) 
     word = after["word"] or after["letter"]
     lead = text[max(start - 12, 0) : start]
     is_year = not word and _YEAR.fullmatch(digits[0])
-    if is_year and not lead.rstrip("( ").endswith(("$", "€", "£", "¥")):
+    if is_year and not lead.rstrip("( ").endswith(("$", "€", "£", "¥", "₹", "RMB")):
         return None
     if not (word or after["name"]) and lead[-2:-1].islower() and _is_name(text, start, end):
         return None
@@ -248,7 +276,8 @@ def _quantity(text: str, digits: re.Match[str], read: tuple[float, int] | None) 
     )
     if bracketed and outside:
         last = max(last, after.end("close" if after["close"] else "last"))
-    return _marked(text[first:last], read, negative, word, currency, (first, last))
+    number = _marked(text[first:last], read, negative, word, currency, (first, last))
+    return replace(number, mark="▲") if "▲" in before[0] else number
 
 
 def _is_name(text: str, start: int, end: int) -> bool:
@@ -271,6 +300,9 @@ def _sharing_marks(text: str, first: Number, second: Number) -> Number:
     is_implied = link and not (link["list"] or second.unit)
     if not link or (first.currency and first.currency != second.currency and not is_implied):
         return first
+    # In "the stores numbered 12, and $5 million was spent", the 12 is no amount.
+    if link["list"] and not first.currency and second.sign and not second.printed[0].isdigit():
+        return first
     low, high = sorted((abs(first.number), abs(second.number)))
     if high > 20 * max(low, 1) or (link["list"] and first.decimals != second.decimals):
         return first
@@ -280,4 +312,5 @@ def _sharing_marks(text: str, first: Number, second: Number) -> Number:
         scale_word=second.scale_word,
         unit=second.unit or first.unit,
         currency=second.currency or first.currency,
+        sign=second.sign or first.sign,
     )

@@ -176,7 +176,7 @@ class Outline:
         for nth, line in enumerate(lines):
             if note := scale_note(line):
                 is_long = [len(text) > headings.LONGEST_HEADING for text in lines[: nth + 1]]
-                if any(is_long[:-1]) and note is self.standing_note and note.currency:
+                if any(is_long[:-1]) and note is self.standing_note and note.sign:
                     return None, False
                 is_general = is_long[-1] or note is self.standing_note
                 return note, any(is_long[:-1]) or (is_general and note.source[0] != "(")

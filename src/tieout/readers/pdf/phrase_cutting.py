@@ -45,6 +45,9 @@ def page_phrases(layer: TextLayer, text: str) -> list[Phrase]:
         if _reads_as_prose(line[0]):
             pattern, space = prose_pattern, STRETCHED_SPACE
         stretches = _measure(layer, text, pattern, *line.span())
+        if layer.is_cropped and not all(layer.shows(each[2:]) for each in stretches):
+            words_of_line = _measure(layer, text, _WORD, *line.span())
+            stretches = [each for each in words_of_line if layer.shows(each[2:])]
         for start, end, left, top, right, bottom in _join_spaced(layer, text, stretches, space):
             words, height = plain(" ".join(text[start:end].split())).strip(), bottom - top
             if words and height > 0:

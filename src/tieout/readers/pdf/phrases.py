@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from tieout.readers.pdf.ligatures import BREAK
 from tieout.report.records import Box
 
-CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹₩])"
+CURRENCY = r"(?:[A-Z]{0,3}[$€£¥￥₹₩₪₺₱₦])"
 # Only the look of a figure, to tell columns from words. Its value is the number parser's business.
-_SIGNS = rf"[-−–+(~<>]{{0,2}} ?(?:{CURRENCY} ?)?[-−–+(]? ?"
-_UNIT = r"(?i:bps?|pts?\.?|ppts?|pp|[kmbcp¢]|[mb]n|million|billion|years?|days)"
-_AMOUNT = rf"{_SIGNS}\.?\d(?:[,.'’]?\d| \d\d\d)*[ )%xX*]{{0,4}}(?:{_UNIT} ?\)?)?"
+_SIGNS = rf"[-−–‐‑+(~<>△▲▽▼Δ∆]{{0,2}} ?(?:{CURRENCY} ?|RMB|Rs\.? ?)?[-−–+(△▲]? ?"
+_UNIT = r"(?i:bps?|pts?\.?|ppts?|pp|[kmbcp¢]|[mb]n|[cd]r|cents|pence|million|billion|years?|days)"
+_AMOUNT = rf"{_SIGNS}\.?\d(?:[,.'’]?\d| \d\d\d)*[ )%xX*]{{0,4}}(?:{_UNIT} ?\)?|-$)?"
 _FIGURE = re.compile(
     rf"{_AMOUNT}(?:(?:[-–—]|to) ?{_AMOUNT})?(?:\(\w\))?"
     rf"|(?:{CURRENCY} ?)?[-−–—]{{1,3}}[ %)]*|\*+|(?i:n/?[am]|n\.[am]\.)"
@@ -32,7 +32,10 @@ PERIOD_WORDS = re.compile(
     r"(?i)\b(?:(?:19|20)\d\d|end(?:ed|ing)|months|weeks|quarters?|years?|fiscal|as (?:of|at)|ytd"
     r"|q[1-4]|fy ?\d*|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d+)\b"
 )
-SCALE_WORDS = re.compile(r"(?i)\b(?:thousands?|millions?|billions?|crores?|lakhs?|000s?|mm)\b")
+SCALE_WORDS = re.compile(
+    r"(?i)\b(?:thousands?|millions?|billions?|crores?|lakhs?|000s?|mm|mio"
+    r"|[ktm](?:eur|sek|nok|dkk|chf|usd))\b"
+)
 
 
 @dataclass(slots=True, eq=False)

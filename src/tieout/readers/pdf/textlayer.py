@@ -34,6 +34,8 @@ class TextLayer:
         self._font_name = ctypes.create_string_buffer(128)
         self.text = _HYPHEN_OR_UNKNOWN.sub(self._hyphen_or_unknown, self._characters())
         self._bounds: Box = page.get_bbox()
+        self.is_cropped: bool = self._bounds != page.get_mediabox()
+        """Whether a viewer shows only a part of the sheet."""
         self._rect = raw.FS_RECTF()
         self.size: tuple[float, float] = page.get_size()
         self.turns_to_shown: int = (shown - self._turns) % 4
@@ -43,6 +45,11 @@ class TextLayer:
         rect = self._rect
         raw.FPDFText_GetLooseCharBox(self._handle, index, rect)
         return self._placed(rect.left, rect.top, rect.right, rect.bottom)
+
+    def shows(self, box: Box) -> bool:
+        """Whether the middle of a box lies within the part of the sheet that a viewer shows."""
+        left, top, right, bottom = box
+        return 0 <= left + right <= 2 * self.size[0] and 0 <= top + bottom <= 2 * self.size[1]
 
     def printed_edge(self, index: int) -> float | None:
         """Where the page's printed area ends. PDFium tells this only of text that runs past it."""

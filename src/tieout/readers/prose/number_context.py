@@ -15,6 +15,7 @@ from tieout.text.period_parser import Mention, locate_periods
 Located = tuple[Mention, Period]
 
 _REACH = 200
+_WIDEST_SPREAD = 20
 _LISTED = re.compile(r"(?: (?!to |from |of |or )[a-z]+)?,?(?: and)? ")
 _MOVED = re.compile(
     r"\b(?:(?:increas|decreas|declin|ris|improv|reduc|chang)(?:e|es|ed|ing)|expanded|contracted"
@@ -36,6 +37,10 @@ _PER_SHARE = re.compile(r",? (?:per|a) (?:[\w-]+ ){0,3}(?:share|unit|ads)\b| par
 _OF_SHARE = re.compile(
     r"\bper (?:\w+ ){0,2}share\b|\beps\b|par value|(?:exercise|share|stock) price", re.IGNORECASE
 )
+_PER_THING = re.compile(
+    r" ?/ ?[a-z]| per (?!annum|year|quarter|month)| an? (?:barrel|ton|hour|day)"
+)
+_BENCHMARK = re.compile(r"(?:sofr|libor|euribor|sonia|prime(?: rate)?) ?(?:\+|plus) ?$")
 _SHARES = re.compile(r" (?:\w+ ){0,2}(?:shares|options|units|rsus)\b")
 
 
@@ -47,6 +52,8 @@ class Reading(NamedTuple):
     is_change: bool
     is_comparative: bool
     """Whether it is what an earlier number is compared with: "from $5 million"."""
+    is_price: bool
+    """Whether it is for each one of something: "$75 per barrel"."""
 
 
 def read_numbers(
@@ -82,7 +89,8 @@ def read_numbers(
         for number, period, words in zip(run, periods, subjects, strict=True):
             label = f"{words} {noun}".strip()
             unit = _unit(number, lowered, end, label)
-            readings.append(Reading(label, period, unit, is_change, comparative))
+            is_price = _PER_THING.match(lowered, end) is not None
+            readings.append(Reading(label, period, unit, is_change, comparative, is_price))
     return readings
 
 
@@ -131,6 +139,10 @@ def _unit(number: Number, text: str, end: int, label: str) -> Unit | None:
     if number.unit == "money" and not number.scale:
         is_price = _PER_SHARE.match(text, end) or (number.decimals > 1 and _OF_SHARE.search(label))
         return "per_share" if is_price else "money"
+    start = number.span[0]
+    is_spread = number.decimals and not number.unit and abs(number.number) < _WIDEST_SPREAD
+    if is_spread and _BENCHMARK.search(text, max(start - 20, 0), start):
+        return "fraction"
     if number.unit or number.scale == 1 or _TIME.match(text, end):
         return number.unit
     is_whole = number.value.is_integer() and text[end : end + 2].strip().isalpha()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from tieout.readers.basis import basis_of
@@ -12,6 +13,7 @@ from tieout.readers.tables.cell_units import share_measure
 from tieout.readers.tables.scale_notes import ScaleNote
 from tieout.readers.tag_overrides import pair_tags, tagged
 from tieout.report.records import Basis, Box, Fact, Location
+from tieout.text.number_words import currency_of
 from tieout.text.numbers import Number, find_numbers, scaled
 from tieout.text.period import Period
 from tieout.text.sentences import split_sentences
@@ -82,7 +84,8 @@ class PassageReader:
         self.period = readings[0].period or self.period
         tags = pair_tags(sentence.numbers, self.tags)
         facts = []
-        for nth, (number, reading) in enumerate(zip(sentence.numbers, readings, strict=True)):
+        for nth, (printed, reading) in enumerate(zip(sentence.numbers, readings, strict=True)):
+            number = self._settled(printed, reading)
             scale, source = self._scale(number, reading)
             is_money = reading.unit in ("money", "per_share")
             fact = Fact(
@@ -91,7 +94,7 @@ class PassageReader:
                 scaled(number.number, scale),
                 scale,
                 reading.unit,
-                (number.currency or self.cover.notation.currency) if is_money else None,
+                self._currency(number) if is_money else None,
                 reading.label,
                 "",
                 reading.period or self._implied_period(readings, nth),
@@ -103,6 +106,20 @@ class PassageReader:
             tag = tags[nth]
             facts.append(tagged(fact, tag, number) if tag else fact)
         return facts
+
+    def _settled(self, number: Number, reading: Reading) -> Number:
+        if number.mark:
+            return self.cover.notation.settled(number, reading.label, reading.is_change)
+        if reading.unit == "fraction" and number.scale is None:
+            return replace(number, scale=0.01)
+        return number
+
+    def _currency(self, number: Number) -> str | None:
+        note, home = self.passage.note, self.cover.notation.currency
+        stated = currency_of(note.sign, home) if note and note.sign else None
+        if number.sign:
+            return currency_of(number.sign, stated, home)
+        return number.currency or stated or home
 
     def _basis(self, reading: Reading, expects: bool) -> Basis:
         """What a company expects is guidance, unless it is said of a period that is over."""
@@ -132,6 +149,7 @@ class PassageReader:
             reading.unit == "money"
             and note.amounts
             and number.decimals < 2
+            and not reading.is_price
             and not is_whole_dollars
         ):
             return note.amounts, note.source

@@ -9,9 +9,10 @@ from tieout.text.numbers import Number, find_numbers, is_nil, parse_number
 
 _OPENERS = frozenset(
     {"(", *(sign + bracket for sign in CURRENCY_SIGNS for bracket in ("", "(", " ("))}
-) | {"($"}
+) | {"($", "△", "▲"}
 _CLOSERS = re.compile(
-    r"\)?\s?(?:%|x|pts?\.?|ppts?|pp|bps?|¢)?\s?\)?(?:\s?\([a-z]\)|\*+)*", re.IGNORECASE
+    r"\)?\s?(?:%|x|pts?\.?|ppts?|pp|bps?|¢|(?-i:[cp])|[cd]r)?\s?\)?(?:\s?\([a-z]\)|\*+)*",
+    re.IGNORECASE,
 )
 _NO_VALUE = re.compile(r"n\.?/?[am]\.?(?:\s?%)?|\*+|#|nmf", re.IGNORECASE)
 YEAR = re.compile(r"(?:19[5-9]|20\d)\d(?:\s?(?:\(\w\)|\*+))*")
@@ -60,7 +61,7 @@ def entries_of(cells: list[Cell], decimal_comma: bool) -> list[Entry]:
                 last.cell, text=last.cell.text + (" " if text[0].isalpha() else "") + text
             )
             entries[-1] = _entry(joined, last.left, decimal_comma)
-        elif last and last.cell.text.lower() in _OPENERS and not _heads_years(cell, cells):
+        elif last and last.cell.text.lower() in _OPENERS and not _stands_alone(last, cell, cells):
             sign = last.cell.text
             whole = Cell(
                 sign + text, cell.column, cell.span, 0, cell.bold, cell.tags, cell.box, cell.page
@@ -73,6 +74,12 @@ def entries_of(cells: list[Cell], decimal_comma: bool) -> list[Entry]:
         elif text and not (len(text) > 3 and _RULE.fullmatch(text)):
             entries.append(_entry(cell, cell.column, decimal_comma))
     return entries
+
+
+def _stands_alone(sign: Entry, cell: Cell, cells: list[Cell]) -> bool:
+    """A currency's code at the start of a row is its label, as in a table of exposures."""
+    is_label = sign.cell.column == 0 and sign.cell.text.isalpha()
+    return is_label or _heads_years(cell, cells)
 
 
 def _heads_years(cell: Cell, cells: list[Cell]) -> bool:

@@ -22,7 +22,7 @@ from tieout.readers.tables.column_dates import ColumnDater, Periods
 from tieout.readers.tables.column_heads import Heads
 from tieout.readers.tables.foot_scales import notes_at_foot
 from tieout.readers.tables.grid_shape import Layout, Row
-from tieout.readers.tables.head_times import is_only_a_period, year_named
+from tieout.readers.tables.head_times import is_only_a_period, timing_of, year_named
 from tieout.readers.tables.row_labels import Path, label_paths
 from tieout.readers.tables.scale_notes import ScaleNote, is_only_a_note, scale_note
 from tieout.readers.tables.table_scale import Scaler
@@ -119,7 +119,7 @@ def read_table(placed: PlacedGrid, cover: Cover) -> TableFacts:
         context = replace(
             around, note=stated or around.note or below, nth=around.nth + has_currency
         )
-        scaler = Scaler(heads, body, context, cover.notation.signs_tables, by_mark)
+        scaler = Scaler(heads, body, context, cover.notation, by_mark)
         periods = cell_periods(body, ColumnDater(heads, frame), around.title)
         reader = _RowReader(placed, cover, scaler, _columns(heads), basis)
         column_types += [each.typed(indexes, at) for at, each in enumerate(reader.columns) if at]
@@ -137,11 +137,18 @@ def _names_some_columns(heads: Heads, basis: Basis) -> bool:
     return len({basis_of(" ".join(head)) == basis for head in heads.columns[1:]}) > 1
 
 
+def _is_reference(head: tuple[str, ...]) -> bool:
+    """A wide head may reach under the word "Notes" without being about its column."""
+    if not head or _REFERENCES.fullmatch(head[-1]):
+        return bool(head)
+    return head[0].lower() in ("note", "notes") and timing_of(head[-1]).has_year
+
+
 def _columns(heads: Heads) -> list[_Column]:
     words = [tuple(part for part in head if not is_only_a_note(part)) for head in heads.columns]
     changes = (False, *(is_change_column(" ".join(h)) for h in without_comparing_banner(words[1:])))
     return [
-        _Column(" ".join(parts), is_change, bool(head and _REFERENCES.fullmatch(head[-1])), parts)
+        _Column(" ".join(parts), is_change, _is_reference(head), parts)
         for head, parts, is_change in zip(heads.columns, words, changes, strict=True)
     ]
 
@@ -175,15 +182,18 @@ class _RowReader:
     ) -> Fact:
         row, column = self.placed.layout.rows[index], self.columns[position]
         cell = row.values[position].cell
-        size = self.scaler.measure(number, row, row_clue(path), position)
-        currency = number.currency or self.scaler.currency or self.cover.notation.currency
+        clue = row_clue(path)
+        if number.mark:
+            number = self.cover.notation.settled(number, clue.words, column.is_change)
+        size = self.scaler.measure(number, row, clue, position)
+        is_money = size.unit in ("money", "per_share")
         return Fact(
             f"t{self.placed.index}r{index}c{position}",
             cell.text,
             scaled(number.number, size.scale),
             size.scale,
             size.unit,
-            currency if size.unit in ("money", "per_share") else None,
+            self.scaler.currency(number, row, clue, position) if is_money else None,
             PATH_SEPARATOR.join(path),
             column.text,
             period,

@@ -5,25 +5,49 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from tieout.readers.tables.currency_marks import first_sign
 from tieout.text.number_words import (
+    CAPITALS_ONLY,
+    CODE_PREFIXES,
     CURRENCIES,
+    PREFIXED,
     SCALE_LETTERS,
     SCALE_WORDS,
     one_of,
 )
 
 _CURRENCY = rf"(?<![a-z]){one_of(CURRENCIES)}"
-_SHORT_FORM = re.compile(r"[mbk](?:[mn]|i[ol])?\b(?<![a-z]{2}[mbk])|(?:usd|eur|gbp|chf)[mbk]")
-_SIGN = re.compile(_CURRENCY)
+_CODE = "(?:" + "|".join(map(re.escape, (*PREFIXED, "rmb", "rs", "rm", "try", "sar", "rub"))) + ")"
+_SHORT_FORM = re.compile(
+    rf"(?<![a-z]){_CODE}?(?:[mb](?:[mn]|ln|i[ol]|ill|rd)?|k|tsd|ths|cr|lacs|tr?n)(?![a-z])"
+)
+_PREFIXED = re.compile(
+    rf"(?<![a-z\d])(?<!\d )([{''.join(CODE_PREFIXES)}])({one_of(PREFIXED)})"
+    r"(?!\s?[-−(]?(?!(?:19|20)\d\d\b)\d)"
+)
+# "EUR 1,000" and "x € 1 million" give the unit as an amount.
+_ONE_OF = re.compile(
+    rf"(?:^\(?|\((?=x|×|in |unit))(?:(?P<says>(?:amounts )?(?:in|x|×|units?:))\s?)?"
+    rf"(?P<before>{_CURRENCY})?\s?(?:x\s?)?1(?P<zeros>(?:[,. ]000){{1,2}}| million)\s?"
+    rf"(?P<after>{_CURRENCY})?(?:\)|$)"
+)
+_JOINED = re.compile(rf"(?<![a-z])({_CODE})(?:[mbk]|[mb]n)(?![a-z])")
+_SIGN = re.compile(rf"(?<![a-z]){one_of(CURRENCIES.keys() - CAPITALS_ONLY)}")
+_IN_PARAGRAPHS = ("in million", "000s", "000’s", "000's")
+_IN_JOINED = re.compile(rf"in {_CODE} ?(?:[mk]\b|million|['’]000)")
+_IN_PREFIXED = re.compile(rf"in [{''.join(CODE_PREFIXES)}]{one_of(PREFIXED)}")
 _LONGEST_LINE = 160
 _MOST_CLAUSES = 4
 _BEFORE_NOTE, _AFTER_NOTE = 100, 120
 _STOP = re.compile(r"(?<!u\.s)\. ")
 _SCALE = re.compile(
-    rf"(?P<lead>\bin\s+(?:{_CURRENCY}\s?)?|{_CURRENCY}\s?|\(\s?(?:in\$?)?|^|,\s"
+    rf"(?P<lead>\bin\s+(?:{_CURRENCY}\s?)?|{_CURRENCY}[,.]?\s?|(?<![a-z]){_CODE}|\(\s?(?:in\$?)?"
+    r"|^|,\s|\bunits?\s?[:：=]\s?|(?<=\d{4}\s)(?=[a-z'‘’])"
     r"|(?<=[a-z]\s)(?=(?:mill|bill|thous)\w+s$))"
-    rf"(?P<word>{one_of(SCALE_WORDS, SCALE_LETTERS)}|['‘’]?000(?:['’]?s)?(?![\d,.]))"
-    r"(?:\s+of\s+(?P<of>[a-z.$€£]+))?"
+    r"(?:(?P<times>100?|(?:one )?hundreds?|tens?)(?: of)?[ -]?(?=million|thousand|mn\b))?"
+    rf"(?P<word>{one_of(SCALE_WORDS, SCALE_LETTERS, ['cr', 'crs'])}"
+    r"|['‘’`´]?000(?:[,'’]000)?(?:['’]?s)?(?![\d,]|\.\d))"
+    rf"(?:\s+of\s+(?P<of>{one_of(CURRENCIES)}|[a-z.$€£]+))?"
 )
 _SHARES = re.compile(
     r"(?<!per )(?<!per-)(?<!per common )\b(?:shares?|units|options"
@@ -44,11 +68,16 @@ _UNSCALED = re.compile(
 )
 _DERIVED = re.compile(r"\b(?:computed|calculated|derived|based) (?:on|from|using|based)\b")
 _BARE = re.compile(
-    rf"\(|(?:(?:amounts|{_CURRENCY})\s?)?(?:in |mill|bill|thous|['‘’]?000|(?:m|mn|bn|k)$)"
+    rf"\(|units?\s?[:：]|[x×] |(?:(?:amounts|{_CURRENCY}|{_CODE})[,.]?\s?)?"
+    r"(?:in |mill|bill|thous|crore|lakh|mio|mrd|tsd|['‘’]?000|1[,. ]000|100 mill|hundred"
+    r"|(?:[mbk]|[mb]l?n|mm|cr|lacs)\.?(?:$|,? (?:\(|except|unless)))"
 )
 _COUNTED = re.compile(
     r"share|unit|u\.?s|canadian|constant|ton|barrel|pound|cubic|metric|square|gallon"
 )
+_RUPEES = ("₹", "rs", "inr", "rupees")
+_MYRIAD_CURRENCY = re.compile(r"[¥￥₩]|yen|jpy|yuan|rmb|cny|renminbi|won|krw|nt\$|twd|shares")
+_LONGEST_MYRIADS = 48
 _OUTCOME = re.compile(r"\b(?:result|invest|bring)\w* $")
 
 
@@ -58,7 +87,8 @@ class ScaleNote:
 
     amounts: float | None
     shares: float | None
-    currency: str | None
+    sign: str | None
+    """The currency that it names, as printed and in lower case."""
     source: str
     exceptions: tuple[str, ...] = ()
     """Rows that it leaves out by name, in lower case: "except selling days"."""
@@ -70,6 +100,10 @@ class ScaleNote:
 def scale_note(text: str) -> ScaleNote | None:
     """What a caption, head or label says about the scale of the numbers under it."""
     lower = text.lower()
+    if len(lower) <= _LONGEST_LINE and (note := _as_an_amount(text, lower)):
+        return note
+    if len(lower) <= _LONGEST_LINE or _IN_PREFIXED.search(lower):
+        lower = _PREFIXED.sub(_prefix_as_suffix, lower)
     matches = [m for m in _SCALE.finditer(lower) if _is_note(m)] if _may_state(lower) else []
     if not matches:
         unscaled = (
@@ -85,7 +119,7 @@ def scale_note(text: str) -> ScaleNote | None:
         matches = matches[1:]
     amounts, shares, things, previous = None, None, None, start
     for match in matches[:_MOST_CLAUSES]:
-        scale = SCALE_WORDS.get(match["word"]) or SCALE_LETTERS.get(match["word"], 1e3)
+        scale = _scale(match)
         clause, previous = lower[previous : match.end()], match.end()
         if _SHARES.search(clause):
             shares = shares or scale
@@ -101,8 +135,29 @@ def scale_note(text: str) -> ScaleNote | None:
     source = (text if len(text) == len(lower) else lower)[start:end].strip()
     named = _LIST.split(lower[exception.end() : end]) if exception else []
     exceptions = tuple(name for name in named if len(name) > 4 and not _ORDINARY.search(name))
-    currency, is_for_things = _named_currency(source), bool(things and not amounts)
-    return ScaleNote(amounts or things, shares, currency, source, exceptions, is_for_things)
+    sign, is_for_things = _named_sign(source, lower[start:end]), bool(things and not amounts)
+    return ScaleNote(amounts or things, shares, sign, source, exceptions, is_for_things)
+
+
+def _prefix_as_suffix(match: re.Match[str]) -> str:
+    """ "TEUR" is "EURk". The length stays, so that places in the text hold."""
+    return match[2] + match[1].replace("t", "k")
+
+
+def _as_an_amount(text: str, lower: str) -> ScaleNote | None:
+    match = _ONE_OF.search(lower) if "000" in lower or "1 m" in lower else None
+    sign = match and (match["before"] or match["after"])
+    if not match or not (match["says"] or (sign and sign not in ("$", "£"))):
+        return None
+    scale = 1e3 if len(match["zeros"]) == len(",000") else 1e6
+    return ScaleNote(scale, None, sign, text[match.start() :])
+
+
+def _scale(match: re.Match[str]) -> float:
+    word, times = match["word"], match["times"] or ""
+    scale = SCALE_WORDS.get(word) or SCALE_LETTERS.get(word)
+    scale = scale or (1e7 if word[0] == "c" else 10.0 ** word.count("0"))
+    return scale * (100 if "100" in times or "hundred" in times else 10 if times else 1)
 
 
 def is_only_a_note(text: str) -> bool:
@@ -110,14 +165,14 @@ def is_only_a_note(text: str) -> bool:
     note = scale_note(text)
     return (
         note is not None
-        and _BARE.match(text.lower()) is not None
+        and _BARE.match(_PREFIXED.sub(_prefix_as_suffix, text.lower())) is not None
         and len(text) < len(note.source) + 14
     )
 
 
-def _named_currency(text: str) -> str | None:
-    match = _SIGN.search(text.lower())
-    return CURRENCIES[match[0]] if match else None
+def _named_sign(source: str, lower: str) -> str | None:
+    joined = _JOINED.search(lower)
+    return first_sign(source) or (joined[1] if joined else None)
 
 
 def _covers_money(clause: str) -> bool:
@@ -133,7 +188,7 @@ def _may_state(lower: str) -> bool:
     if "illions" in lower or "thous" in lower or "crore" in lower or "lakh" in lower:
         return True
     if len(lower) > _LONGEST_LINE:
-        return "in million" in lower or "000s" in lower or "000’s" in lower or "000's" in lower
+        return any(map(lower.__contains__, _IN_PARAGRAPHS)) or _IN_JOINED.search(lower) is not None
     return "illion" in lower or "000" in lower or _SHORT_FORM.search(lower) is not None
 
 
@@ -144,9 +199,32 @@ def _is_note(match: re.Match[str]) -> bool:
         return False
     if _OUTCOME.search(match.string, max(match.start() - 12, 0), match.start()):
         return False
+    names_currency = _SIGN.match(match.string[match.end() : match.end() + 24].lstrip(". "))
+    if match["times"]:
+        return _is_myriads(match, bool(noun or names_currency))
+    if word in ("cr", "crs"):
+        return lead.removeprefix("in").strip(" .,") in _RUPEES or lead == "in"
     if word in SCALE_LETTERS:
-        return lead not in ("", "(", ",", "in")
-    return lead != "," or word.endswith("s")
+        return lead not in ("", "(", ",", "in") and lead[-1] != "," and not lead.startswith("unit")
+    if not lead and match.start():
+        return bool(names_currency) or "000" in word or word.endswith("s")
+    return lead != "," or word.endswith("s") or bool(names_currency)
+
+
+def _is_myriads(match: re.Match[str], names_currency: bool) -> bool:
+    """East Asian reports count in ten thousands and hundred millions: "(100 million yen)"."""
+    text, lead = match.string, match["lead"].strip()
+    is_set_apart = len(text) < _LONGEST_MYRIADS or text.rfind("(", 0, match.end()) > text.rfind(
+        ")", 0, match.end()
+    )
+    if _scale(match) not in (1e4, 1e8) or not is_set_apart:
+        return False
+    near = text[match.start() : match.end() + 16]
+    return (
+        lead.startswith("unit")
+        or bool(_MYRIAD_CURRENCY.search(near))
+        or (lead == "in" and not names_currency and match["times"][0] == "1")
+    )
 
 
 def _extent(text: str, start: int, end: int) -> tuple[int, int]:

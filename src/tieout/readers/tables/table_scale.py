@@ -4,11 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property, lru_cache
 
+from tieout.readers.outline.notation import Notation
 from tieout.readers.outline.surroundings import Surroundings
-from tieout.readers.tables.cell_units import Measure, Setting, measure, share_measure
+from tieout.readers.tables.cell_currencies import Currencies
+from tieout.readers.tables.cell_units import Hints, Measure, Setting, measure, share_measure
 from tieout.readers.tables.column_heads import Heads
+from tieout.readers.tables.currency_marks import head_sign, is_only_a_currency, subunit_in
 from tieout.readers.tables.grid_shape import Row
+from tieout.readers.tables.money_sums import rows_in_sums
 from tieout.readers.tables.row_labels import Path
 from tieout.readers.tables.scale_notes import (
     ScaleNote,
@@ -26,6 +31,7 @@ from tieout.readers.tables.unit_clues import (
     speaks_of_money,
 )
 from tieout.text.numbers import Number
+from tieout.text.period import MONTH_PATTERN
 
 _WHOLE_STOCK = re.compile(r"weighted|basic|diluted|common|balance", re.IGNORECASE)
 # The value of $100 invested, and the pay of officers, are printed in whole dollars.
@@ -36,6 +42,15 @@ _WHOLE_DOLLARS = re.compile(
 )
 _AWARDS = re.compile(r"vested|forfeit|granted", re.IGNORECASE)
 _MOST_AWARDS = 1.5e9
+_MOST_MONEY = 1e14
+_LARGE_UNITS = (None, "USD", "EUR", "GBP", "CHF", "CAD", "AUD")
+_CHANGE = re.compile(r"chang|%|percent|grow|var|incr|decr|\bvs|/|yoy|margin|rate|yield|ratio")
+_DIGIT = re.compile(r"\d")
+_WORD = re.compile(r"[a-z]{3,}")
+_TIME = re.compile(
+    rf"\b(?:{MONTH_PATTERN}|three|six|nine|twelve|months?|weeks?|quarters?|years?|ended|ending"
+    r"|fiscal|the|for|first|second|third|fourth|half|ytd|(?:un)?audited|restated)\b"
+)
 _LONGEST_TITLE = 200
 _LARGEST_PERCENTAGE = 1000
 
@@ -48,7 +63,7 @@ class Scaler:
         heads: Heads,
         body: Sequence[tuple[Row, Path]],
         around: Surroundings,
-        signs_are_usual: bool,
+        notation: Notation,
         footnotes: Mapping[str, ScaleNote],
     ) -> None:
         self.footnotes = footnotes
@@ -63,12 +78,20 @@ class Scaler:
         self.things_note = next((n for n in notes if self.sign and n.is_for_things), None)
         notes = [note for note in notes if note is not self.things_note]
         self.stated = next((note for note in notes if note.amounts), None)
-        note = self.stated or self._carried(around, signs_are_usual)
-        is_money = bool(self.sign or note) or any("($)" in clue.words for clue in self.columns)
+        note = self.stated or self._carried(around, notation.signs_tables)
+        said = (*heads.columns[0][::-1], *(c for c in around.caption if len(c) < _LONGEST_TITLE))
+        sign = next(
+            (head_sign(c) for c in said if is_only_a_currency(c) or c in heads.columns[0]), None
+        )
+        rows = [row for row, _ in self.body]
+        self.currencies = Currencies(rows, self.columns, sign, notation.currency)
+        is_money = bool(self.sign or note or sign) or any("($)" in c.words for c in self.columns)
         if notes and notes[0].amounts is None:
             note = replace(notes[0], amounts=note.amounts if note else None)
         decimals = _usual_decimals([number for _, number in numbers])
         kind = self._kind(heads, around.title)
+        if notes and notes[0].amounts is None and not self.sign and not self._lists_amounts():
+            kind = kind or "shares"
         self.setting = Setting(
             note,
             is_money,
@@ -78,11 +101,20 @@ class Scaler:
             self._shares(note or (around.carried_note if decimals == 1 else None), kind),
             self._counts(notes),
             not (self.signed and speaks_of_money(around.title)),
+            self.stated is not None,
+            next(filter(None, map(subunit_in, said)), None),
+            any(row.kind == "heading" and "share" in row.stub_text.lower() for row, _ in body),
+            max((abs(number.number) for _, number in numbers), default=0.0),
+            _MOST_MONEY * (1 if notation.currency in _LARGE_UNITS else 1000),
         )
+        self._row: tuple[Row | None, int, Kind | None] = None, 0, None
 
-    @property
-    def currency(self) -> str | None:
-        return self.sign or (self.setting.note.currency if self.setting.note else None)
+    @cached_property
+    def _summed(self) -> set[int]:
+        return rows_in_sums(self.body)
+
+    def currency(self, number: Number, row: Row, clue: Clue, column: int) -> str | None:
+        return self.currencies.of(number, row, clue, column, self.setting.note)
 
     def pass_heading(self, text: str) -> None:
         """A scale on a line of its own holds for the rest of the table."""
@@ -96,10 +128,52 @@ class Scaler:
             self.stated = self.stated or note
 
     def measure(self, number: Number, row: Row, clue: Clue, column: int) -> Measure:
+        if self._row[0] is not row:
+            self._row = row, self._row_decimals(row), self._row_kind(row)
+        _, decimals, row_kind = self._row
+        in_row = row_kind if abs(number.number) < _LARGEST_PERCENTAGE else None
         marked = self._column_mark(column, number) or _row_mark(row, number)
+        marked = marked if number.currency else in_row or marked
+        # A column of prices or rates beside amounts has decimals of its own.
+        is_alike = self._are_periods and self.columns[column].kind is None
+        decimals = max(decimals, number.decimals) if is_alike else number.decimals
+        is_doubted = clue.kind or clue.names_things or decimals >= 2
+        hints = Hints(marked, decimals, bool(is_doubted) and id(row) in self._summed)
         if clue.note is None and (self.footnotes or self.heading_note or self.things_note):
             clue = clue._replace(note=self._row_note(row, clue))
-        return measure(number, clue, self.columns[column], self.setting, marked)
+        return measure(number, clue, self.columns[column], self.setting, hints)
+
+    @cached_property
+    def _are_periods(self) -> bool:
+        """Whether the columns differ only in time, so that a row holds one kind of number."""
+        heads = [self.columns[column].words for column in self._levels]
+        return len({*map(_undated, heads)}) == 1 and len({*heads}) == len(heads)
+
+    @cached_property
+    def _levels(self) -> list[int]:
+        """The columns that hold no changes, notes or rates."""
+        return [
+            column
+            for column, clue in enumerate(self.columns)
+            if column and clue.kind is None and _DIGIT.search(clue.words)
+            if not _CHANGE.search(clue.words)
+        ]
+
+    def _numbers(self, row: Row) -> list[Number]:
+        entries = (row.values.get(column) for column in self._levels if self._are_periods)
+        return [entry.number for entry in entries if entry and entry.number]
+
+    def _row_decimals(self, row: Row) -> int:
+        return max((n.decimals for n in self._numbers(row) if n.scale is None), default=0)
+
+    def _row_kind(self, row: Row) -> Kind | None:
+        """A "%" or an "x" in one period holds for the others."""
+        numbers = self._numbers(row)
+        if any(number.currency for number in numbers):
+            return None
+        if any(number.scale_word == "%" for number in numbers):
+            return "percent"
+        return "ratio" if any(number.unit == "ratio" for number in numbers) else None
 
     def _row_note(self, row: Row, clue: Clue) -> ScaleNote | None:
         """From a footnote, or from a heading such as "Lines (000):" even past its total."""
@@ -124,7 +198,7 @@ class Scaler:
         """A scale covers counts only in a table that holds nothing else."""
         rows = (row_clue(path) for _, path in self.body)
         has_money = self.sign or any(speaks_of_money(clue.words) for clue in rows)
-        if not notes or not notes[0].amounts or notes[0].currency or has_money:
+        if not notes or not notes[0].amounts or notes[0].sign or has_money:
             return Measure(1.0, "count")
         return Measure(notes[0].amounts, "count", notes[0].source)
 
@@ -176,11 +250,16 @@ def _notes(heads: Heads, around: Surroundings, signed: set[int]) -> list[ScaleNo
         return []
     first, note = over_columns[0]
     # Over the last few columns of a table with no amounts, it is about floor space or the like.
-    is_for_things = 3 * first > 2 * len(heads.columns) and not (signed or note.currency)
+    is_for_things = 3 * first > 2 * len(heads.columns) and not (signed or note.sign)
     # The causes of a change may be in billions beside amounts in the report's own scale.
     usual = around.carried_note
     is_aside = first > 2 and over_columns[-1][0] == len(heads.columns) - 1
     return [] if is_for_things or (is_aside and usual and usual.amounts != note.amounts) else [note]
+
+
+@lru_cache(maxsize=1 << 12)
+def _undated(words: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(_TIME.sub("", words)))
 
 
 def _usual_decimals(numbers: Sequence[Number]) -> int:

@@ -1,0 +1,86 @@
+"""The currency, or the hundredth of one, that a note, a head or a label names."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from tieout.text.number_words import (
+    CURRENCY_NAMES,
+    CURRENCY_SIGNS,
+    SHARED_SIGNS,
+    SUBUNITS,
+    currency_of,
+    one_of,
+    one_of_signs,
+)
+
+_LONGEST = 200
+_CURRENCY = rf"(?:{one_of(CURRENCY_NAMES)}|{one_of_signs()})"
+_ANYWHERE = re.compile(rf"(?<![a-z]){_CURRENCY}", re.IGNORECASE)
+_CLOSE = r"(?=\s*(?:$|[),;/]|per\b|\(|note\b|(?:19|20)\d\d\b(?![,.]\d)))"
+_IN_HEAD = re.compile(rf"(?<![a-z])({_CURRENCY}){_CLOSE}", re.IGNORECASE)
+_IN_LABEL = re.compile(
+    rf"(?:(?:\(|, | [-–] |\bin |^in )({_CURRENCY})|(?<=[a-z)] )({one_of_signs()})$)"
+    r"(?=\s*(?:$|[):/]|per\b))",
+    re.IGNORECASE,
+)
+# "Loans in euros" are owed in euros, and stated in the currency of their table.
+_DENOMINATED = re.compile(
+    r"denominat|loans?\b|bonds?\b|notes\b|debt|borrowing|deposits|cash(?! flow)|held|payable"
+    r"|receivable|facilit|swap|forward|contracts|hedg|exposure|change|against",
+    re.IGNORECASE,
+)
+_SUBUNIT = re.compile(
+    rf"(?<![a-z])(?<!\d)(?<!\d )(?<!per )({one_of(SUBUNITS)})"
+    r"|(?:^|\(|(?<=\d{4} )|(?<=share )|(?<=eps )|, )(p)(?:\)|$| per\b)"
+    r"|(?:^|\()(?:(cps|€c|usc)|(c)(?= per\b))(?:\)|$| per\b)",
+    re.IGNORECASE,
+)
+_SHORT_SUBUNITS = {"p": "GBP", "€c": "EUR", "usc": "USD"}
+
+
+class Subunit(NamedTuple):
+    word: str
+    currency: str | None
+
+
+def first_sign(note: str) -> str | None:
+    """In lower case. In 'dollars ("C$")', the sign that says which dollar."""
+    signs = [match[0].lower() for match in _ANYWHERE.finditer(note)]
+    if not signs:
+        return None
+    family = SHARED_SIGNS.get(signs[0], ())
+    exact = (sign for sign in signs if sign not in SHARED_SIGNS and currency_of(sign) in family)
+    return next(exact, signs[0])
+
+
+@lru_cache(maxsize=1 << 12)
+def head_sign(head: str) -> str | None:
+    """The "RMB" of "2024 RMB", but not the "Euro" of "Euro notes"."""
+    match = _IN_HEAD.search(head[:_LONGEST])
+    return match[1].lower() if match else None
+
+
+@lru_cache(maxsize=1 << 13)
+def label_sign(label: str) -> str | None:
+    """The "USD" of "Revenue (USD)" or "Revenue in USD"."""
+    match = _IN_LABEL.search(label, max(len(label) - 40, 0))
+    if not match or _DENOMINATED.search(label):
+        return None
+    return (match[1] or match[2]).lower()
+
+
+@lru_cache(maxsize=1 << 13)
+def subunit_in(text: str) -> Subunit | None:
+    """The "pence" of "EPS (pence)", but not that of "Dividend of 5 pence"."""
+    match = _SUBUNIT.search(text[:_LONGEST])
+    if not match:
+        return None
+    word = next(filter(None, match.groups()))
+    return Subunit(word, SUBUNITS.get(word.lower()) or _SHORT_SUBUNITS.get(word.lower()))
+
+
+def is_only_a_currency(head: str) -> bool:
+    """ "RMB", "(US$)" or "In euros"."""
+    words = head.lower().strip("() ").removeprefix("in ")
+    return words in CURRENCY_SIGNS or words in CURRENCY_NAMES
