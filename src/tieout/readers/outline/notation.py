@@ -19,7 +19,8 @@ _HEAD_ROWS = 5
 _LONGEST_NOTE = 160
 _WEIGHT_OF_A_HEAD = 5
 _AMOUNT = re.compile(
-    r"(?:[$€£¥₹₩]|(?:RMB|Rs\.?|[A-Z]{3})(?= ?\d))(?= ?\d)|\d (?:[mb]illion )?(?:yen|euros|[A-Z]{3,4}\b)"
+    r"(?:[$€£¥₹₩]|(?:RMB|Rs\.?|[A-Z]{3})(?= ?\d))(?= ?\d)"
+    r"|\d (?:[mb]illion )?(?:yen|euros|[A-Z]{3,4}\b)"
 )
 _DECLARED = re.compile(
     r"(?:(?:amounts|figures|statements|results)(?: [\w,]+){0,8} (?:presented|expressed|stated"
@@ -57,10 +58,10 @@ class Notation:
             is_move = is_change or number.unit == "fraction"
             points_up = "▼" in self.marks or (is_move and self.currency not in _TRIANGLE_COUNTRIES)
             return replace(number, number=size) if points_up else number
-        if number.mark == "cr" and (number.currency or self.currency) == "INR":
-            if "dr" not in self.marks:
-                signed = -size if number.printed[0] in "(-−" else size
-                return replace(number, number=signed, scale=1e7, scale_word="Cr")
+        in_rupees = (number.currency or self.currency) == "INR"
+        if number.mark == "cr" and in_rupees and "dr" not in self.marks:
+            signed = -size if number.printed[0] in "(-−" else size
+            return replace(number, number=signed, scale=1e7, scale_word="Cr")
         # A ledger marks both sides, and each account is positive on its own.
         is_ledger = {"cr", "dr"} <= self.marks
         negative = (

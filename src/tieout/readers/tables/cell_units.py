@@ -104,8 +104,8 @@ def measure(number: Number, row: Clue, column: Clue, table: Setting, hints: Hint
     if kind == "shares" or (row.note and row.note.amounts is None and not number.currency):
         return share_measure(own, abs(number.number), True) if own else table.shares
     note = own if own and own.amounts else table.note
-    is_money = table.is_money or number.currency or own or row.sign or column.sign
-    unit = "money" if is_money else None
+    is_signed = number.currency or row.sign or column.sign
+    unit = "money" if table.is_money or is_signed or own else None
     most = _HIGHEST_AVERAGE if kind == "average" and not row.note else table.most_money
     if note is None or note.amounts is None or abs(number.number) * note.amounts > most:
         return Measure(1.0, unit)

@@ -32,7 +32,8 @@ IN_BULK = re.compile(rf"\b(?:{_IN_BULK})\b|\borders\b")
 COUNTED = re.compile(
     rf"(?<!\d )(?<!end )(?<!end-)\b(?:{_IN_BULK}|ftes?)\b"
     rf"|\b(?:homes|units|lots|vehicles|cars|stores|contracts|policies) (?:ordered|sold|delivered"
-    r"|closed|shipped|produced|opened|built|completed|started|financed|in (?:backlog|service|force))"
+    r"|closed|shipped|produced|opened|built|completed|started|financed"
+    r"|in (?:backlog|service|force))"
     r"|\b(?:active|paying|paid|registered|premium|postpaid|prepaid|unique) (?:\w+ )?"
     r"(?:customers|accounts|members|subscribers|clients|sellers|merchants)\b"
     r"|\b(?:subscriber|customer|net) (?:add(?:ition)?s)$|^(?:total )?(?:unit|sales) volumes?$"

@@ -32,11 +32,13 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
     ("shares", "share unit denominator dilutive excluded",
      r"shares? (?:\w+ ){0,4}(?:used|for)\b.*(?:per|eps|basic|dilut)"
      r"|excluded from .*(?:eps|per share)"
-     r"|^(?:weighted.)?average (?!grant)(?:\w+[ -]){0,5}(?:shares|units)|^denominator|^number of (?:\w+ ){0,2}shares"
+     r"|^(?:weighted.)?average (?!grant)(?:\w+[ -]){0,5}(?:shares|units)|^denominator"
+     r"|^number of (?:\w+ ){0,2}shares"
      r"|(?<!attributable to )dilutive"),
     ("per_share", "per eps dps price average grant /",
      r"(?<!except )(?<!and )\bper[ -](?:(?:basic|diluted|common|ordinary|weighted|average|equity"
-     r"|class \w|and|preferred|american|depositary|fully|outstanding) ){0,4}(?:[ab] )?(?:share|unit|ad[sr]|option|security)\b"
+     r"|class \w|and|preferred|american|depositary|fully|outstanding) ){0,4}"
+     r"(?:[ab] )?(?:share|unit|ad[sr]|option|security)\b"
      r"|\b[ed]ps\b|/ ?(?:share|sh)\b|average grant|price paid"
      r"|(?:exercise|share|stock|average|closing|strike) price|(?:grant.date|average) fair value"),
     ("days", "days dso",
@@ -78,12 +80,15 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
 )  # fmt: skip
 _PATTERNS = tuple((kind, words.split(), re.compile(pattern)) for kind, words, pattern in _KINDS)
 _NO_PRICE = re.compile(
-    r"numerator|\bused\b|calculat|comput|determin|purpose|[$€£¥]\s?\.?\d|\d\s?(?:p\b|c\b|cents|pence)"
+    r"numerator|\bused\b|calculat|comput|determin|purpose"
+    r"|[$€£¥]\s?\.?\d|\d\s?(?:p\b|c\b|cents|pence)"
     r"|\bfor (?!the (?:year|period)).*(?:per\b|eps)|(?:fair|intrinsic) value(?!.*per\b)"
-    r"|^(?:total|aggregate) (?!.*per\b)|average grant(?!.*per\b)|\bbased on|(?:change|excess) (?:in|of).*price"
+    r"|^(?:total|aggregate) (?!.*per\b)|average grant(?!.*per\b)"
+    r"|\bbased on|(?:change|excess) (?:in|of).*price"
 )
 _PER_THING = re.compile(
-    r"\bper (?:\w+[ -]){0,2}(?:ton|tonne|ounce|oz|barrel|bbl|boe|mcfe?|gallon|lit(?:er|re)|pound|lb|kg"
+    r"\bper (?:\w+[ -]){0,2}(?:ton|tonne|ounce|oz|barrel|bbl|boe|mcfe?|gallon"
+    r"|lit(?:er|re)|pound|lb|kg"
     r"|vehicle|car|carload|home|room|night|ticket|subscriber|customer|user|member|passenger|order"
     r"|transaction|account|mile|[km]wh|f(?:oo|ee)?t|met(?:er|re)|day|hour|shipment|load|case|visit)\b"
     r"|\barp|revpar|(?:day|daily|hourly|room|charter|billing) ?rates?\b|^average"
