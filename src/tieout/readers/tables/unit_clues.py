@@ -25,7 +25,8 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
     ("exchange", "exchange fx /",
      r"^(?!.*(?:effect|change[sd]? in|changes|difference|gain|loss|impact|adjust|contract|swap))"
      r".*(?:\b(?:exchange|fx) rates?\b|rates? of exchange|^(?:usd|eur|gbp) ?/ ?[a-z]{3}\b)"),
-    ("points", "bps basis", r"\((?:in )?(?:bps|basis points)\)|\bin basis points|basis point change|^bps\b"),
+    ("points", "bps basis",
+     r"\((?:in )?(?:bps|basis points)\)|\bin basis points|basis point change|^bps\b"),
     ("percent", "% percent ratio",
      r"(?<![\d.])(?<!\d )%|(?<!\d )\bpercent(?:ages?)?\b(?!.of.completion)"
      r"|\b(?:combined|loss|expense|efficiency|operating|payout) ratios?\b"),
