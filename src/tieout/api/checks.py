@@ -6,9 +6,9 @@ from tieout.api.loading import Path
 from tieout.api.reports import Document
 from tieout.checking.checker import Progress
 from tieout.checking.results import Check
+from tieout.financials.history import combine
 from tieout.readers.folders import read_reports
 from tieout.readers.transcript import read_transcript
-from tieout.report.combine import combine
 from tieout.report.transcript import Transcript
 
 

@@ -9,11 +9,11 @@ from tieout.answering.answer import Answer
 from tieout.answering.question import Question
 from tieout.api.loading import Path, glossary_at, model_at
 from tieout.errors import InputError
+from tieout.financials.history import Restatement, combine, restatements
 from tieout.program.execute import ProgramError
 from tieout.program.language import Constant, Figure, Operand, Program, Row
 from tieout.program.syntax import parse
 from tieout.readers.folders import read_reports
-from tieout.report.combine import Restatement, combine, restatements
 from tieout.report.records import Fact, Report
 from tieout.text.numbers import parse_number
 
@@ -35,7 +35,9 @@ def open(
     A folder stands for the reports in and under it.
     `model` is a folder that `tieout train answerer` wrote, and `glossary` a file of your own terms.
     """
-    return Document(combine(read_reports([path, *more])), model=model, glossary=glossary)
+    reports = read_reports([path, *more])
+    report = combine(reports, glossary_at(glossary)) if len(reports) > 1 else reports[0]
+    return Document(report, model=model, glossary=glossary)
 
 
 class Document:

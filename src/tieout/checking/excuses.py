@@ -12,7 +12,7 @@ from tieout.checking.match_signs import Support
 from tieout.checking.printed_matches import is_a_change, is_printed_alike
 from tieout.checking.report_names import Landmarks
 from tieout.checking.spoken_figure import Spoken
-from tieout.report.counterparts import without_periods
+from tieout.text.period_parser import without_periods
 
 FORECAST = "It is a forecast or a target."
 UNCLEAR = "Its sentence leaves open what it measures."

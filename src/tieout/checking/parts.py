@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tieout.checking import idioms
-from tieout.report.counterparts import plain_words
+from tieout.financials.counterparts import plain_words
 from tieout.report.records import PATH_SEPARATOR, Fact, Report, last_step
 from tieout.text.glossary import Glossary, keywords
 

@@ -11,7 +11,7 @@ from tieout.answering.answer import Answer
 from tieout.answering.formulas.vocabulary import LOOSE, SILENT
 from tieout.checking.parts import Parts, members, trimmed
 from tieout.checking.rounding import Allowance
-from tieout.report.counterparts import last_digit
+from tieout.financials.precision import last_digit
 from tieout.report.records import Fact, Report, last_step
 from tieout.text.glossary import Entry, Glossary, Keywords, keywords
 from tieout.text.period import UNEVEN_SLACK_DAYS, Period

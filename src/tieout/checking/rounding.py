@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, replace
 
 from tieout.answering.answer import Answer
+from tieout.financials.precision import last_digit
 from tieout.program.execute import ProgramError, execute, full_value
 from tieout.program.language import Figure
-from tieout.report.counterparts import last_digit
 from tieout.text.numbers import Number
 
 _ROUND_NUMBER = 0.02

@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 
 from tieout.checking import idioms
 from tieout.checking.report_names import Landmarks
-from tieout.report.counterparts import without_periods
 from tieout.report.records import Report
 from tieout.text.glossary import keywords
 from tieout.text.period import Period
-from tieout.text.period_parser import locate_periods
+from tieout.text.period_parser import locate_periods, without_periods
 
 # For how many sentences each kind of context holds.
 _PART_LASTS = 12

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tieout.answering.answer import Answer
 from tieout.cli.listing import aligned
 from tieout.export.citations import column_words, heading_of, measure_of, place_of, shortened
-from tieout.report.combine import Restatement, restatements
+from tieout.financials.history import Restatement, restatements
 from tieout.report.records import Fact, Report
 from tieout.text.characters import plain
 

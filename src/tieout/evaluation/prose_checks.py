@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from tieout.checking.results import Check, overall
-from tieout.report.counterparts import last_digit, same_size
+from tieout.financials.precision import last_digit, same_size
 from tieout.report.records import PATH_SEPARATOR, Fact, Report, last_step
 from tieout.report.transcript import Transcript, Turn, Utterance
 from tieout.text.glossary import keywords

@@ -4,8 +4,8 @@ from typing import Any
 
 from tieout.answering.answer import Answer
 from tieout.export.citations import column_words, heading_of, measure_of, place_of
+from tieout.financials.history import restatements
 from tieout.program.formula import formula, in_full
-from tieout.report.combine import restatements
 from tieout.report.records import Fact, Report
 
 Record = dict[str, Any]

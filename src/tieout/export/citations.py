@@ -1,7 +1,7 @@
 """A fact's measure and place in words."""
 
-from tieout.report.counterparts import without_periods
 from tieout.report.records import Fact, Report
+from tieout.text.period_parser import without_periods
 
 _SCALE_NAMES = {1e3: "thousands", 1e5: "lakhs", 1e6: "millions", 1e7: "crores", 1e9: "billions"}
 _LABEL_WIDTH = 64

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from tieout.errors import InputError, NoFiguresError, showable
 from tieout.readers import load, read
+from tieout.readers.limits import MAX_REPORTS
 from tieout.readers.own_outputs import is_own_output
-from tieout.report.combine import MAX_REPORTS
 from tieout.report.records import Report
 
 _REPORT_SUFFIXES = {".htm", ".html", ".xhtml", ".pdf", ".xlsx", ".csv", ".tsv", ".txt"}

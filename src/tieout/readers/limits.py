@@ -21,3 +21,5 @@ MAX_NESTING = 5_000
 """Depth of HTML elements."""
 MAX_SPAN = 1_000
 """Rows or columns that one cell may span."""
+MAX_REPORTS = 24
+"""Of one company, read as one history."""

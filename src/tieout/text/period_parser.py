@@ -249,3 +249,9 @@ def _placed_by(mention: Mention, after: Mention) -> Mention:
         return mention
     wraps = after.closes_range and (mention.quarter or 0) > (after.quarter or 4)
     return replace(mention, year=after.year - wraps, fiscal=after.fiscal)
+
+
+def without_periods(text: str) -> str:
+    for mention in reversed(find_periods(text)):
+        text = f"{text[: mention.span[0]]} {text[mention.span[1] :]}"
+    return text

@@ -16,7 +16,6 @@ import numpy as np
 from tieout.answering.formulas.catalog import NEAR, Catalog, Flags, Floats
 from tieout.answering.formulas.filling import Filler
 from tieout.answering.formulas.followups import Readings, follow
-from tieout.answering.formulas.lines import LineItem
 from tieout.answering.formulas.planning import plan_for
 from tieout.answering.formulas.plans import Periods, Slot
 from tieout.answering.formulas.proposer import outcomes
@@ -26,6 +25,7 @@ from tieout.answering.formulas.slot_picks import Pick
 from tieout.answering.formulas.values import size_of
 from tieout.answering.trees import Trees
 from tieout.evaluation.question_scores import Example, Label
+from tieout.financials import LineItem
 from tieout.report.records import Report
 from tieout.text.glossary import Glossary
 from tieout.training.boosting import fit_trees

@@ -8,13 +8,13 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from tieout.answering.formulas.line_context import Place, Surroundings, head, spelled
-from tieout.answering.formulas.lines import LineItem, gather
-from tieout.answering.formulas.values import significant_digits
+from tieout.answering.formulas.line_context import Place, Surroundings, spelled
 from tieout.answering.formulas.vocabulary import CONTRASTS, NEUTRAL
 from tieout.answering.totals import Totals
-from tieout.report.records import PATH_SEPARATOR, Fact, Report, last_step
-from tieout.text.glossary import Entry, Glossary, Keywords, Statement, keywords
+from tieout.financials import Financials, LineItem
+from tieout.financials.precision import significant_digits
+from tieout.report.records import PATH_SEPARATOR, Fact, Report
+from tieout.text.glossary import Glossary, Keywords, keywords
 from tieout.text.measures import Unit
 from tieout.text.period import Period
 
@@ -29,27 +29,25 @@ OWN, NEAR = 0.72, 0.45
 _SCATTERED_IN_NAME, _SCATTERED_AROUND, _SCATTERED_IN_PROSE = 0.88, 0.68, 0.55
 _MOST_WORDS_BETWEEN = 3
 _TELLING_DIGITS = 3
-_MARKS_OF: dict[Statement, tuple[set[str], ...]] = {
-    "cash_flow": ({"operating_cash_flow"}, {"investing_cash_flow", "financing_cash_flow", "capex"}),
-    "balance": ({"assets", "liabilities"}, {"equity", "payables"}, {"cash", "retained_earnings"}),
-    "income": ({"net_income"}, {"income_tax", "pretax_income"}, {"revenue", "eps", "basic_eps"}),
-}
 _BROKEN_DOWN = ("revenue", "operating_income")
-_TOTALS = frozenset(keywords("total consolidated"))
 
 
 class Catalog:
     def __init__(self, report: Report, glossary: Glossary) -> None:
         self.report, self.glossary = report, glossary
-        self.lines = gather(report)
+        self.financials = Financials(report, glossary)
+        self.lines = self.financials.items
         self.company = frozenset(keywords(f"{report.company or ''} {report.ticker or ''}"))
         self.is_prose = np.array([line.table is None for line in self.lines], np.bool_)
         self.tables: dict[int, list[LineItem]] = {}
         for line in self.lines:
             if line.table is not None:
                 self.tables.setdefault(line.table, []).append(line)
-        self.entries = {line: self._entry(line) for line in self.lines}
-        self.statements = {table: self._statement(table) for table in self.tables}
+        self.entries = {
+            x: None if x.segment == x.leaf else glossary.entries.get(x.measure or "")
+            for x in self.lines
+        }
+        self.statements = {table: lines[0].statement for table, lines in self.tables.items()}
         ids: dict[str, int] = {}
         around = Surroundings(report, self.tables)
         places = [[ids.setdefault(text, len(ids)) for text in around.of(x)] for x in self.lines]
@@ -109,9 +107,7 @@ class Catalog:
         split = [x for x, e in self.entries.items() if e and e.key in _BROKEN_DOWN]
         names = {line.column for line in split if not line.first.is_change}
         for line in (line for lines in self.tables.values() for line in lines):
-            above = _by_label(self.glossary).get(_core(last_step(line.parents)))
-            if above and above.key in _BROKEN_DOWN and len(keywords(line.leaf)) <= 4:
-                names |= set() if self.entries[line] else {line.leaf}
+            names |= {line.segment} if line.segment else set()
         names |= {spelled(member) for line in split for member in line.first.members}
         known = {word for phrase in self.glossary.named for word in phrase}
         return frozenset(word for name in names for word in keywords(name)) - known - NEUTRAL
@@ -177,18 +173,6 @@ class Catalog:
         scattered = apart * np.where(self.is_prose, _SCATTERED_IN_PROSE, in_tables)
         return np.asarray(np.maximum(together, scattered), np.float32)
 
-    def _entry(self, line: LineItem) -> Entry | None:
-        concept = None if line.parts else line.first.concept
-        tagged = self.glossary.tagged.get(concept.rpartition(":")[2]) if concept else None
-        return tagged or _by_label(self.glossary).get(_core(line.leaf))
-
-    def _statement(self, table: int) -> Statement | None:
-        lines = (line for line in self.tables[table] if not line.first.members)
-        keys = {entry.key for line in lines if (entry := self.entries[line])}
-        return next(
-            (name for name, marks in _MARKS_OF.items() if all(keys & m for m in marks)), None
-        )
-
 
 def _holds_in_order(text: Keywords, words: Keywords) -> bool:
     for start in (at for at, word in enumerate(text) if word == words[0]):
@@ -196,16 +180,3 @@ def _holds_in_order(text: Keywords, words: Keywords) -> bool:
         if all(word in stretch for word in words):
             return True
     return False
-
-
-@lru_cache(maxsize=4)
-def _by_label(glossary: Glossary) -> dict[frozenset[str], Entry]:
-    entries = glossary.entries.values()
-    labels = {_core(label): entry for entry in entries for label in entry.labels}
-    return labels | {_core(name): entry for entry in entries for name in entry.names}
-
-
-@lru_cache(maxsize=1 << 13)
-def _core(leaf: str) -> frozenset[str]:
-    words = keywords(head(leaf))
-    return frozenset(words[:-1] if words[-1:] == ("net",) else words) - _TOTALS

@@ -6,7 +6,7 @@ from tieout.answering.formulas.asks import Ask
 from tieout.answering.formulas.filling import Filler
 from tieout.answering.formulas.slot_picks import Filling
 from tieout.answering.formulas.tidying import content
-from tieout.answering.formulas.values import rounds_to
+from tieout.financials.precision import rounds_to
 from tieout.program.language import Program, Result
 from tieout.text.glossary import keywords
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import product
 
 from tieout.answering.formulas.catalog import NEAR, OWN, Catalog
-from tieout.answering.formulas.lines import LineItem
 from tieout.answering.formulas.plans import Combined
 from tieout.answering.formulas.slot_picks import Filling, Pick
 from tieout.answering.formulas.values import size_of
+from tieout.financials import LineItem
 
 _TOTAL_COLUMN = re.compile("total|consolidated", re.I)
 

@@ -6,7 +6,6 @@ from itertools import product
 
 from tieout.answering.formulas.catalog import Catalog
 from tieout.answering.formulas.coherence import coherence, odds_of_total
-from tieout.answering.formulas.lines import LineItem
 from tieout.answering.formulas.plans import (
     Applied,
     Combined,
@@ -31,6 +30,7 @@ from tieout.answering.formulas.values import (
     is_same_series,
     value_of,
 )
+from tieout.financials import LineItem
 from tieout.program.language import Call, Constant, Expression, Figure
 from tieout.text.measures import Unit
 from tieout.text.period import DAY, Period
@@ -64,7 +64,7 @@ class Filler:
         """The line's value in every period, or nothing."""
         values, inverted = [], is_inverted(line, candidates, self.catalog)
         for period in periods:
-            if not (value := value_of(line, period, self.catalog.report, inverted=inverted)):
+            if not (value := value_of(line, period, self.catalog.financials, inverted=inverted)):
                 return ()
             values.append(value)
         return tuple(values)
@@ -117,14 +117,14 @@ class Filler:
             return picks
         for pick in others[: 3 * _BEAM]:
             if self.values(pick.line, periods, pick.candidates) and is_same_series(
-                best.line, pick.line, self.catalog.report
+                best.line, pick.line, self.catalog.financials
             ):
                 return [replace(pick, score=best.score), *(p for p in others if p is not pick)]
         return picks
 
     def _most_exact(self, pick: Pick, periods: Periods) -> Pick:
         """A sentence's "$1.1 billion" gives way to the table's 1,080, and so does its period."""
-        said = value_of(pick.line, periods[0], self.catalog.report)
+        said = value_of(pick.line, periods[0], self.catalog.financials)
         is_rounded = pick.line.first.unit == "money" and pick.feature("digits") < 4
         if not said or (pick.line.table is not None and not is_rounded):
             return pick
@@ -142,7 +142,7 @@ class Filler:
                 )
             ):
                 continue
-            printed = [value_of(line, periods[0], self.catalog.report)]
+            printed = [value_of(line, periods[0], self.catalog.financials)]
             printed += [Figure(fact) for fact in line.facts if other.score > _SETTLED]
             if any(each and is_rounding_of(said, each) for each in printed) and self.values(
                 line, periods, other.candidates

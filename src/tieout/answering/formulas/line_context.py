@@ -6,7 +6,8 @@ from enum import IntEnum
 from functools import lru_cache
 from itertools import pairwise
 
-from tieout.answering.formulas.lines import LineItem, undated
+from tieout.financials import LineItem
+from tieout.financials.gathering import undated
 from tieout.report.records import Fact, Report
 from tieout.text.glossary import keywords
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from tieout.answering.formulas.catalog import Catalog, Flags, Floats
 from tieout.answering.formulas.line_context import head
-from tieout.answering.formulas.lines import LineItem
-from tieout.answering.formulas.values import significant_digits
 from tieout.answering.formulas.vocabulary import WHOLE, has_any
+from tieout.financials import LineItem
+from tieout.financials.precision import significant_digits
 from tieout.text.glossary import keywords
 
 ADJUSTED = re.compile(r"\b(?:adj|nongaap|core|underlying|organic|constant|forma|nonifrs)", re.I)

@@ -11,7 +11,6 @@ from tieout.answering.formulas.catalog import Catalog
 from tieout.answering.formulas.chooser_signals import signals_of
 from tieout.answering.formulas.filling import Filler
 from tieout.answering.formulas.followups import Readings, follow
-from tieout.answering.formulas.lines import LineItem
 from tieout.answering.formulas.planning import plan_for
 from tieout.answering.formulas.plans import Either, Plan, Slot
 from tieout.answering.formulas.reading import read
@@ -22,6 +21,7 @@ from tieout.answering.formulas.slot_picks import Filling, Pick
 from tieout.answering.formulas.word_audit import Accounts
 from tieout.answering.question import Doubt, Proposal, Question
 from tieout.answering.trees import Trees
+from tieout.financials import LineItem
 from tieout.program.execute import ProgramError, execute
 from tieout.program.language import Program, Result, flatten
 from tieout.program.units import unit_of

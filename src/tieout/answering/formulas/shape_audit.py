@@ -57,7 +57,8 @@ class Shape:
             or any(cue.search(text) for cue in _MAY_COMBINE)
         )
         self.has_formula = any(
-            entry.formulas for _, entry in entries_in(ask.subject, catalog.glossary)
+            entry.formulas and (entry.is_metric or not catalog.financials.item(entry.key))
+            for _, entry in entries_in(ask.subject, catalog.glossary)
         )
         self.included = _INCLUDED.findall(ask.literal.lower().replace("_", " "))
         self.unit = self._unit()

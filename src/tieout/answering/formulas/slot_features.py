@@ -13,11 +13,11 @@ from tieout.answering.formulas.catalog import NEAR, OWN, Catalog, Flags, Floats
 from tieout.answering.formulas.line_context import Place
 from tieout.answering.formulas.line_features import ADJUSTED, OUTLOOK, Traits, against_rivals
 from tieout.answering.formulas.line_filters import Rules
-from tieout.answering.formulas.lines import LineItem
 from tieout.answering.formulas.plans import Slot
 from tieout.answering.formulas.slot_needs import Need, Needs, modifiers
 from tieout.answering.formulas.spelling import Speller
 from tieout.answering.formulas.vocabulary import HEADINGS, WHOLE, has_any
+from tieout.financials import LineItem
 from tieout.report.records import last_step
 from tieout.text.glossary import keywords
 

@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass, replace
 
-from tieout.answering.formulas.lines import LineItem
 from tieout.answering.formulas.plans import Periods, Slot
 from tieout.answering.formulas.slot_features import Candidates
+from tieout.financials import LineItem
 from tieout.program.language import Expression
 from tieout.text.measures import Unit
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from tieout.answering.formulas.catalog import Catalog
-from tieout.answering.formulas.lines import LineItem
 from tieout.answering.formulas.plans import Periods, Trend, Trended
 from tieout.answering.formulas.slot_features import Candidates
 from tieout.answering.formulas.values import added
 from tieout.answering.formulas.vocabulary import PROFITS
+from tieout.financials import LineItem
 from tieout.program.execute import ProgramError, execute
 from tieout.program.language import Call, Constant, Expression, Figure, Row, flatten
 from tieout.program.units import unit_of
@@ -29,7 +29,7 @@ def is_inverted(line: LineItem, found: Candidates, catalog: Catalog) -> bool:
     """Whether a line prints an outflow with a minus sign, or a loss without one."""
     own, needs = catalog.entries[line], found.needs
     if own and own.key == "income_tax":
-        return not any("benefit" in need.words for need in needs) and _is_tax_added(line, catalog)
+        return not any("benefit" in need.words for need in needs) and line.inverted
     if line.table is None and _LOSS.search(line.leaf) and line.first.value > 0:
         return any(need.entry and need.entry.key in PROFITS for need in needs)
     if any(fact.value > 0 for fact in line.facts) or line.first.is_change:
@@ -40,25 +40,6 @@ def is_inverted(line: LineItem, found: Candidates, catalog: Catalog) -> bool:
     if _EITHER_WAY.search(line.leaf):
         return False
     return found.is_spending or (not own and bool(_PAID_OUT.search(line.leaf)))
-
-
-def _is_tax_added(tax: LineItem, catalog: Catalog) -> bool:
-    """Tax may be a charge or a benefit, so only the lines around it tell which sign is which."""
-    rows = [
-        (catalog.entries[line], line.first.value)
-        for line in catalog.tables.get(-1 if tax.table is None else tax.table, ())
-        if line.column == tax.column and line.first.period == tax.first.period and not line.parts
-    ]
-    values, amount = [value for _, value in rows], tax.first.value
-    at = values.index(amount) if amount in values else 0
-    if not at:
-        return False
-    after = next((value for entry, value in rows[at:] if entry and entry.key == "net_income"), None)
-    before = next(
-        (value for entry, value in rows[:at] if entry and entry.key == "pretax_income"),
-        values[at - 1],
-    )
-    return after is not None and (after - before) * amount > 0
 
 
 def measurable(trend: Trend, values: Sequence[Expression], unit: Unit | None) -> Trend | None:

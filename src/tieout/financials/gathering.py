@@ -1,54 +1,24 @@
-"""Facts gathered into lines: one thing that a report measures, through time."""
+"""Gathering the facts of notes and prose into lines: those that differ only in their period."""
 
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from functools import lru_cache
 
-from tieout.report.combine import leading_fact
+from tieout.financials.line_items import LineItem
 from tieout.report.records import PATH_SEPARATOR, Fact, Report, last_step
 from tieout.text.glossary import keywords
 from tieout.text.period_parser import find_periods
 
 _MAY_BE_DATED = re.compile(r"\d|quarter|year|month|week|half|ytd", re.I)
-_TOTAL = re.compile(r"\b(?:totals?|consolidated|worldwide)\b", re.I)
 _REMARK = re.compile(r"\(?\b(?:un)?audited\b\)?|\((?:\d|[a-z]|in \w+ons|in thousands)\)", re.I)
 _ERA = re.compile(r"\b(?:predecessor|successor)\b", re.I)
 _NO_PART = re.compile(r"\b(?:less|net|accumulated|attributable|per)\b", re.I)
 _TABLES_APART = 4
 _MOST_PARTS = 6
 _ROUNDING = 0.002
-
-
-@dataclass(slots=True, eq=False)
-class LineItem:
-    """Its wordings are free of the dates that its facts carry as periods."""
-
-    facts: list[Fact]
-    leaf: str
-    parents: str
-    column: str
-    parts: tuple["LineItem", ...] = ()
-    """For a total that the report does not print, the lines that add up to it."""
-
-    @property
-    def first(self) -> Fact:
-        return self.facts[0]
-
-    @property
-    def table(self) -> int | None:
-        return self.facts[0].location.table
-
-    @property
-    def is_total(self) -> bool:
-        return _TOTAL.search(self.leaf) is not None
-
-    @property
-    def name(self) -> str:
-        return PATH_SEPARATOR.join(filter(None, (self.parents, self.leaf, self.column)))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -64,43 +34,49 @@ def undated(text: str, first_future_year: int = date.max.year, *, is_label: bool
     return text.strip(" ,>") if keywords(text) else ""
 
 
-def gather(report: Report) -> list[LineItem]:
-    """Every fact in one line, followed by the totals that are left unprinted."""
+@lru_cache(maxsize=1 << 12)
+def column_words(head: str, first_future_year: int = date.max.year) -> str:
+    """What a column's head says besides its period."""
+    return undated(_ERA.sub("", _REMARK.sub("", head)), first_future_year)
+
+
+def gather(facts: Iterable[Fact], report: Report) -> list[LineItem]:
+    """Each of the facts in one line."""
     lines: list[LineItem] = []
     latest: dict[object, LineItem] = {}
-    for row in _rows(report):
+    for row in _rows(facts, report):
         fact = row.first
         words = keywords(row.leaf), keywords(row.parents), keywords(row.column)
-        key = (words, fact.unit, fact.basis, fact.is_change, fact.members, fact.location.sentence)
+        kind = fact.unit, fact.currency, fact.basis, fact.is_change
+        key = words, kind, fact.members, fact.location.sentence
         earlier = latest.get(key)
         if earlier and _continues(earlier, row, report):
             earlier.facts += row.facts
         else:
             lines.append(latest.setdefault(key, row) if earlier is None else row)
             latest[key] = row
-    return lines + list(_unprinted_totals(lines))
+    return lines
 
 
-def _rows(report: Report) -> Iterator[LineItem]:
+def _rows(facts: Iterable[Fact], report: Report) -> Iterator[LineItem]:
     """The facts of a row or sentence that differ in nothing but their period."""
     rows: dict[object, list[LineItem]] = defaultdict(list)
     printings: Counter[object] = Counter()
     future: dict[object, int] = {}
-    for own in report.facts:
-        fact = leading_fact(report, own)
+    for fact in facts:
         period, place = fact.period or report.period, fact.location
         if period not in future:
             future[period] = _first_future_year(report, fact)
-        *parents, leaf = _path(fact.label, future[period])
-        column = undated(_ERA.sub("", _REMARK.sub("", fact.column)), future[period])
+        *parents, leaf = undated_path(fact.label, future[period])
+        column = column_words(fact.column, future[period])
         key = (place.table, place.row, place.sentence, leaf, keywords(column))
-        kind = key, fact.unit, fact.is_change, fact.basis
-        alike, nth = rows[kind], printings[kind, own.period]
-        printings[kind, own.period] += 1
+        kind = key, fact.unit, fact.currency, fact.is_change, fact.basis
+        alike, nth = rows[kind], printings[kind, fact.period]
+        printings[kind, fact.period] += 1
         if nth < len(alike):
-            alike[nth].facts.append(own)
+            alike[nth].facts.append(fact)
         else:
-            alike.append(LineItem([own], leaf, PATH_SEPARATOR.join(parents), column))
+            alike.append(LineItem([fact], leaf, PATH_SEPARATOR.join(parents), column))
     return (row for alike in rows.values() for row in alike)
 
 
@@ -114,7 +90,8 @@ def _first_future_year(report: Report, fact: Fact) -> int:
 
 
 @lru_cache(maxsize=1 << 13)
-def _path(label: str, first_future_year: int) -> tuple[str, ...]:
+def undated_path(label: str, first_future_year: int = date.max.year) -> tuple[str, ...]:
+    """The steps of a label, less those that are only a date."""
     steps = (undated(s, first_future_year, is_label=True) for s in label.split(PATH_SEPARATOR))
     return tuple(filter(None, steps)) or ("",)
 
@@ -135,7 +112,8 @@ def _continues(line: LineItem, row: LineItem, report: Report) -> bool:
     return same_concept or titles[0] == titles[1] or (table - last == 1 and titles[1] <= titles[0])
 
 
-def _unprinted_totals(lines: Sequence[LineItem]) -> Iterator[LineItem]:
+def unprinted_totals(lines: Sequence[LineItem]) -> Iterator[LineItem]:
+    """The totals of groups, such as "Revenue: Products, Services", that are left to the reader."""
     groups: dict[object, list[LineItem]] = defaultdict(list)
     printed: dict[int | None, set[float]] = defaultdict(set)
     for line in lines:
@@ -160,7 +138,8 @@ def _unprinted_totals(lines: Sequence[LineItem]) -> Iterator[LineItem]:
         shown = printed[parts[0].table]
         if min(values) >= 0 and not any(_close(a, b) for a in sums for b in shown):
             parents, _, leaf = parts[0].parents.rpartition(PATH_SEPARATOR)
-            yield LineItem(parts[0].facts, leaf, parents, parts[0].column, tuple(parts))
+            first = parts[0]
+            yield LineItem(first.facts, leaf, parents, first.column, tuple(parts), first.statement)
 
 
 def _close(first: float, second: float) -> bool:

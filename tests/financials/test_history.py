@@ -2,7 +2,7 @@ import pytest
 from harbour import YEARS, annual_report, quarterly_report, report, table
 
 import tieout
-from tieout.report.combine import combine, restatements
+from tieout.financials.history import combine, restatements
 
 NINE_MONTHS = [f"Nine months ended September 30, {year}" for year in (2024, 2023)]
 

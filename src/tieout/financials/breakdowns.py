@@ -1,0 +1,236 @@
+"""The segments, regions and products into which a report breaks its figures down.
+
+A part is named in a row under its total, in a column's head, or in a heading above its lines.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from tieout.financials.line_items import LineItem
+from tieout.financials.measures import Measurer
+from tieout.financials.statement_lines import link_totals
+from tieout.financials.wording_rules import key_list, label_of, word_list
+from tieout.report.records import PATH_SEPARATOR, Report, Table, last_step
+from tieout.text.glossary import keywords
+
+Axis = Literal["segment", "region", "product"]
+
+_LONGEST_NAME = 9
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_TAGGED_AXES = ("BusinessSegmentsAxis", "GeographicalAxis", "ProductOrServiceAxis", "SegmentsAxis")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Breakdown:
+    measure: str
+    """The glossary key of what is broken down."""
+    whole: LineItem | None
+    """The table's own total. It `repeats` a statement's line if it is the company's."""
+    parts: tuple[LineItem, ...]
+    """Each has a `segment`, and may have parts of its own as `terms`."""
+    reconciling: tuple[LineItem, ...]
+    """Eliminations and corporate items, which make the parts agree with the whole."""
+    axes: frozenset[Axis]
+    """Regions may be a company's segments too."""
+    within: str | None = None
+    """The segment whose figure it breaks down, or None for the company's."""
+
+
+def find_breakdowns(
+    lines: Sequence[LineItem], report: Report, measurer: Measurer
+) -> list[Breakdown]:
+    """Sets `segment`, and `measure` where only the total says it, on the lines of each part."""
+    tables: dict[int, list[LineItem]] = defaultdict(list)
+    for line in lines:
+        is_amount = line.first.unit in ("money", None) and not line.first.is_change
+        is_cell = line.table is not None and line.first.location.span is None
+        if is_amount and is_cell and line.first.period and not line.is_parent_only:
+            tables[line.table or 0].append(line)
+    readers = [_TableParts(own, report.tables[at], measurer) for at, own in tables.items()]
+    found = [each for reader in readers for each in reader.named_by_heads()]
+    found += [each for reader in readers for each in reader.named_in_rows()]
+    names = {plain_name(p.segment): p.segment for b in found for p in b.parts if p.segment}
+    for reader in readers:
+        reader.name_by_title(names)
+    for line in lines:
+        if line.segment is None and line.measure and not line.repeats:
+            line.segment = _tagged_name(line)
+    return [replace(each, within=each.whole.segment) if each.whole else each for each in found]
+
+
+class _TableParts:
+    def __init__(self, lines: list[LineItem], table: Table, measurer: Measurer) -> None:
+        self.lines, self.table, self.measurer = lines, table, measurer
+        stub = " ".join(row[0] for row in table.rows[: table.header_rows])
+        self.words = frozenset(keywords(f"{table.title} {table.section} {stub}"))
+        self.measures = key_list("parts", "measures")
+        if self.words & word_list("parts", "headings"):
+            self.measures += key_list("parts", "headed_measures")
+
+    def named_by_heads(self) -> Iterator[Breakdown]:
+        """Where one item is printed for several columns, or under several headings."""
+        across: dict[object, list[LineItem]] = defaultdict(list)
+        down: dict[object, list[LineItem]] = defaultdict(list)
+        for line in self.lines:
+            if line.measure in self.measures and not line.statement:
+                across[line.parents, line.leaf, line.first.currency].append(line)
+                down[line.measure, line.column, label_of(line.leaf).core].append(line)
+        names: dict[LineItem, list[str]] = defaultdict(list)
+        for groups, naming in ((down, self._heading), (across, self._column)):
+            for group in groups.values():
+                named = {line: name for line in group if (name := naming(line))}
+                if len(set(named.values())) == len(named) > 1:
+                    for line, name in named.items():
+                        names[line].append(name)
+                    whole = next((x for x in reversed(group) if x not in named), None)
+                    yield from self._breakdown(group[0].measure or "", whole, named)
+        columns = {line.column for line in self.lines if self._column(line) in names[line]}
+        for line in self.lines:
+            own = names[line] or [self._column(line) or ""] * (line.column in columns)
+            line.segment = " ".join(own) or None
+
+    def named_in_rows(self) -> Iterator[Breakdown]:
+        """Where rows add up to an item, or stand under its name."""
+        columns: dict[object, list[LineItem]] = defaultdict(list)
+        for line in self.lines:
+            columns[line.column, line.statement].append(line)
+        for lines in columns.values():
+            totals = {line: key for line in lines if (key := self._whole_of(line))}
+            printed = [line for line in lines if not line.parts]
+            if totals and printed and not printed[0].statement:
+                link_totals(printed, [{f.period: f for f in x.facts if f.period} for x in printed])
+            for total, key in totals.items():
+                yield from self._under(total, key)
+            headed: dict[tuple[str, str], list[LineItem]] = defaultdict(list)
+            for line in (x for x in printed if x.measure is None and not x.statement):
+                if (key := self.measurer.named(last_step(line.parents)) or "") in self.measures:
+                    headed[key, line.parents].append(line)
+            for (key, _), group in headed.items():
+                yield from self._rows(key, None, [line for line in group if not line.is_total])
+
+    def name_by_title(self, names: dict[frozenset[str], str]) -> None:
+        """A segment's own table, under the segment's name."""
+        heads = [row[0] for row in self.table.rows[: self.table.header_rows]]
+        titles = [*heads, self.table.title, *reversed(self.table.section.split(PATH_SEPARATOR))]
+        name = next(
+            (names[words] for title in titles if (words := plain_name(title)) in names), None
+        )
+        if name is None or any(line.repeats and line.repeats.key for line in self.lines):
+            return
+        for line in (line for line in self.lines if not line.statement):
+            own = line.segment or ""
+            line.segment = own if plain_name(name) <= plain_name(own) else f"{name} {own}".strip()
+
+    def _whole_of(self, line: LineItem) -> str | None:
+        key = line.measure or (line.repeats.key if line.repeats and line.is_total else None)
+        return key if key in self.measures and line.first.basis == "reported" else None
+
+    def _under(self, total: LineItem, key: str) -> Iterator[Breakdown]:
+        terms = total.parts or [term.line for term in total.terms]
+        is_sum = all(sign > 0 or _is_reconciling(line.leaf) for sign, line in total.terms)
+        # Segments' profits add up to a subtotal, from which the company's own costs are then taken.
+        if is_sum and all(
+            line.measure in (None, key) or _is_reconciling(line.leaf) for line in terms
+        ):
+            total.measure = key
+            yield from self._rows(key, total, self._opened(terms))
+
+    def _opened(self, terms: Sequence[LineItem]) -> list[LineItem]:
+        """A subtotal with no name of its own, such as "Total segments", gives way to its terms."""
+        return [
+            line
+            for term in terms
+            for line in (
+                self._opened([each.line for each in term.terms])
+                if term.terms and not self._row(term)
+                else [term]
+            )
+        ]
+
+    def _rows(self, key: str, whole: LineItem | None, rows: list[LineItem]) -> list[Breakdown]:
+        named = {line: name for line in rows if (name := self._row(line))}
+        found = list(self._breakdown(key, whole, named)) if 2 * len(named) > len(rows) else []
+        for line, name in named.items() if found else ():
+            self._mark(line, key, name)
+        return found
+
+    def _mark(self, line: LineItem, key: str, name: str) -> None:
+        own = line.segment or ""
+        line.measure = key
+        line.segment = own if plain_name(name) <= plain_name(own) else f"{name} {own}".strip()
+        for sign, term in line.terms:
+            if sign > 0 and term.measure is None and (inner := self._row(term)):
+                self._mark(term, key, inner)
+
+    def _breakdown(
+        self, key: str, whole: LineItem | None, named: dict[LineItem, str]
+    ) -> Iterator[Breakdown]:
+        parts = tuple(line for line, name in named.items() if not _is_reconciling(name))
+        if len(parts) < 2:
+            return
+        regions = sum(_is_region(named[part]) for part in parts)
+        axes: set[Axis] = {"region"} if 2 * regions >= len(parts) else set()
+        words = self.words.union(*(keywords(part.parents) for part in parts))
+        is_by_kind = "product" in keywords(self.table.title) or parts[0].statement
+        if (words & word_list("parts", "segment") and not is_by_kind) or len(parts) < len(named):
+            axes.add("segment")
+        others = tuple(line for line in named if line not in parts)
+        yield Breakdown(key, whole, parts, others, frozenset(axes or {"product"}))
+
+    def _row(self, line: LineItem) -> str | None:
+        """Its own name, or its heading's where it is only called "Total" or "Net sales"."""
+        return _as_name(line.leaf) or (None if plain_name(line.leaf) else self._heading(line))
+
+    def _heading(self, line: LineItem) -> str | None:
+        steps = reversed(line.parents.split(PATH_SEPARATOR))
+        return next((name for step in steps if (name := self._name(step))), None)
+
+    def _column(self, line: LineItem) -> str | None:
+        words = frozenset(keywords(line.column))
+        is_plain = words <= word_list("columns", "plain") | word_list("columns", "whole")
+        return None if is_plain or line.repeats else self._name(line.column)
+
+    def _name(self, text: str) -> str | None:
+        return None if self.measurer.named(text) else _as_name(text)
+
+
+def _as_name(text: str) -> str | None:
+    """The words without "Total" before them and "revenue" after, if they can name a part."""
+    words = re.sub(r"\(\w?\w?\)|:", " ", text).split()
+    around = word_list("parts", "around") | word_list("columns", "whole")
+    while words and set(keywords(words[-1])) <= around:
+        words.pop()
+    while words and keywords(words[0]) in (("total",), ("segment",)):
+        words.pop(0)
+    name = " ".join(words).strip(" ,-–—")
+    stems = frozenset(keywords(name))
+    if len(words) > _LONGEST_NAME or not plain_name(name) or stems <= {"reportabl", "combined"}:
+        return None
+    is_barred = stems & word_list("parts", "never") and not _is_reconciling(name)
+    return None if is_barred else name
+
+
+def plain_name(text: str | None) -> frozenset[str]:
+    return label_of(text or "").core - word_list("parts", "around")
+
+
+def _is_reconciling(name: str) -> bool:
+    return not word_list("parts", "reconciling").isdisjoint(keywords(name)) and (
+        "corporat" not in keywords(name) or plain_name(name) <= word_list("parts", "corporate")
+    )
+
+
+def _is_region(name: str) -> bool:
+    return not word_list("regions", "words").isdisjoint(keywords(name))
+
+
+def _tagged_name(line: LineItem) -> str | None:
+    members = zip(line.first.axes, line.first.members, strict=True)
+    names = [member.rpartition(":")[2] for axis, member in members if axis.endswith(_TAGGED_AXES)]
+    spelled = (
+        _CAMEL.sub(" ", name.removesuffix("Member").removesuffix("Segment")) for name in names
+    )
+    return " ".join(spelled) or None

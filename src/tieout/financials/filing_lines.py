@@ -1,0 +1,101 @@
+"""One filing's line items: its statements first, and then its notes and prose."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tieout.financials.breakdowns import Breakdown, find_breakdowns
+from tieout.financials.gathering import gather, unprinted_totals
+from tieout.financials.line_items import LineItem
+from tieout.financials.line_keys import assign_keys
+from tieout.financials.measures import Measurer
+from tieout.financials.precision import print_the_same
+from tieout.financials.statement_lines import statement_lines
+from tieout.financials.statement_tables import is_parent_only, primary_statements
+from tieout.financials.wording_rules import label_of
+from tieout.report.records import Report
+from tieout.text.glossary import Glossary
+
+_PROFITS = ("net_income", "consolidated_net_income", "pretax_income", "operating_income")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Filing:
+    report: Report
+    primary: list[LineItem]
+    others: list[LineItem]
+    breakdowns: list[Breakdown]
+    keyed: dict[str, LineItem]
+
+    @classmethod
+    def of(cls, report: Report, glossary: Glossary) -> "Filing":
+        measurer = Measurer(glossary)
+        primary = _primary_lines(report, measurer)
+        others = _other_lines(report, primary, measurer)
+        breakdowns = find_breakdowns(primary + others, report, measurer)
+        return cls(report, primary, others, breakdowns, {x.key: x for x in primary if x.key})
+
+    @property
+    def lines(self) -> list[LineItem]:
+        return self.primary + self.others
+
+
+def _primary_lines(report: Report, measurer: Measurer) -> list[LineItem]:
+    """The lines of the primary statements, each statement followed by its unprinted totals."""
+    found: list[LineItem] = []
+    for kind, sheets in primary_statements(report).items():
+        lines = statement_lines(kind, sheets)
+        lines += unprinted_totals(lines)
+        lines += assign_keys(kind, lines, measurer)
+        found += lines
+    keyed: set[str] = set()
+    for line in found:
+        line.key = None if line.key in keyed else line.key
+        keyed.add(line.key or "")
+        line.measure = line.measure or measurer.measure(line)
+        line.inverted = _is_inverted(line, found, measurer)
+    return found
+
+
+def _other_lines(report: Report, primary: Sequence[LineItem], measurer: Measurer) -> list[LineItem]:
+    taken = {fact.id for line in primary for fact in line.facts}
+    lines = gather((fact for fact in report.facts if fact.id not in taken), report)
+    lines += unprinted_totals(lines)
+    parent_only = [is_parent_only(table) for table in report.tables]
+    by_figure: dict[object, list[LineItem]] = defaultdict(list)
+    for line in (line for line in primary if not line.parts):
+        for fact in line.facts:
+            by_figure[abs(fact.value), fact.period].append(line)
+    for line in lines:
+        line.measure = measurer.measure(line)
+        line.inverted = _is_inverted(line, (), measurer)
+        line.is_parent_only = (line.table is not None and parent_only[line.table]) or any(
+            member.endswith(":ParentCompanyMember") for member in line.first.members
+        )
+        if not (line.parts or line.is_parent_only or line.first.is_change):
+            alike = (o for f in line.facts for o in by_figure.get((abs(f.value), f.period), ()))
+            line.repeats = _repeated(line, list(dict.fromkeys(alike)))
+    return lines
+
+
+def _repeated(line: LineItem, alike: Sequence[LineItem]) -> LineItem | None:
+    """Of the statements' lines with the same figures, the one that is worded most like it."""
+    words = label_of(line.leaf).core
+
+    def likeness(other: LineItem) -> tuple[bool, bool, int]:
+        is_same = line.measure is not None and other.measure == line.measure
+        return is_same, other.key is not None, len(words & label_of(other.leaf).core)
+
+    same = [other for other in alike if print_the_same(line.shared_with(other))]
+    return max(same, key=likeness, default=None)
+
+
+def _is_inverted(line: LineItem, statements: Sequence[LineItem], measurer: Measurer) -> bool:
+    """A cost that is added on the way to a profit is printed with its sign turned."""
+    entry = measurer.glossary.entries.get(line.measure or "")
+    if entry is None or not (entry.outflow or entry.key == "income_tax"):
+        return False
+    for total in (total for total in statements if total.key in _PROFITS):
+        for term in (term for term in total.terms if term.line is line):
+            return term.sign > 0
+    return entry.outflow and sum(fact.value for fact in line.facts) < 0

@@ -1,0 +1,78 @@
+"""A primary statement's rows as line items, with the totals that they add up to."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+
+from tieout.financials.gathering import undated_path
+from tieout.financials.line_items import LineItem, Term
+from tieout.financials.statement_tables import Cells, Sheet, own_name
+from tieout.financials.sums import Series, find_sums
+from tieout.financials.wording_rules import KINDS, fitting
+from tieout.report.records import PATH_SEPARATOR, Fact
+from tieout.text.glossary import Statement, keywords
+from tieout.text.period import Period
+
+_RESULTS = frozenset(
+    (
+        *("gross_profit", "operating_income", "pretax_income", "net_income"),
+        *("attributable_income", "net_interest_income", "net_cash_flow"),
+        *("operating_cash_flow", "investing_cash_flow", "financing_cash_flow"),
+    )
+)
+"""Lines that are totals without saying so."""
+
+
+def statement_lines(kind: Statement, sheets: Sequence[Sheet]) -> list[LineItem]:
+    """A row that is printed again for other periods, as for the year to date, is one line."""
+    rows: list[Cells] = []
+    named: dict[object, list[Cells]] = defaultdict(list)
+    for row in (row for sheet in sheets for row in sheet.rows):
+        alike = named[keywords(undated_path(next(iter(row.values())).label)[-1])]
+        earlier = next((each for each in alike if each.keys().isdisjoint(row)), None)
+        if earlier is not None and _is_reprinted(earlier, row):
+            earlier.update(row)
+        else:
+            rows.append(dict(row))
+            alike.append(rows[-1])
+    lines = [_line(kind, row) for row in rows]
+    link_totals(lines, rows)
+    return lines
+
+
+def link_totals(lines: Sequence[LineItem], rows: Sequence[Mapping[Period, Fact]]) -> None:
+    """Give each total its terms. Amounts, per-share figures and counts add up apart."""
+    units = [_unit(line) for line in lines]
+    for unit in set(units):
+        places = [at for at, own in enumerate(units) if own == unit]
+        series = [_series(lines[at], rows[at]) for at in places]
+        for total, terms in find_sums(series).items():
+            lines[places[total]].terms = tuple(Term(s, lines[places[at]]) for s, at in terms)
+
+
+def _series(line: LineItem, row: Mapping[Period, Fact]) -> Series:
+    name = own_name(line.first.label)
+    is_result = any(rule.key in _RESULTS for kind in KINDS for rule, _ in fitting(kind, name))
+    cells: dict[Hashable, Fact] = dict(row.items())
+    return Series(cells, line.is_total or is_result)
+
+
+def _unit(line: LineItem) -> str:
+    return Counter(fact.unit or "money" for fact in line.facts).most_common(1)[0][0]
+
+
+def _is_reprinted(earlier: Cells, row: Cells) -> bool:
+    """Not a namesake, such as a second "Other", that is blank in the first one's columns."""
+    places = [next(iter(each.values())).location for each in (earlier, row)]
+    columns = [{fact.location.column for fact in each.values()} for each in (earlier, row)]
+    return places[0].table != places[1].table or not columns[0].isdisjoint(columns[1])
+
+
+def _line(kind: Statement, row: Cells) -> LineItem:
+    facts = list({fact.period: fact for fact in reversed(row.values())}.values())[::-1]
+    *parents, leaf = undated_path(facts[0].label)
+    is_opening = all(
+        column.start and fact.period and fact.period.end <= column.start
+        for column, fact in row.items()
+    )
+    parent_path = PATH_SEPARATOR.join(parents)
+    return LineItem(facts, leaf, parent_path, "", statement=kind, is_opening=is_opening)
