@@ -20,11 +20,7 @@ _REACH, _NEAR = 120, 30
 
 def find_transition(text: str, year_ends: set[Period]) -> Period | None:
     """`text` is in lower case, and `year_ends` holds the days on which it says that years end."""
-    named = list(islice(_NAMED.finditer(text), _MOST_PHRASES))
-    # Contracts and accounting rules have transition periods too.
-    if not named or not _MOVED.search(text):
-        return None
-    for match in named:
+    for match in islice(_NAMED.finditer(text), _MOST_PHRASES):
         start = max(match.start() - _REACH, 0)
         mentions = find_periods(text[start : match.end() + _REACH])
         distance = {
@@ -37,7 +33,8 @@ def find_transition(text: str, year_ends: set[Period]) -> Period | None:
         for mention in sorted(distance, key=distance.__getitem__)[:1]:
             period = resolve(mention, FiscalCalendar(), None) if distance[mention] < _NEAR else None
             if period and (whole := _between_years(period, year_ends)):
-                return whole
+                # Contracts and accounting rules have transition periods too.
+                return whole if _MOVED.search(text) else None
     return None
 
 

@@ -26,11 +26,11 @@ def with_compact_dates(lines: list[Line]) -> list[Line]:
     """Where the first numbers of a table are all such as 20241231 or 202412, they are its heads."""
     numbered = (n for n, line in enumerate(lines) if any(entry.is_amount for entry in line))
     first = next(numbered, None)
-    if first is None or next(numbered, None) is None:
+    if first is None or not any(_COMPACT_DATE.fullmatch(e.cell.text) for e in lines[first]):
         return lines
     dates = [_COMPACT_DATE.fullmatch(e.cell.text) for e in lines[first] if e.is_amount]
     years = [int(date[0][:4]) for date in dates if date]
-    if len(years) < len(dates) or max(years) - min(years) > len(years):
+    if len(years) < len(dates) or max(years) - min(years) > len(years) or not any(numbered):
         return lines
     is_headed = any(len(line) > len(dates) - 1 > 0 for line in lines[:first])
     if not all(date and date["day"] for date in dates) and (len(dates) < 2 or is_headed):
