@@ -48,7 +48,7 @@ def prose(x, y, *lines):
     return [Put(line, x, y + 12 * index) for index, line in enumerate(lines)]
 
 
-def make_pdf(*pages, rotate=0, sideways=False, trailer=""):
+def make_pdf(*pages, rotate=0, sideways=False, trailer="", page=""):
     """`sideways` draws the text turned a quarter anticlockwise on an upright sheet."""
     box, matrix = (
         ((HEIGHT, WIDTH), f"0 1 -1 0 {HEIGHT} 0 cm ") if sideways else ((WIDTH, HEIGHT), "")
@@ -64,6 +64,7 @@ def make_pdf(*pages, rotate=0, sideways=False, trailer=""):
         content = matrix + "\n".join(put.operators() for put in puts)
         objects += [
             f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 {box[0]} {box[1]}] /Rotate {rotate} "
+            f"{page} "
             f"/Resources << /Font << /F1 3 0 R /F2 4 0 R >> >> /Contents {len(objects) + 2} 0 R >>",
             f"<< /Length {len(content)} >>\nstream\n{content}\nendstream",
         ]

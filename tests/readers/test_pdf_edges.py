@@ -52,3 +52,10 @@ def test_figures_cut_after_a_comma_are_left_out():
 def test_whole_figures_at_an_edge_are_read(caplog, right, clip):
     assert last_column(("6,396", "1,729"), right, clip) == ["6,396", "1,729"]
     assert not caplog.text
+
+
+def test_text_outside_the_crop_box_is_not_read():
+    rows = [*row(100, "", "2024", "2023"), *row(115, "Sales", "640", "598", "", "777")]
+    rows += [*row(130, "Costs", "75", "61", "", "888"), *row(700, "Draft", "999", "111")]
+    report = read_bytes(make_pdf(rows, page="/CropBox [0 300 450 792]"), "a.pdf")
+    assert [fact.printed for fact in report.facts] == ["640", "598", "75", "61"]

@@ -14,6 +14,7 @@ from tieout.program.execute import ProgramError
 from tieout.program.language import Constant, Figure, Operand, Program, Row
 from tieout.program.syntax import parse
 from tieout.readers.folders import read_reports
+from tieout.report.currencies import in_currency, own_currency, translation_asked, translations
 from tieout.report.records import Fact, Report
 from tieout.text.numbers import parse_number
 
@@ -48,6 +49,7 @@ class Document:
     ) -> None:
         self.report, self._model, self._glossary = report, model, glossary
         self._lock = threading.Lock()
+        self._translated: dict[str, Answerer] = {}
 
     @property
     def facts(self) -> tuple[Fact, ...]:
@@ -67,8 +69,8 @@ class Document:
         last = after if isinstance(after, Answer) else None
         with self._lock:
             for text in texts[:-1]:
-                last = self._answerer.answer(text, last)
-            return self._answerer.answer(texts[-1], last)
+                last = self._answerer_for(text, last).answer(text, last)
+            return self._answerer_for(texts[-1], last).answer(texts[-1], last)
 
     def check(self, call: "Transcript", *, progress: "Progress | None" = None) -> "Check":
         """As `tieout.check`, for a transcript that has been read."""
@@ -103,11 +105,26 @@ class Document:
     def _by_id(self) -> dict[str, Fact]:
         return {fact.id: fact for fact in self.facts}
 
-    @cached_property
-    def _answerer(self) -> "Answerer":
+    def _answerer_for(self, text: str, last: Answer | None) -> "Answerer":
+        """A report's translation into another currency is seen only by a question that names it."""
+        currency = translation_asked(text, *self._currencies, last.currency if last else None)
+        if currency and currency not in self._translated:
+            self._translated[currency] = self._answerer_in(currency)
+        return self._translated[currency] if currency else self._answerer
+
+    def _answerer_in(self, currency: str | None) -> "Answerer":
         from tieout.answering.model import Answerer
 
-        return Answerer(self.report, model_at(self._model), self._terms)
+        return Answerer(in_currency(self.report, currency), model_at(self._model), self._terms)
+
+    @cached_property
+    def _answerer(self) -> "Answerer":
+        return self._answerer_in(None)
+
+    @cached_property
+    def _currencies(self) -> tuple[str | None, set[str]]:
+        translated = {fact.currency for fact in translations(self.report) if fact.currency}
+        return own_currency(self.facts), translated
 
     @cached_property
     def _checker(self) -> "Checker":

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 from tieout.report.records import Fact, Report, last_step
@@ -11,6 +11,9 @@ from tieout.text.number_words import CURRENCY_NAMES, currency_of, one_of, one_of
 _NAMED = re.compile(
     rf"(?<![a-z])(?:{one_of(CURRENCY_NAMES)}|{one_of_signs()})(?!\d)", re.IGNORECASE
 )
+_RAREST = 50
+"""A translation covers one amount in this many, at the least."""
+_GOES_ON = re.compile(r"\s*(?:and|what about|how about)\b", re.IGNORECASE)
 
 
 def own_currency(facts: Iterable[Fact]) -> str | None:
@@ -20,23 +23,28 @@ def own_currency(facts: Iterable[Fact]) -> str | None:
 
 
 def translations(report: Report) -> list[Fact]:
-    """The amounts in another currency whose line is printed in the report's own as well."""
+    """The amounts in another currency whose line is printed in the report's own as well.
+
+    A bond in euros among a report's dollars is none: it takes a column or a table to translate.
+    """
     own = own_currency(report.facts)
     foreign = [fact for fact in report.facts if fact.currency not in (None, own)]
     if not foreign:
         return []
     lines = {key for fact in report.facts if fact.currency == own for key in _lines(fact)}
-    return [fact for fact in foreign if not lines.isdisjoint(_lines(fact))]
+    twins = [fact for fact in foreign if not lines.isdisjoint(_lines(fact))]
+    counts = Counter(fact.currency for fact in twins if fact.location.table is not None)
+    amounts = sum(f.currency == own and f.location.table is not None for f in report.facts)
+    return [fact for fact in twins if _RAREST * counts[fact.currency] >= amounts]
 
 
-def translation_asked(questions: Sequence[str], own: str | None, others: set[str]) -> str | None:
-    """Which of the `others` a conversation, oldest question first, is being held in."""
-    for text in reversed(questions):
-        for name in _NAMED.findall(text):
-            currency = currency_of(name.lower(), own, *sorted(others))
-            if currency == own or currency in others:
-                return None if currency == own else currency
-    return None
+def translation_asked(text: str, own: str | None, others: set[str], last: str | None) -> str | None:
+    """Which of the `others` a question asks for. "And in 2023?" keeps that of the `last` answer."""
+    for name in _NAMED.findall(text) if others else ():
+        currency = currency_of(name.lower(), own, *sorted(others))
+        if currency == own or currency in others:
+            return None if currency == own else currency
+    return last if last in others and _GOES_ON.match(text) else None
 
 
 def in_currency(report: Report, currency: str | None = None) -> Report:

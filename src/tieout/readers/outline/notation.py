@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -11,23 +11,30 @@ from tieout.readers.blocks import Block, Grid, Text
 from tieout.readers.tables.currency_marks import first_sign, head_sign
 from tieout.readers.tables.scale_notes import ScaleNote, scale_note
 from tieout.readers.tables.unit_clues import kind_of, names_an_amount
-from tieout.text.number_words import CURRENCIES, CURRENCY_SIGNS, SHARED_SIGNS, currency_of, one_of
+from tieout.text.number_words import (
+    CURRENCIES,
+    CURRENCY_SIGNS,
+    SCALE_WORDS,
+    SHARED_SIGNS,
+    currency_of,
+    one_of,
+)
 from tieout.text.numbers import Number, find_numbers, parse_number, shows_decimal_comma
 
 _SAMPLE = 400
 _HEAD_ROWS = 5
 _LONGEST_NOTE = 160
 _WEIGHT_OF_A_HEAD = 5
-_AMOUNT = re.compile(
-    r"(?:[$€£¥₹₩]|(?:RMB|Rs\.?|[A-Z]{3})(?= ?\d))(?= ?\d)"
-    r"|\d (?:[mb]illion )?(?:yen|euros|[A-Z]{3,4}\b)"
-)
+_AMOUNT = re.compile(rf"([$€£¥₹₩]) ?\d[\d,.]*( {one_of(SCALE_WORDS)})?")
+_FEWEST_SIGNS = 100
+_PARAGRAPHS_SAMPLED = 150
 _DECLARED = re.compile(
     r"(?:(?:amounts|figures|statements|results)(?: [\w,]+){0,8} (?:presented|expressed|stated"
     r"|reported|are) in|^\(?(?:[Ee]xpressed|[Ss]tated|In|in)(?: in)?"
     r"|(?:reporting|presentation) currency(?: \w+){0,4} is(?: the)?)"
     rf" (?:\w+ of )?((?i:{one_of(CURRENCIES)}))"
 )
+_IN = ("(In", "(in", "In ", "in ")
 _OF_ANOTHER = re.compile(r"subsidiar|translat|convenience|investee|venture|foreign")
 _DOTTED = re.compile(r"\D{0,4}[1-9]\d{0,2}\.\d{3}\D{0,2}")
 _COMMA_COUNTRIES = ("EUR", "SEK", "NOK", "DKK", "ISK", "PLN", "CZK", "HUF", "BRL", "TRY", "IDR")
@@ -74,10 +81,10 @@ def read_notation(blocks: Sequence[Block]) -> Notation:
     grids = [block for block in blocks if isinstance(block, Grid)]
     texts = [block.text for block in blocks if isinstance(block, Text)]
     cells = list(islice((c.text for g in grids for row in g.rows for c in row), 10 * _SAMPLE))
-    amounts = list(islice(_amounts(texts), _SAMPLE))
+    amounts = _amounts(texts)
     in_cells = Counter(filter(None, map(_cell_sign, cells)))
     heads = [c.text for g in grids[:_SAMPLE] for row in g.rows[:_HEAD_ROWS] for c in row]
-    heads = [text for text in heads if len(text) < _LONGEST_NOTE and not parse_number(text)]
+    heads = [text for text in heads if 1 < len(text) < _LONGEST_NOTE and not parse_number(text)]
     lines = (*heads, *(text for text in texts if len(text) < _LONGEST_NOTE))
     notes = list(filter(None, map(scale_note, lines)))
     stated = [note.sign for note in notes if note.sign]
@@ -85,23 +92,35 @@ def read_notation(blocks: Sequence[Block]) -> Notation:
         s for h in heads if h not in CURRENCY_SIGNS and (s := head_sign(h)) and not scale_note(h)
     ]
     signs = Counter(stated * _WEIGHT_OF_A_HEAD) + in_cells
-    signs.update(number.sign for number in amounts if number.sign)
+    signs.update(sign for sign, _ in amounts)
     currency = _currency(signs, _declared([*texts, *heads]), notes)
     return Notation(
         currency,
         25 * in_cells.total() > len(cells),
         _has_decimal_commas(cells, grids, notes, currency),
-        3 * sum(number.scale is not None for number in amounts) < len(amounts),
+        3 * sum(is_scaled for _, is_scaled in amounts) < len(amounts),
         frozenset(filter(None, map(_mark, cells))),
     )
 
 
-def _amounts(texts: Sequence[str]) -> Iterator[Number]:
-    for text in texts:
-        for match in _AMOUNT.finditer(text):
-            start = text.rfind(" ", 0, max(match.start() - 4, 0)) + 1
-            numbers = find_numbers(text[start : match.end() + 28])
-            yield from islice((number for number in numbers if number.sign), 1)
+def _amounts(texts: Sequence[str]) -> list[tuple[str, bool]]:
+    """The sign of each amount in a sample of the prose, and whether it has a scale word."""
+    prose = " ".join(texts)
+    found = [
+        (_whole_sign(prose, match.start()), match[2] is not None)
+        for match in islice(_AMOUNT.finditer(prose), _SAMPLE)
+    ]
+    if sum(sign in SHARED_SIGNS or sign in "€£" for sign, _ in found) >= _FEWEST_SIGNS:
+        return found
+    # Codes and names, as in "RMB5 million", are slower to find than signs.
+    with_scales = (text for text in texts if "illion" in text or len(texts) < _SAMPLE)
+    numbers = (n for text in islice(with_scales, _PARAGRAPHS_SAMPLED) for n in find_numbers(text))
+    return found + [(n.sign, bool(n.scale)) for n in numbers if n.sign and n.sign[-1].isalpha()]
+
+
+def _whole_sign(prose: str, at: int) -> str:
+    longer = (prose[max(at - letters, 0) : at + 1].lower() for letters in (2, 1))
+    return next((sign for sign in longer if sign in CURRENCY_SIGNS), prose[at])
 
 
 def _cell_sign(text: str) -> str | None:
@@ -120,8 +139,8 @@ def _mark(text: str) -> str | None:
 def _declared(lines: Sequence[str]) -> Counter[str]:
     """From "All amounts are in Canadian dollars"."""
     found: Counter[str] = Counter()
-    for line in lines:
-        may_declare = "ed in " in line or "are in " in line or "currency" in line or len(line) < 60
+    for line in dict.fromkeys(lines):
+        may_declare = "ed in " in line or "are in " in line or "currency" in line or line[:3] in _IN
         if may_declare and (match := _DECLARED.search(line)):
             sentence = line[line.rfind(". ", 0, match.start()) + 1 : match.end() + 40]
             if not _OF_ANOTHER.search(sentence) and (sign := first_sign(match[1])):
@@ -135,7 +154,7 @@ def _currency(signs: Counter[str], declared: Counter[str], notes: list[ScaleNote
     usual = [sign for sign, times in noted.items() if 3 * times > len(notes)]
     said = (*(sign for sign, _ in declared.most_common()), *usual)
     exact = [currency_of(sign) for sign in said if sign not in SHARED_SIGNS]
-    # Nobody writes "$" for a lone mention of another dollar, but "¥" and "kr" have no default.
+    # One mention of another dollar does not claim the "$", but "¥" and "kr" have no such default.
     exact += [
         currency_of(s)
         for s, _ in signs.most_common()

@@ -31,7 +31,7 @@ _AGAINST = re.compile(
     r"(?: (?:the|a|an|in|approximately|about|same|corresponding|comparable|prior))* $"
 )
 _COST_OF = re.compile(r",? (?:for|total(?:l?ing)?)(?: approximately| about)? ")
-_TIME = re.compile(r"[ -](?:month|week|hour)")
+_TIME = re.compile(r"[ -](?:month|week|hour)s?\b")
 _NEW_CLAUSE = re.compile(r"[;,]|\band\b")
 _PER_SHARE = re.compile(r",? (?:per|a) (?:[\w-]+ ){0,3}(?:share|unit|ads)\b| par value")
 _OF_SHARE = re.compile(

@@ -17,6 +17,8 @@ _CLOSERS = re.compile(
 _NO_VALUE = re.compile(r"n\.?/?[am]\.?(?:\s?%)?|\*+|#|nmf", re.IGNORECASE)
 YEAR = re.compile(r"(?:19[5-9]|20\d)\d(?:\s?(?:\(\w\)|\*+))*")
 _YEAR_OR_DAY = re.compile(rf"{YEAR.pattern}|(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-3]\d)?")
+_YEAR_AND_UNIT = re.compile(r"20[0-4]\d (?!days|x|bp)\D")
+"""A head such as "2024 MSEK" or "2024 pence"."""
 _RULE = re.compile(r"[-_=─━\s]{4,}")
 _RANGE = re.compile(
     r"(?!.*\d\.\d\d?\.(?:19|20)\d\d$)"
@@ -99,6 +101,8 @@ def _heads_years(cell: Cell, cells: list[Cell]) -> bool:
 def _entry(cell: Cell, left: int, decimal_comma: bool) -> Entry:
     text = cell.text
     number = parse_number(text, decimal_comma)
+    if number and number.unit and _YEAR_AND_UNIT.match(text):
+        number = None
     is_value = (
         number is not None
         or is_nil(text)

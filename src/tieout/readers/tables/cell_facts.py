@@ -22,7 +22,7 @@ from tieout.readers.tables.column_dates import ColumnDater, Periods
 from tieout.readers.tables.column_heads import Heads
 from tieout.readers.tables.foot_scales import notes_at_foot
 from tieout.readers.tables.grid_shape import Layout, Row
-from tieout.readers.tables.head_times import is_only_a_period, timing_of, year_named
+from tieout.readers.tables.head_times import is_only_a_period, year_named
 from tieout.readers.tables.row_labels import Path, label_paths
 from tieout.readers.tables.scale_notes import ScaleNote, is_only_a_note, scale_note
 from tieout.readers.tables.table_scale import Scaler
@@ -137,19 +137,23 @@ def _names_some_columns(heads: Heads, basis: Basis) -> bool:
     return len({basis_of(" ".join(head)) == basis for head in heads.columns[1:]}) > 1
 
 
-def _is_reference(head: tuple[str, ...]) -> bool:
-    """A wide head may reach under the word "Notes" without being about its column."""
-    if not head or _REFERENCES.fullmatch(head[-1]):
-        return bool(head)
-    return head[0].lower() in ("note", "notes") and timing_of(head[-1]).has_year
+def _own_words(heads: Heads) -> list[tuple[str, ...]]:
+    """Without scale notes. "Notes" on a line of its own heads the first column alone."""
+    words = [tuple(part for part in head if not is_only_a_note(part)) for head in heads.columns]
+    if len(words) < 3 or len(words[1]) < 2 or words[1][0].lower() not in ("note", "notes"):
+        return words
+    mark = words[1][0]
+    rest = [tuple(part for part in head if part != mark) for head in words]
+    # The head of the first period may reach across the column of notes.
+    return [rest[0], (mark,), *rest[2:]] if rest[1] == rest[2] else rest
 
 
 def _columns(heads: Heads) -> list[_Column]:
-    words = [tuple(part for part in head if not is_only_a_note(part)) for head in heads.columns]
+    words = _own_words(heads)
     changes = (False, *(is_change_column(" ".join(h)) for h in without_comparing_banner(words[1:])))
     return [
-        _Column(" ".join(parts), is_change, _is_reference(head), parts)
-        for head, parts, is_change in zip(heads.columns, words, changes, strict=True)
+        _Column(" ".join(head), is_change, bool(head and _REFERENCES.fullmatch(head[-1])), head)
+        for head, is_change in zip(words, changes, strict=True)
     ]
 
 

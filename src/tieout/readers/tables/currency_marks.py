@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from tieout.text.number_words import (
     CURRENCY_NAMES,
-    CURRENCY_SIGNS,
     SHARED_SIGNS,
     SUBUNITS,
     currency_of,
@@ -22,6 +21,11 @@ _IN_HEAD = re.compile(rf"(?<![a-z])({_CURRENCY}){_CLOSE}", re.IGNORECASE)
 _IN_LABEL = re.compile(
     rf"(?:(?:\(|, | [-–] |\bin |^in )({_CURRENCY})|(?<=[a-z)] )({one_of_signs()})$)"
     r"(?=\s*(?:$|[):/]|per\b))",
+    re.IGNORECASE,
+)
+_IN_CAPTION = re.compile(
+    rf"(?:^\(?(?:in )?|\((?:in )?|(?:amounts|figures|expressed|stated|currency:?|unit:)(?: in)? )"
+    rf"({_CURRENCY})(?=\s*(?:$|[),;.]|unless|except))",
     re.IGNORECASE,
 )
 # "Loans in euros" are owed in euros, and stated in the currency of their table.
@@ -80,7 +84,8 @@ def subunit_in(text: str) -> Subunit | None:
     return Subunit(word, SUBUNITS.get(word.lower()) or _SHORT_SUBUNITS.get(word.lower()))
 
 
-def is_only_a_currency(head: str) -> bool:
-    """ "RMB", "(US$)" or "In euros"."""
-    words = head.lower().strip("() ").removeprefix("in ")
-    return words in CURRENCY_SIGNS or words in CURRENCY_NAMES
+@lru_cache(maxsize=1 << 12)
+def caption_sign(line: str) -> str | None:
+    """From a line such as "RMB", "(US$)" or "Balance sheet (in euros)"."""
+    match = _IN_CAPTION.search(line)
+    return match[1].lower() if match else None

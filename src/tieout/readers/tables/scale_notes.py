@@ -17,12 +17,12 @@ from tieout.text.number_words import (
 )
 
 _CURRENCY = rf"(?<![a-z]){one_of(CURRENCIES)}"
-_CODE = "(?:" + "|".join(map(re.escape, (*PREFIXED, "rmb", "rs", "rm", "try", "sar", "rub"))) + ")"
+_CODE = "(?:" + "|".join(map(re.escape, PREFIXED)) + "|rmb|rs|rm(?!b)|try|sar|rub)"
 _SHORT_FORM = re.compile(
-    rf"(?<![a-z]){_CODE}?(?:[mb](?:[mn]|ln|i[ol]|ill|rd)?|k|tsd|ths|cr|lacs|tr?n)(?![a-z])"
+    rf"(?<![a-z])(?:{_CODE})?(?:[mb](?:[mn]|ln|i[ol]|ill|rd)?|k|tsd|ths|cr|lacs|tr?n)(?![a-z])"
 )
 _PREFIXED = re.compile(
-    rf"(?<![a-z\d])(?<!\d )([{''.join(CODE_PREFIXES)}])({one_of(PREFIXED)})"
+    rf"(?<![a-z\d])(?:(?<!\d )|(?<=20\d\d ))([{''.join(CODE_PREFIXES)}])({one_of(PREFIXED)})"
     r"(?!\s?[-−(]?(?!(?:19|20)\d\d\b)\d)"
 )
 # "EUR 1,000" and "x € 1 million" give the unit as an amount.
@@ -39,9 +39,10 @@ _IN_PREFIXED = re.compile(rf"in [{''.join(CODE_PREFIXES)}]{one_of(PREFIXED)}")
 _LONGEST_LINE = 160
 _MOST_CLAUSES = 4
 _BEFORE_NOTE, _AFTER_NOTE = 100, 120
-_STOP = re.compile(r"(?<!u\.s)\. ")
+_STOP = re.compile(r"(?<!u\.s)(?<!mio|mrd|tsd|ths|mil)(?<!\brs)\. ")
 _SCALE = re.compile(
-    rf"(?P<lead>\bin\s+(?:{_CURRENCY}\s?)?|{_CURRENCY}[,.]?\s?|(?<![a-z]){_CODE}|\(\s?(?:in\$?)?"
+    rf"(?P<lead>\bin\s+(?:{_CURRENCY}\s?)?|{_CURRENCY}[,.]?\s?|(?<![a-z]){_CODE}"
+    r"|\(\s?(?:in\$?)?"
     r"|^|,\s|\bunits?\s?[:：=]\s?|(?<=\d{4}\s)(?=[a-z'‘’])"
     r"|(?<=[a-z]\s)(?=(?:mill|bill|thous)\w+s$))"
     r"(?:(?P<times>100?|(?:one )?hundreds?|tens?)(?: of)?[ -]?(?=million|thousand|mn\b))?"
@@ -203,7 +204,7 @@ def _is_note(match: re.Match[str]) -> bool:
     if match["times"]:
         return _is_myriads(match, bool(noun or names_currency))
     if word in ("cr", "crs"):
-        return lead.removeprefix("in").strip(" .,") in _RUPEES or lead == "in"
+        return lead.removeprefix("in ").strip(" .,") in _RUPEES or lead == "in"
     if word in SCALE_LETTERS:
         return lead not in ("", "(", ",", "in") and lead[-1] != "," and not lead.startswith("unit")
     if not lead and match.start():

@@ -54,7 +54,7 @@ class Witnesses:
                     continue
                 scale = 10.0 ** round(math.log10(abs(witness.value) / size))
                 is_long = len(digits.rstrip("0")) >= _UNMISTAKABLE_DIGITS
-                if scale in _SCALES and (is_long or _words(figure.label) & _words(witness.label)):
+                if scale in _SCALES and (is_long or share_a_word(figure, witness)):
                     yield len(digits.rstrip("0")), scale
 
 
@@ -64,6 +64,10 @@ def winner(votes: Votes, least: int) -> float | None:
         if weight >= least and weight >= 3 * (votes.total() - weight):
             return scale
     return None
+
+
+def share_a_word(first: Fact, second: Fact) -> bool:
+    return not _words(first.label).isdisjoint(_words(second.label))
 
 
 def _significant(fact: Fact) -> str:

@@ -11,7 +11,7 @@ from tieout.readers.outline.surroundings import Surroundings
 from tieout.readers.tables.cell_currencies import Currencies
 from tieout.readers.tables.cell_units import Hints, Measure, Setting, measure, share_measure
 from tieout.readers.tables.column_heads import Heads
-from tieout.readers.tables.currency_marks import head_sign, is_only_a_currency, subunit_in
+from tieout.readers.tables.currency_marks import caption_sign, subunit_in
 from tieout.readers.tables.grid_shape import Row
 from tieout.readers.tables.money_sums import rows_in_sums
 from tieout.readers.tables.row_labels import Path
@@ -80,9 +80,7 @@ class Scaler:
         self.stated = next((note for note in notes if note.amounts), None)
         note = self.stated or self._carried(around, notation.signs_tables)
         said = (*heads.columns[0][::-1], *(c for c in around.caption if len(c) < _LONGEST_TITLE))
-        sign = next(
-            (head_sign(c) for c in said if is_only_a_currency(c) or c in heads.columns[0]), None
-        )
+        sign = next(filter(None, map(caption_sign, said)), None)
         rows = [row for row, _ in self.body]
         self.currencies = Currencies(rows, self.columns, sign, notation.currency)
         is_money = bool(self.sign or note or sign) or any("($)" in c.words for c in self.columns)

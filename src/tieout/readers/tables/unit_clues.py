@@ -166,7 +166,7 @@ def _counts(lower: str) -> bool:
     if ("(" in lower or "," in lower or " in " in lower) and MEASURED_IN.search(lower):
         return not (per and speaks_of_money(measured)) and not subunit_in(lower)
     things = COUNTED.search(measured) or (per and MAY_BE_COUNTED.search(measured))
-    return bool(things) and not (_is_about_money(lower) or subunit_in(lower) or label_sign(lower))
+    return bool(things) and not (is_about_money(lower) or subunit_in(lower) or label_sign(lower))
 
 
 @lru_cache(maxsize=1 << 13)
@@ -238,10 +238,11 @@ def _short_scale(name: str) -> ScaleNote | None:
 
 def _names_things(names: tuple[str, ...], words: str) -> bool:
     named = (MAY_BE_COUNTED.search(name.lower().partition(" (")[0]) for name in names)
-    return any(named) and not _is_about_money(words)
+    return any(named) and not is_about_money(words)
 
 
-def _is_about_money(lower: str) -> bool:
+def is_about_money(lower: str) -> bool:
+    """Looser than `speaks_of_money`: "Fees" and "Benefits" count too."""
     return bool(_MONEY.search(lower) or _OWED_OR_PAID.search(lower))
 
 

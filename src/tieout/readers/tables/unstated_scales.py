@@ -13,9 +13,10 @@ from dataclasses import dataclass, replace
 from tieout.readers.outline.cover import Cover
 from tieout.readers.outline.headings import names_a_statement
 from tieout.readers.tables.cell_facts import PlacedGrid, TableFacts, read_table
-from tieout.readers.tables.scale_notes import ScaleNote
+from tieout.readers.tables.scale_notes import ScaleNote, scale_note
 from tieout.readers.tables.scale_votes import CLEAR_MATCH, Votes, Witnesses, winner
-from tieout.readers.tables.unit_clues import names_an_amount
+from tieout.readers.tables.unit_clues import is_about_money, names_an_amount
+from tieout.readers.tables.worded_scales import with_worded_scales, worded_figures
 from tieout.report.records import Fact
 
 _SAME_FIGURES = "the same figures elsewhere in the report"
@@ -72,6 +73,25 @@ class ReadTable:
         is_titled = self.is_statement or any(map(names_an_amount, about))
         return 3 * named > len(figures) or (self.found.has_currency and is_titled)
 
+    def is_vouched_for(self, figures: Sequence[Fact], size: float) -> bool:
+        """Whether a scale from elsewhere may stand. `size` is the largest amount known."""
+        about = f"{self.placed.around.section} {self.placed.around.title}".lower()
+        heads = (part for each, _ in self.placed.sections for head in each.columns for part in head)
+        if any(map(scale_note, heads)):
+            return True
+        words = (f"{fact.label} {fact.column}".lower() for fact in figures)
+        is_money = any(map(is_about_money, words)) or is_about_money(about)
+        if not (is_money or self.found.has_currency):
+            return False
+        is_in_proportion = self.scale * max(abs(fact.number) for fact in figures) <= size
+        return is_in_proportion or self.holds_amounts(figures) or "notional" in about
+
+
+def _leave_out_figures(table: ReadTable) -> None:
+    unsure = set(map(id, table.figures()))
+    kept = [fact for fact in table.found.facts if id(fact) not in unsure]
+    table.found = replace(table.found, facts=kept)
+
 
 def _is_named_an_amount(fact: Fact) -> bool:
     is_no_price = fact.unit == "per_share" and abs(fact.number) >= _HIGHEST_PER_SHARE
@@ -85,6 +105,14 @@ def _may_be_earnings(fact: Fact) -> bool:
 
 def settle_scales(tables: Sequence[ReadTable], prose: Iterable[Fact], cover: Cover) -> None:
     """Read again each table whose scale the evidence changes."""
+    said = list(prose)
+    _settle_amounts(tables, said, cover)
+    if worded := worded_figures(said):
+        for table in tables:
+            table.found = replace(table.found, facts=with_worded_scales(table.found.facts, worded))
+
+
+def _settle_amounts(tables: Sequence[ReadTable], prose: Sequence[Fact], cover: Cover) -> None:
     unsure = [(t, figures) for t in tables if not t.is_stated and (figures := t.figures())]
     if not unsure:
         return
@@ -97,6 +125,7 @@ def settle_scales(tables: Sequence[ReadTable], prose: Iterable[Fact], cover: Cov
     for (table, _), own in zip(unsure, votes, strict=True):
         pooled[table.scale] += own
     ceiling = _ceiling(tables, known)
+    size = max((abs(fact.value) for fact in known), default=math.inf)
     for (table, figures), own in zip(unsure, votes, strict=True):
         if scale := winner(own, 2 * CLEAR_MATCH):
             _rescale(table, scale, _SAME_FIGURES, cover)
@@ -109,6 +138,8 @@ def settle_scales(tables: Sequence[ReadTable], prose: Iterable[Fact], cover: Cov
         likely = (shared, table.found.note and table.scale, usual)
         scale = next((scale for scale in likely if scale and scale * largest <= ceiling), 1.0)
         _rescale(table, scale, _USUAL if usual == scale else _SAME_FIGURES, cover, is_guess=True)
+        if table.scale > 1 and not own[scale] and not table.is_vouched_for(figures, size):
+            _leave_out_figures(table)
 
 
 def _rescale(

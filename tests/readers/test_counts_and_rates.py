@@ -1,0 +1,115 @@
+"""A count, a rate or a multiple takes no money scale and no currency."""
+
+import pytest
+from readers.grids import each, facts_of
+
+TABLE = "(€ in millions)\n| 2024 | 2023\nRevenue | 8,214 | 7,905\n"
+
+
+def read(rows, printed, table=TABLE):
+    fact = facts_of(table + rows)[printed]
+    return fact.value, fact.unit, fact.currency
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "Monthly active users",
+        "Premium subscribers",
+        "Customers",
+        "Homes ordered",
+        "Units sold",
+        "Passengers carried",
+        "Car velocity (daily miles per car)",
+        "Miles per day",
+        "Shipments (kmt)",
+        "Employees (FTE)",
+        "Number of loans",
+    ],
+)
+def test_things_are_counted_as_printed_beside_money(label):
+    assert read(f"{label} | 221 | 208", "221") == (221, "count", None)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Monthly active users (millions) | 640 | 574",
+        "Subscribers (m) | 640 | 574",
+        "Monthly active users | 640 | 574\nWe had 640 million monthly active users.",
+    ],
+)
+def test_a_count_takes_a_scale_of_its_own(rows):
+    assert read(rows, "640") == (640e6, "count", None)
+
+
+def test_a_scale_that_names_no_currency_covers_what_is_counted_in_millions():
+    table = "(In millions)\n| 2024\nRevenue | $ 8,214\n"
+    assert read("Trips | 640", "640", table) == (640e6, "count", None)
+
+
+def test_a_money_scale_over_a_column_of_counts_is_not_theirs():
+    text = "| Number of loans | Balance\n| (Dollars in thousands) | <\nFarms | 7 | $ 640"
+    assert each(text, "value") == {"7": 7, "$ 640": 640_000}
+
+
+def test_things_that_add_up_to_money_are_money():
+    rows = "Subscribers | 640 | 574\nAdvertisers | 75 | 61\nTotal revenue | 715 | 635"
+    assert read(rows, "640") == (640e6, "money", "EUR")
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "Effective tax rate | 19 | 21",
+        "Operating margin | 19 | 21",
+        "Revenue growth | 19 | 21",
+        "Return on equity | 19 | 21",
+        "ROCE | 19 | 21",
+        "Occupancy | 19 | 21",
+        "Share of group | 19 | 21%",
+        "Share of group | 21% | 19",
+        "Share of group (%) | 19 | 21",
+    ],
+)
+def test_a_percentage_in_whole_numbers_is_no_amount(row):
+    assert read(row, "19") == (0.19, "fraction", None)
+
+
+@pytest.mark.parametrize("label", ["Tax at statutory rate", "Effect of change in tax rate"])
+def test_an_amount_may_be_named_for_a_rate(label):
+    assert read(f"{label} | 19 | 21", "19") == (19e6, "money", "EUR")
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "Net debt / EBITDA | 2.5 | 2.1",
+        "Interest cover | 2.5 | 2.1",
+        "Gearing (x) | 2.5 | 2.1",
+        "Cover | 2.5 | 2.1x",
+        "Average exchange rate | 2.5 | 2.1",
+        "Exchange rates: |\n  Closing rate | 2.5 | 2.13",
+    ],
+)
+def test_multiples_and_exchange_rates_are_plain_ratios(row):
+    assert read(row, "2.5") == (2.5, "ratio", None)
+
+
+@pytest.mark.parametrize("label", ["Average salary", "ARPU", "Revenue per ton", "Average ticket"])
+def test_an_amount_for_each_one_is_in_whole_money(label):
+    assert read(f"{label} | 520 | 500", "520") == (520, "money", "EUR")
+
+
+def test_turnover_and_the_unrounded_amounts_of_a_sheet_are_money():
+    rows = "Turnover | 64 | 57\nOther | 9 | 8\nMore | 7 | 6\nNet income | 41.57 | 17.5"
+    assert (read(rows, "64")[0], read(rows, "41.57")[0]) == (64e6, 41.57e6)
+
+
+def test_a_price_in_prose_takes_no_standing_scale():
+    assert read("(1) Sold at €75 per barrel.", "€75") == (75, "money", "EUR")
+
+
+def test_a_scale_from_elsewhere_does_not_reach_a_table_that_shows_no_sign_of_money():
+    text = "All amounts are in millions.\n# Board\nThe directors are:\n| Age\nA. Rowan | 52"
+    assert "52" not in facts_of(text)
