@@ -9,6 +9,7 @@ from tieout.financials.counterparts import Pair, plain_words
 from tieout.financials.filing_lines import Filing
 from tieout.financials.line_items import LineItem
 from tieout.financials.precision import TELLING_DIGITS, same_size, significant_digits
+from tieout.report.currencies import own_currency
 from tieout.report.records import Report
 
 _LEGAL_FORMS = frozenset(
@@ -91,14 +92,11 @@ def _named_alike(first: Report, second: Report) -> bool | None:
 
 
 def _refuse_other_currencies(reports: Sequence[Report]) -> None:
-    names = {currency: each.name for each in reversed(reports) if (currency := _currency(each))}
+    names = {
+        currency: each.name for each in reversed(reports) if (currency := own_currency(each.facts))
+    }
     if len(names) > 1:
         (two, second), (one, first), *_ = names.items()
         raise InputError(
             f"{first} is in {one} and {second} in {two}. Give reports in one currency."
         )
-
-
-def _currency(report: Report) -> str | None:
-    counts = Counter(fact.currency for fact in report.facts if fact.currency)
-    return max(counts, key=counts.__getitem__, default=None)

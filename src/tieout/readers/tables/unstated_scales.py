@@ -77,7 +77,8 @@ class ReadTable:
         """Whether a scale from elsewhere may stand. `size` is the largest amount known."""
         about = f"{self.placed.around.section} {self.placed.around.title}".lower()
         heads = (part for each, _ in self.placed.sections for head in each.columns for part in head)
-        if any(map(scale_note, heads)):
+        goes_on = self.placed.around.nth and not self.placed.layout.header_rows
+        if goes_on or any(map(scale_note, heads)):
             return True
         words = (f"{fact.label} {fact.column}".lower() for fact in figures)
         is_money = any(map(is_about_money, words)) or is_about_money(about)

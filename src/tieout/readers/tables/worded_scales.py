@@ -27,7 +27,7 @@ def worded_figures(prose: Iterable[Fact]) -> Worded:
 def with_worded_scales(facts: Sequence[Fact], worded: Worded) -> list[Fact]:
     """One table's facts. A row takes the scale with which a sentence prints one of its figures."""
     bare = [f for f in facts if f.scale == 1 and not f.concept and f.printed[0] in "(-0123456789"]
-    rows = {
+    rows: dict[tuple[int | None, str | None], Fact] = {
         (fact.location.row, fact.unit): witness
         for fact in bare
         if fact.unit in ("count", "per_share")
