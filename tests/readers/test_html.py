@@ -137,3 +137,63 @@ def test_the_example_report_adds_up():
         == 412.6e6
     )
     assert value["Total assets"] == value["Total liabilities and stockholders’ equity"]
+
+
+def by_column(html):
+    return [(fact.label, fact.column, fact.value) for fact in facts_in(html)]
+
+
+YEARS = "<tr><td><td>2024<td>2023"
+SALES = "<tr><td>Sales<td>5<td>6"
+SHOWN = [("Sales", "2024", 5), ("Sales", "2023", 6)]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        f"<tbody>{SALES}</tbody><thead>{YEARS}</thead>",
+        f"<tfoot>{SALES}</tfoot><tbody>{YEARS}</tbody>",
+        f"<thead><tr><td rowspan=65534><td>2024<td>2023<tbody>{SALES}",
+        f"<thead><tr><td rowspan=0><td>2024<td>2023<tbody>{SALES}",
+        f"{YEARS}<tr><td>Sales<td hidden>4<td>5<td>6",
+        f"{YEARS}<tbody hidden><tr><td>Old<td>1<td>2<tbody>{SALES}",
+        f"{YEARS}<tbody style='display: none'><tr><td>Old<td>1<td>2<tbody>{SALES}",
+        f"{YEARS}<tr style='visibility: collapse'><td>Old<td>1<td>2{SALES}",
+        f"<caption hidden>(In millions)</caption>{YEARS}{SALES}",
+        "<col><col style='visibility: collapse'><tr><td><td>2025<td>2024<td>2023"
+        "<tr><td>Sales<td>4<td>5<td>6",
+        "<tr><td colspan='2px'><td>2024<td>2023<tr><td>Sales<td><td>5<td>6",
+    ],
+)
+def test_a_table_is_read_as_a_browser_draws_it(table):
+    assert by_column(f"<table>{table}</table>") == SHOWN
+
+
+def test_a_row_span_of_zero_runs_to_the_end_of_its_group():
+    html = """<table><tr><td><td><td>2024<td>2023
+    <tr><td rowspan=0>Europe<td>Sales<td>5<td>6<tr><td>Costs<td>3<td>4</table>"""
+    assert [found[1:] for found in by_column(html)[2:]] == [("2024", 3), ("2023", 4)]
+
+
+@pytest.mark.parametrize(
+    "css",
+    [
+        ".old { display: none }",
+        "<!-- p, TD.old { display: none } -->",
+        "#old { display: none } td.old { display: table-cell }",
+        ".old { display: none !important } #old { display: table-cell }",
+        "tr + tr > td:nth-child(2) { display: none } a:-made-up { display: none }",
+        "@media screen { .old { display: none } } @media print { td { display: none } }",
+        "td { display: none } @media (min-width: 768px) { td:not(.old) { display: table-cell } }",
+        ".old, td::after { display: none } @media (max-width: 600px) { td { display: none } }",
+    ],
+)
+def test_what_a_style_sheet_hides_is_not_read(css):
+    row = "<tr><td>Sales<td id=old class='wide old'>4<td>5<td>6"
+    assert by_column(f"<style>{css}</style><table>{YEARS}{row}</table>") == SHOWN
+
+
+def test_a_class_can_raise_a_footnote_mark():
+    row = "<tr><td>Sales<td>5<span class=note>1</span><td>6"
+    css = "<style>.note { vertical-align: super }</style>"
+    assert by_column(f"{css}<table>{YEARS}{row}</table>") == SHOWN

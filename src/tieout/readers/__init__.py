@@ -31,9 +31,11 @@ _UNREAD_FORMATS = {
     b"II*\0": _IMAGE,
     b"MM\0*": _IMAGE,
 }
-_HTML = re.compile(r"<(?:!doctype html|html|body|div|p|tr|font|pre|h[1-6])[\s>]", re.IGNORECASE)
-_HTML_START = re.compile(r"<html[\s>]", re.IGNORECASE)
-_HTML_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
+_HTML = re.compile(
+    r"<(?:!doctype html|(?:\w+:)?html|body|div|p|tr|font|pre|h[1-6])[\s>]", re.IGNORECASE
+)
+_HTML_START = re.compile(r"<(?:\w+:)?html[\s>]", re.IGNORECASE)
+_HTML_END = re.compile(r"</(?:\w+:)?(?:html|body)\s*>", re.IGNORECASE)
 _FINISHED = re.compile(r"(?:>|[a-z)%][.!?])$", re.IGNORECASE)
 _DATA = re.compile(r'\s*(?:<\?xml|\{\s*"|\[\s*[{\[])')
 

@@ -21,6 +21,14 @@ class Tag:
     axes: tuple[str, ...] = ()
     decimals: int | None = None
     sign: int = 1
+    digits: str | None = None
+    """The unsigned decimal that `printed` stands for, where its format is known."""
+    is_plain: bool = True
+    """Whether it is printed as in "1,234.5", and means that."""
+    lead: str = ""
+    """The few characters before it, by which it is found in its text."""
+    nested: "Tag | None" = None
+    """Another tag on the same number."""
 
 
 @dataclass(slots=True)
@@ -72,6 +80,9 @@ class CoverTags(Text):
     ticker: str | None = None
     form: str | None = None
     cik: str | None = None
+    period: Period | None = None
+    """The fiscal year up to the report's date."""
+    fiscal_year: int | None = None
 
 
 Block = Grid | Text

@@ -90,12 +90,14 @@ class _ReportReader:
             return
         section = self.outline.section
         self.paragraphs.append(Paragraph(block.text, section, Location(block.page, box=block.box)))
-        sentences = list(stated_sentences(block.text, self.cover.notation.decimal_comma))
+        sentences = list(
+            stated_sentences(block.text, block.tags, self.cover.notation.decimal_comma)
+        )
         if not sentences:
             return
         note = footnote_scale or self._prose_note(sentences)
         basis = basis_of(last_step(section))
-        passage = Passage(block.tags, basis, note, page=block.page, box=block.box)
+        passage = Passage(basis, note, page=block.page, box=block.box)
         reader = PassageReader(passage, self.cover)
         for sentence in sentences:
             facts = reader.facts(sentence, len(self.sentences))

@@ -20,6 +20,8 @@ MAX_TAGS = 5_000_000
 MAX_NESTING = 5_000
 """Depth of HTML elements."""
 MAX_SPAN = 1_000
-"""Rows or columns that one cell may span."""
+"""Columns that one cell may span."""
 MAX_REPORTS = 24
 """Of one company, read as one history."""
+MAX_SELECTORS = 2_000
+"""Style rules, other than for one plain class, that show or hide parts of an HTML page."""

@@ -1,16 +1,15 @@
 """HTML, with or without inline XBRL, as paragraphs and grids."""
 
 import re
-from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
-from tieout.errors import InputError
 from tieout.readers.blocks import Block, Cell, Grid, Tag, Text
-from tieout.readers.html.inline_xbrl import Resources, cover_tags
+from tieout.readers.html.inline_xbrl import NUMBER_ELEMENTS, Filing
 from tieout.readers.html.nesting import check_nesting
-from tieout.readers.html.styles import Style, read_style
-from tieout.readers.limits import MAX_SPAN
+from tieout.readers.html.styles import Style, style_of
+from tieout.readers.html.table_model import PlacedCell, drawn_rows
+from tieout.readers.html.xhtml import as_html
 
 
 def _tags(names: str) -> frozenset[str]:
@@ -26,7 +25,7 @@ _BOLD = _HEADINGS | _tags("b strong th")
 _STRESSED = _tags("i em u")
 _UNSEEN = _tags("script style title head noscript template svg select del s strike")
 _PLAIN, _STRESS, _STRONG = range(3)
-_NO_STYLE = Style()
+_LEAD = 12
 _FOOTNOTE = "* "
 _SPACE_WIDTH = 2.5
 _FOOTNOTE_MARK = re.compile(
@@ -36,39 +35,51 @@ _INVISIBLE = re.compile("[\u200b-\u200d\u2060\ufeff\xad]")
 _PAGE_COMMENT = re.compile(r"<!--\s*page\s?break", re.IGNORECASE)
 
 
-def read_html(text: str) -> list[Block]:
-    """The visible text and tables of a page, in reading order."""
+def read_html(*pages: str) -> list[Block]:
+    """The visible text and tables of a page, or of the pages of one filing, in reading order."""
+    bodies = [body for text in pages if (body := _parsed(text).body)]
+    filing = Filing()
+    for body in bodies:
+        filing.add(body)
+    cover, blocks = filing.cover(), _Page(filing).read(bodies)
+    return [cover, *blocks] if cover else blocks
+
+
+def _parsed(text: str) -> LexborHTMLParser:
+    text = as_html(text)
     check_nesting(text)
     try:
-        body = LexborHTMLParser(text).body
+        page = LexborHTMLParser(text)
     except SelectolaxError as error:
         # Any text is HTML to the parser, so it fails only for want of memory.
         raise MemoryError from error
-    return _Page().read(body) if body else []
+    if page.tags("style"):
+        from tieout.readers.html.style_sheets import apply_style_sheets
+
+        apply_style_sheets(page)
+    return page
 
 
 class _Page:
     """Gathers text as the tree is walked, and cuts it into paragraphs or cells."""
 
-    def __init__(self) -> None:
+    def __init__(self, filing: Filing) -> None:
         self.blocks: list[Block] = []
-        self.resources = Resources()
+        self.filing = filing
         self.page = 1
         self.parts: list[str] = []
         self.tags: list[Tag] = []
         self.lightest = _STRONG
 
-    def read(self, body: LexborNode) -> list[Block]:
-        for resources in body.css(r"ix\:resources"):
-            self.resources.add(resources)
-            resources.decompose()
-        self._walk(body, _PLAIN, in_cell=False)
+    def read(self, bodies: list[LexborNode]) -> list[Block]:
+        for body in bodies:
+            self._edge(in_cell=False, new_page=True)
+            self._walk(body, _PLAIN, in_cell=False)
         self._end_paragraph()
         if self.page == 1:
             for block in self.blocks:
                 block.page = None
-        cover = cover_tags(body)
-        return [cover, *self.blocks] if cover.form or cover.cik else self.blocks
+        return self.blocks
 
     def _walk(self, root: LexborNode, weight: int, in_cell: bool) -> float:
         """Gather the text under `root`, and return the indent at which it starts."""
@@ -93,13 +104,15 @@ class _Page:
             elif name == "-comment":
                 if _PAGE_COMMENT.match(node.html or ""):
                     self._edge(in_cell, new_page=True)
-            elif name == "ix:nonfraction":
+            elif name in NUMBER_ELEMENTS:
                 self._tagged_number(node)
                 started = True
-            elif (style := _visible_style(node, name)) and _is_mark(node, name, style):
+            elif name in _UNSEEN or (style := style_of(node)).hidden:
+                pass
+            elif (style.raised or name == "sup") and _FOOTNOTE_MARK.fullmatch(node.text()):
                 # A mark that opens a paragraph makes it a footnote. Any other is only in the way.
                 parts.append("" if started or in_cell else _FOOTNOTE)
-            elif style:
+            else:
                 is_block = name == "table" or (name in _BLOCKS and not style.inline)
                 if is_block:
                     self._edge(in_cell, style.breaks_before or name == "page")
@@ -116,9 +129,12 @@ class _Page:
 
     def _tagged_number(self, node: LexborNode) -> None:
         text = node.text()
+        if printed := _one_line(text):
+            before = "".join(self.parts[-_LEAD:])[-_LEAD:]
+            lead = before and _one_line(before + text)[: -len(printed)]
+            if tag := self.filing.tag(node, printed, lead):
+                self.tags.append(tag)
         self.parts.append(text)
-        if tag := self.resources.tag(text, node.attributes):
-            self.tags.append(tag)
 
     def _edge(self, in_cell: bool, new_page: bool) -> None:
         if in_cell:
@@ -158,66 +174,28 @@ class _Page:
         return True
 
     def _table(self, table: LexborNode) -> None:
-        rows: list[list[Cell]] = []
-        covered: dict[int, tuple[int, int]] = {}
         for part in table.iter():
-            if part.tag == "caption":
+            if part.tag == "caption" and not style_of(part).hidden:
                 self._walk(part, _STRONG, in_cell=False)
                 self._end_paragraph()
-                continue
-            for row in part.iter():
-                style = _visible_style(row, row.tag)
-                cells = self._row(row, style, len(rows), covered) if style else None
-                if cells is not None:
-                    rows.append(cells)
+        rows = [self._row(style, cells) for style, cells in drawn_rows(table)]
         if any(rows):
             self.blocks.append(Grid(rows, self.page))
 
-    def _row(
-        self, row: LexborNode, row_style: Style, index: int, covered: dict[int, tuple[int, int]]
-    ) -> list[Cell] | None:
-        """`covered` holds, by first column, the width and last row of cells that span rows."""
-        cells, column = [], 0
-        for node in row.iter():
-            attributes = node.attributes
-            style = read_style(attributes.get("style") or "")
-            name = node.tag
-            if name not in ("td", "th") or (
-                style.hidden and "display" in (attributes["style"] or "")
-            ):
+    def _row(self, row_style: Style, placed: list[PlacedCell]) -> list[Cell]:
+        cells = []
+        for node, style, column, span in placed:
+            if not node.text().strip():
                 continue
-            while covered and column in covered and covered[column][1] >= index:
-                column += covered[column][0]
-            span = _span(attributes["colspan"]) if "colspan" in attributes else 1
-            if "rowspan" in attributes:
-                covered[column] = span, index + _span(attributes["rowspan"]) - 1
-            if node.first_child is not None and not style.hidden and node.text().strip():
-                weight = _weight(name, style, _STRONG if row_style.bold else _PLAIN)
-                indent = style.indent + self._walk(node, weight, in_cell=True)
-                indent += _SPACE_WIDTH * _leading_spaces(self.parts)
-                text, weight, tags = self._take()
-                if text or (not column and _one_line(node.text())):
-                    cells.append(
-                        Cell(
-                            text or _FOOTNOTE.strip(), column, span, indent, weight == _STRONG, tags
-                        )
-                    )
-            column += span
-        return cells if column or covered else None
-
-
-def _visible_style(node: LexborNode, name: str | None) -> Style | None:
-    """The element's style, or None if it is hidden."""
-    attributes = node.attributes
-    css = attributes.get("style")
-    style = read_style(css) if css else _NO_STYLE
-    if style.hidden or name in _UNSEEN or "hidden" in attributes:
-        return None
-    return style
-
-
-def _is_mark(node: LexborNode, name: str | None, style: Style) -> bool:
-    return (style.raised or name == "sup") and _FOOTNOTE_MARK.fullmatch(node.text()) is not None
+            weight = _weight(node.tag, style, _STRONG if row_style.bold else _PLAIN)
+            indent = style.indent + self._walk(node, weight, in_cell=True)
+            indent += _SPACE_WIDTH * _leading_spaces(self.parts)
+            text, weight, tags = self._take()
+            if text or (not column and _one_line(node.text())):
+                cells.append(
+                    Cell(text or _FOOTNOTE.strip(), column, span, indent, weight == _STRONG, tags)
+                )
+        return cells
 
 
 def _weight(name: str | None, style: Style, inherited: int) -> int:
@@ -231,19 +209,6 @@ def _weight(name: str | None, style: Style, inherited: int) -> int:
 def _is_frame(table: LexborNode) -> bool:
     inner = next(filter(None, (part.css_first("table") for part in table.iter())), None)
     return inner is not None and table.css_first("td table td + td") is not None
-
-
-@lru_cache(maxsize=256)
-def _span(text: str | None) -> int:
-    digits = (text or "").strip()
-    if not digits.isdecimal():
-        return 1
-    if len(digits) > len(str(MAX_SPAN)) or int(digits) > MAX_SPAN:
-        raise InputError(
-            f"A table cell spans more than {MAX_SPAN:,} rows or columns. "
-            "Open the file in a browser and print it to PDF."
-        )
-    return int(digits) or 1
 
 
 def _leading_spaces(parts: list[str]) -> int:

@@ -1,8 +1,10 @@
-"""What an element's inline style says about the meaning of its text."""
+"""What an element's style says about the meaning of its text."""
 
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+
+from selectolax.lexbor import LexborNode
 
 _POINTS = {
     "pt": 1.0,
@@ -22,6 +24,9 @@ _BREAKS = ("always", "page")
 @dataclass(frozen=True, slots=True)
 class Style:
     hidden: bool = False
+    removed: bool = False
+    """Whether it is hidden and takes no room either."""
+    collapsed: bool = False
     bold: bool | None = None
     """None where the weight is inherited."""
     stressed: bool = False
@@ -33,9 +38,18 @@ class Style:
     breaks_after: bool = False
 
 
+_REMOVED = Style(hidden=True, removed=True)
+
+
+def style_of(node: LexborNode) -> Style:
+    attributes = node.attributes
+    return _REMOVED if "hidden" in attributes else read_style(attributes.get("style") or "")
+
+
 @lru_cache(maxsize=1 << 12)
 def read_style(css: str) -> Style:
-    pairs = (rule.partition(":") for rule in css.lower().split(";"))
+    cascade = sorted(css.lower().split(";"), key=lambda rule: "!" in rule)
+    pairs = (rule.partition("!")[0].partition(":") for rule in cascade)
     rules = {name.strip(): value.strip() for name, _, value in pairs}
     weight, font = rules.get("font-weight"), rules.get("font", "")
     display = rules.get("display", "")
@@ -44,6 +58,8 @@ def read_style(css: str) -> Style:
     )
     return Style(
         hidden=display.startswith("none") or rules.get("visibility") in ("hidden", "collapse"),
+        removed=display.startswith("none"),
+        collapsed=rules.get("visibility") == "collapse",
         bold=weight.startswith(_HEAVY) if weight else "bold" in font or None,
         stressed="italic" in rules.get("font-style", font)
         or "underline" in rules.get("text-decoration", ""),

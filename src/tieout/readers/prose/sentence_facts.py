@@ -11,10 +11,10 @@ from tieout.readers.outline.cover import Cover
 from tieout.readers.prose.number_context import Reading, read_numbers
 from tieout.readers.tables.cell_units import share_measure
 from tieout.readers.tables.scale_notes import ScaleNote
-from tieout.readers.tag_overrides import pair_tags, tagged
+from tieout.readers.tag_overrides import TaggedText, tagged
 from tieout.report.records import Basis, Box, Fact, Location
 from tieout.text.number_words import currency_of
-from tieout.text.numbers import Number, find_numbers, scaled
+from tieout.text.numbers import Number, scaled
 from tieout.text.period import Period
 from tieout.text.sentences import split_sentences
 
@@ -31,7 +31,6 @@ _STOCK = re.compile(r"shares|class|authori|issued|outstanding", re.IGNORECASE)
 class Passage(NamedTuple):
     """What the place of some text says about its numbers."""
 
-    tags: tuple[Tag, ...]
     basis: Basis
     note: ScaleNote | None
     """The scale of amounts that state none."""
@@ -47,15 +46,18 @@ class Stated(NamedTuple):
     text: str
     start: int
     numbers: list[Number]
+    tags: list[Tag | None]
 
 
-def stated_sentences(text: str, decimal_comma: bool) -> Iterator[Stated]:
-    if not _DIGIT.search(text):
+def stated_sentences(text: str, tags: Sequence[Tag], decimal_comma: bool) -> Iterator[Stated]:
+    if not (tags or _DIGIT.search(text)):
         return
+    marked = TaggedText(text, tags, decimal_comma)
     for start, end in split_sentences(text):
         for first, last in _pieces(text, start, end):
-            if numbers := find_numbers(text[first:last], decimal_comma):
-                yield Stated(text[first:last], first, numbers)
+            numbers, own_tags = marked.numbers(first, last)
+            if numbers:
+                yield Stated(text[first:last], first, numbers, own_tags)
 
 
 def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -73,7 +75,6 @@ class PassageReader:
 
     def __init__(self, passage: Passage, cover: Cover) -> None:
         self.passage, self.cover = passage, cover
-        self.tags = list(reversed(passage.tags))
         self.period = passage.periods[0] if passage.periods else cover.clock.period
 
     def facts(self, sentence: Stated, index: int | None = None) -> list[Fact]:
@@ -82,7 +83,6 @@ class PassageReader:
         expects = passage.basis == "guidance" or _EXPECTS.search(sentence.text.lower()) is not None
         readings = read_numbers(sentence.text, sentence.numbers, self.cover.clock, expects)
         self.period = readings[0].period or self.period
-        tags = pair_tags(sentence.numbers, self.tags)
         facts = []
         for nth, (printed, reading) in enumerate(zip(sentence.numbers, readings, strict=True)):
             number = self._settled(printed, reading)
@@ -103,7 +103,7 @@ class PassageReader:
                 source,
                 reading.is_change,
             )
-            tag = tags[nth]
+            tag = sentence.tags[nth]
             facts.append(tagged(fact, tag, number) if tag else fact)
         return facts
 

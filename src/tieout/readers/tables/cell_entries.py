@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from tieout.readers.blocks import Cell
+from tieout.readers.tag_overrides import cell_number
 from tieout.text.number_words import CURRENCY_SIGNS
 from tieout.text.numbers import Number, find_numbers, is_nil, parse_number
 
@@ -100,7 +101,7 @@ def _heads_years(cell: Cell, cells: list[Cell]) -> bool:
 
 def _entry(cell: Cell, left: int, decimal_comma: bool) -> Entry:
     text = cell.text
-    number = parse_number(text, decimal_comma)
+    number = cell_number(cell, decimal_comma) if cell.tags else parse_number(text, decimal_comma)
     if number and number.unit and _YEAR_AND_UNIT.match(text):
         number = None
     is_value = (

@@ -27,7 +27,7 @@ from tieout.readers.tables.row_labels import Path, label_paths
 from tieout.readers.tables.scale_notes import ScaleNote, is_only_a_note, scale_note
 from tieout.readers.tables.table_scale import Scaler
 from tieout.readers.tables.unit_clues import row_clue
-from tieout.readers.tag_overrides import pair_tags, tagged
+from tieout.readers.tag_overrides import TaggedText, tagged
 from tieout.report.records import (
     PATH_SEPARATOR,
     Basis,
@@ -38,7 +38,7 @@ from tieout.report.records import (
     Table,
     last_step,
 )
-from tieout.text.numbers import Number, find_numbers, is_nil, scaled
+from tieout.text.numbers import Number, is_nil, scaled
 from tieout.text.period import Period
 
 _REFERENCES = re.compile(
@@ -212,13 +212,13 @@ class _RowReader:
     ) -> Iterator[Fact]:
         """Numbers within words: "Receivables, net of allowances of $25 and $30"."""
         text = " ".join([cell.text for cell in cells])
-        sentences = list(stated_sentences(text, self.cover.notation.decimal_comma))
+        tags = [tag for cell in cells for tag in cell.tags]
+        sentences = list(stated_sentences(text, tags, self.cover.notation.decimal_comma))
         if not sentences or is_only_a_period(text):
             return
-        tags = tuple(tag for cell in cells for tag in cell.tags)
         note = scale_note(self.columns[column].text) if column else None
         note, basis = note or self.scaler.setting.note, self._basis(path, self.columns[column])
-        passage = Passage(tags, basis, note, list(dict.fromkeys(periods)))
+        passage = Passage(basis, note, list(dict.fromkeys(periods)))
         reader = PassageReader(passage, self.cover)
         for sentence in sentences:
             for number, fact in zip(sentence.numbers, reader.facts(sentence), strict=True):
@@ -238,8 +238,8 @@ class _RowReader:
         """The two ends of "$2.46 - $2.52", each scaled as a cell of its own would be."""
         row = self.placed.layout.rows[index]
         cell = row.values[column].cell
-        numbers = find_numbers(cell.text, self.cover.notation.decimal_comma)
-        tags = pair_tags(numbers, list(reversed(cell.tags)))
+        marked = TaggedText(cell.text, cell.tags, self.cover.notation.decimal_comma)
+        numbers, tags = marked.numbers(0, len(cell.text))
         for end, number, tag in zip(("low", "high"), numbers, tags, strict=False):
             fact = self._fact(index, column, number, path, period)
             fact = replace(
@@ -266,6 +266,8 @@ class _RowReader:
 def _nil(row: Row, position: int, periods: Periods, column: _Column) -> Number | None:
     """A dash is nil where the same line has an amount in another period, and else a blank."""
     text = row.values[position].cell.text
+    if row.values[position].cell.tags and is_nil(text):
+        return Number(text, 0.0, 0)
     if column.is_change or "%" in text or not is_nil(text):
         return None
     for other in range(max(position - 12, 1), position + 13):
