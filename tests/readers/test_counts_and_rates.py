@@ -113,3 +113,8 @@ def test_a_price_in_prose_takes_no_standing_scale():
 def test_a_scale_from_elsewhere_does_not_reach_a_table_that_shows_no_sign_of_money():
     text = "All amounts are in millions.\n# Board\nThe directors are:\n| Age\nA. Rowan | 52"
     assert "52" not in facts_of(text)
+
+
+def test_columns_named_for_things_are_money_beside_their_total():
+    text = "€m | Vessels | Treasury shares | Total\nOpening balance | 640 | 75 | 715"
+    assert {*each(text, "unit").values()} == {"money"}

@@ -211,3 +211,17 @@ def test_a_per_share_row_takes_no_scale_whatever_its_digits(label, digits, decim
     printed = f"{digits / 10**decimals:,.{decimals}f}"
     *_, fact = report_of(f"($ in thousands)\nNet income | 41,570\n{label} | {printed}").facts
     assert (fact.value, fact.unit) == (digits / 10**decimals, "per_share")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "| Yen | <\nCash dividends | 215 | 198",
+        "Cash dividends (yen) | 215 | 198",
+        "Per share data: |\n  Net income | 215 | 198",
+    ],
+)
+@pytest.mark.parametrize("top", ["(Millions of yen)\n", "| Millions of yen | <\n"])
+def test_whole_yen_in_a_table_of_millions(top, rows):
+    text = f"{top}| 2024 | 2023\nNet sales | 8,214 | 7,905\n{rows}"
+    assert (money(text, "215"), money(text, "8,214")) == ((215, "JPY"), (8214e6, "JPY"))

@@ -125,6 +125,14 @@ SHARED_SIGNS = {
 }
 """The currencies that each of these may stand for, the likeliest first."""
 
+UNITS_TO_A_DOLLAR = {
+    **dict.fromkeys(("SEK", "NOK", "DKK", "CNY", "HKD", "MXN", "ZAR", "CZK", "TWD", "THB"), 10.0),
+    **dict.fromkeys(("JPY", "INR", "ISK", "HUF", "PHP", "RUB", "PKR", "LKR", "KES"), 100.0),
+    **dict.fromkeys(("KRW", "CLP", "COP", "ARS", "NGN"), 1e3),
+    **dict.fromkeys(("IDR", "VND"), 1e4),
+}
+"""Orders of magnitude, for judging whether a figure could be an amount. Nothing is converted."""
+
 CODE_PREFIXES = {"k": 1e3, "t": 1e3, "m": 1e6, "b": 1e9}
 """As in kEUR, TEUR, MSEK and BSEK."""
 PREFIXED = (*(code.lower() for code in _CODES), "€", "£", "$")

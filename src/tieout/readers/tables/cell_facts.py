@@ -119,7 +119,7 @@ def read_table(placed: PlacedGrid, cover: Cover) -> TableFacts:
         context = replace(
             around, note=stated or around.note or below, nth=around.nth + has_currency
         )
-        scaler = Scaler(heads, body, context, cover.notation, by_mark)
+        scaler = Scaler(heads, body, context, cover.notation, by_mark, placed.sections[0][0])
         periods = cell_periods(body, ColumnDater(heads, frame), around.title)
         reader = _RowReader(placed, cover, scaler, _columns(heads), basis)
         column_types += [each.typed(indexes, at) for at, each in enumerate(reader.columns) if at]
@@ -148,12 +148,17 @@ def _own_words(heads: Heads) -> list[tuple[str, ...]]:
     return [rest[0], (mark,), *rest[2:]] if rest[1] == rest[2] else rest
 
 
+def _is_reference(words: tuple[str, ...], printed: tuple[str, ...]) -> bool:
+    """Not "Senior" over "Notes" over "(In thousands)"."""
+    return any(map(_REFERENCES.fullmatch, (" ".join(words), *printed[-1:])))
+
+
 def _columns(heads: Heads) -> list[_Column]:
     words = _own_words(heads)
     changes = (False, *(is_change_column(" ".join(h)) for h in without_comparing_banner(words[1:])))
     return [
-        _Column(" ".join(head), is_change, bool(head and _REFERENCES.fullmatch(head[-1])), head)
-        for head, is_change in zip(words, changes, strict=True)
+        _Column(" ".join(head), is_change, _is_reference(head, printed), head)
+        for printed, head, is_change in zip(heads.columns, words, changes, strict=True)
     ]
 
 

@@ -11,9 +11,11 @@ from tieout.readers.tables.scale_notes import ScaleNote
 from tieout.readers.tables.unit_clues import Clue, Kind, names_an_amount, speaks_of_money
 from tieout.report.records import last_step
 from tieout.text.measures import Unit
+from tieout.text.number_words import currency_of
 from tieout.text.numbers import Number
 
 _MOST_SHARES = 4e10
+_MOST_MONEY = 1e14
 _MOST_THINGS = 1e13
 _HIGHEST_AVERAGE = 2e7
 _SMALL_PRICE = 100
@@ -21,7 +23,9 @@ _HIGHEST_AWARD_PRICE = 2000
 _MARGINS_APART = 25
 """A "margin" this many times smaller than the table's largest amount is a percentage."""
 _AVERAGED = re.compile(r"average|equivalent|fte")
-_PER_SHARE_DATA = re.compile(r"(?:.* > )?(?:data |amounts )?per (?:\w+ )?share[^>]* > [^>]*$")
+_PER_SHARE_DATA = re.compile(
+    r"(?:.* > )?(?:data |amounts )?per (?:\w+ )?share[^>]* > (?!total)[^>]*$"
+)
 _MARGIN = re.compile(r"(?:^|> )(?:\w+ ){0,2}margin$")
 _QUOTIENT = re.compile(r" to | on |/| as a")
 _BY_DAY = re.compile(r"\bday ?rate|per (?:\w+ )?day")
@@ -55,8 +59,8 @@ class Setting:
     heads_per_share: bool
     """Whether a heading within it speaks of amounts per share."""
     largest: float
-    most_money: float
-    """No scale can have been meant that would make an amount larger than this."""
+    units_to_a_dollar: float
+    """Of its currency, as an order of magnitude."""
 
 
 _UNSCALED: dict[Kind | None, Measure] = {
@@ -104,15 +108,28 @@ def measure(number: Number, row: Clue, column: Clue, table: Setting, hints: Hint
     if kind == "shares" or (row.note and row.note.amounts is None and not number.currency):
         return share_measure(own, abs(number.number), True) if own else table.shares
     note = own if own and own.amounts else table.note
+    if _is_in_whole_units(row, note) and not hints.adds_up:
+        return Measure(1.0, "per_share" if "per share" in row.words else "money")
     is_signed = number.currency or row.sign or column.sign
     unit = "money" if table.is_money or is_signed or own else None
-    most = _HIGHEST_AVERAGE if kind == "average" and not row.note else table.most_money
-    if note is None or note.amounts is None or abs(number.number) * note.amounts > most:
+    most = _HIGHEST_AVERAGE if kind == "average" and not row.note else _MOST_MONEY
+    if (
+        note is None
+        or note.amounts is None
+        or abs(number.number) * note.amounts > most * table.units_to_a_dollar
+    ):
         return Measure(1.0, unit)
     if note.exceptions and _is_excepted(note, f"{row.words} {column.words}"):
         return Measure(1.0, "money" if number.currency or kind == "average" else None)
     is_count = not (number.currency or note.sign) and _scales_things(note, row, table)
     return Measure(note.amounts, "count" if is_count else unit, note.source)
+
+
+def _is_in_whole_units(row: Clue, note: ScaleNote | None) -> bool:
+    """Under "(Millions of yen)", a row has no other reason to say "(yen)"."""
+    if row.note or not (row.sign and note and note.sign):
+        return False
+    return currency_of(row.sign) == currency_of(note.sign)
 
 
 def _price(kind: Kind, number: Number, row: Clue, column: Clue, table: Setting) -> Measure:
@@ -243,7 +260,9 @@ def _is_a_price(clue: Clue, size: float, table: Setting, hints: Hints) -> bool:
     if clue.is_plain or hints.decimals >= 2 or not table.note or _BY_DAY.search(clue.words):
         return True
     if clue.inherited:
-        is_listed = _PER_SHARE_DATA.match(clue.words) and size < _SMALL_PRICE
+        is_listed = (
+            _PER_SHARE_DATA.match(clue.words) and size < _SMALL_PRICE * table.units_to_a_dollar
+        )
         return bool(is_listed or hints.decimals > table.usual_decimals) and not hints.adds_up
     if hints.decimals or hints.adds_up:
         return False

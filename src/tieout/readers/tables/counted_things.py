@@ -37,11 +37,13 @@ COUNTED = re.compile(
     r"|\b(?:active|paying|paid|registered|premium|postpaid|prepaid|unique) (?:\w+ )?"
     r"(?:customers|accounts|members|subscribers|clients|sellers|merchants)\b"
     r"|\b(?:subscriber|customer|net) (?:add(?:ition)?s)$|^(?:total )?(?:unit|sales) volumes?$"
+    r"|\b(?:home|unit|vehicle) (?:orders|starts|deliveries)$"
 )
 """These count things, unless the label speaks of money too."""
 
 MEASURED_IN = re.compile(
-    rf"[(\[](?!per )(?:in )?(?:\w+ (?:of )?)?(?:{_IN_BULK}|{_UNITS_OF_MEASURE})(?: per \w+)?[)\]]"
+    rf"[(\[](?!per )(?:in )?(?:\w+ (?:of )?)?(?:{_IN_BULK}|{_UNITS_OF_MEASURE}|homes|vehicles|stores)"
+    r"(?: per \w+)?[)\]]"
     rf"|(?:,| in|\bin \w+ of) (?:{_IN_BULK}|units)$"
 )
 """A label that gives its own unit: "Shipments (kmt)"."""

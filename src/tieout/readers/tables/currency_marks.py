@@ -34,6 +34,7 @@ _DENOMINATED = re.compile(
     r"|receivable|facilit|swap|forward|contracts|hedg|exposure|change|against",
     re.IGNORECASE,
 )
+_NAMES_ONE = re.compile(rf"{_CURRENCY}\s*", re.IGNORECASE)
 _SUBUNIT = re.compile(
     rf"(?<![a-z])(?<!\d)(?<!\d )(?<!per )({one_of(SUBUNITS)})"
     r"|(?:^|\(|(?<=\d{4} )|(?<=share )|(?<=eps )|, )(p)(?:\)|$| per\b)"
@@ -69,7 +70,7 @@ def head_sign(head: str) -> str | None:
 def label_sign(label: str) -> str | None:
     """The "USD" of "Revenue (USD)" or "Revenue in USD"."""
     match = _IN_LABEL.search(label, max(len(label) - 40, 0))
-    if not match or _DENOMINATED.search(label):
+    if not match or _DENOMINATED.search(label) or _NAMES_ONE.fullmatch(label, 0, match.start()):
         return None
     return (match[1] or match[2]).lower()
 

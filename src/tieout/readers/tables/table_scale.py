@@ -30,6 +30,7 @@ from tieout.readers.tables.unit_clues import (
     row_clue,
     speaks_of_money,
 )
+from tieout.text.number_words import CURRENCY_NAMES, CURRENCY_SIGNS, UNITS_TO_A_DOLLAR
 from tieout.text.numbers import Number
 from tieout.text.period import MONTH_PATTERN
 
@@ -42,9 +43,9 @@ _WHOLE_DOLLARS = re.compile(
 )
 _AWARDS = re.compile(r"vested|forfeit|granted", re.IGNORECASE)
 _MOST_AWARDS = 1.5e9
-_MOST_MONEY = 1e14
-_LARGE_UNITS = (None, "USD", "EUR", "GBP", "CHF", "CAD", "AUD")
 _CHANGE = re.compile(r"chang|%|percent|grow|var|incr|decr|\bvs|/|yoy|margin|rate|yield|ratio")
+_TOTAL = re.compile(r"\btotal\b|retained")
+_HELD_SHARES = re.compile(r"(?:treasury|own|ordinary|preference) shares")
 _DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"[a-z]{3,}")
 _TIME = re.compile(
@@ -65,11 +66,12 @@ class Scaler:
         around: Surroundings,
         notation: Notation,
         footnotes: Mapping[str, ScaleNote],
+        first: Heads,
     ) -> None:
         self.footnotes = footnotes
         self.heading_note: ScaleNote | None = None
         self.body = [(row, path) for row, path in body if row.kind == "data"]
-        self.columns = [column_clue(head) for head in heads.columns]
+        self.columns = [column_clue(_after_restart(head, first)) for head in heads.columns]
         self.marks: dict[int, tuple[Kind | None, int]] = {}
         numbers = [(c, e.number) for row, _ in self.body for c, e in row.values.items() if e.number]
         self.signed = {column for column, number in numbers if number.currency}
@@ -86,6 +88,8 @@ class Scaler:
         is_money = bool(self.sign or note or sign) or any("($)" in c.words for c in self.columns)
         if notes and notes[0].amounts is None:
             note = replace(notes[0], amounts=note.amounts if note else None)
+        if note and note.sign and not self.sign:
+            self.columns = _as_parts_of_a_total(self.columns)
         decimals = _usual_decimals([number for _, number in numbers])
         kind = self._kind(heads, around.title)
         if notes and notes[0].amounts is None and not self.sign and not self._lists_amounts():
@@ -98,12 +102,12 @@ class Scaler:
             # Shares come whole, so a count with one decimal is scaled.
             self._shares(note or (around.carried_note if decimals == 1 else None), kind),
             self._counts(notes),
-            not (self.signed and speaks_of_money(around.title)),
+            not ((self.signed or (note and note.sign)) and speaks_of_money(around.title)),
             self.stated is not None,
             next(filter(None, map(subunit_in, said)), None),
             any(row.kind == "heading" and "share" in row.stub_text.lower() for row, _ in body),
             max((abs(number.number) for _, number in numbers), default=0.0),
-            _MOST_MONEY * (1 if notation.currency in _LARGE_UNITS else 1000),
+            UNITS_TO_A_DOLLAR.get(notation.currency or "", 1.0),
         )
         self._row: tuple[Row | None, int, Kind | None] = None, 0, None
 
@@ -135,7 +139,7 @@ class Scaler:
         # A column of prices or rates beside amounts has decimals of its own.
         is_alike = self._are_periods and self.columns[column].kind is None
         decimals = max(decimals, number.decimals) if is_alike else number.decimals
-        is_doubted = clue.kind or clue.names_things or decimals >= 2
+        is_doubted = clue.kind or clue.names_things or clue.sign or decimals >= 2
         hints = Hints(marked, decimals, bool(is_doubted) and id(row) in self._summed)
         if clue.note is None and (self.footnotes or self.heading_note or self.things_note):
             clue = clue._replace(note=self._row_note(row, clue))
@@ -258,6 +262,29 @@ def _notes(heads: Heads, around: Surroundings, signed: set[int]) -> list[ScaleNo
 @lru_cache(maxsize=1 << 12)
 def _undated(words: str) -> frozenset[str]:
     return frozenset(_WORD.findall(_TIME.sub("", words)))
+
+
+def _after_restart(head: tuple[str, ...], first: Heads) -> tuple[str, ...]:
+    """Part-way down a table in millions of yen, the head "Yen" is over whole yen."""
+    for part in head:
+        name = part.lower().strip("()")
+        is_spelled = name in CURRENCY_NAMES and name not in CURRENCY_SIGNS
+        if is_spelled and not any(part in each for each in first.columns):
+            return (*head, f"({name}, in whole units)")
+    return head
+
+
+def _as_parts_of_a_total(columns: list[Clue]) -> list[Clue]:
+    """With no "$" to tell, "Vessels" or "Treasury shares" beside a "Total" of money is money."""
+    has_total = any(_TOTAL.search(clue.words) for clue in columns[1:])
+    if not has_total or any(clue.kind == "amount" for clue in columns[1:]):
+        return columns
+    return [
+        clue._replace(kind=None, inherited=False, names_things=False)
+        if clue.names_things or (clue.inherited and _HELD_SHARES.search(clue.words))
+        else clue
+        for clue in columns
+    ]
 
 
 def _usual_decimals(numbers: Sequence[Number]) -> int:

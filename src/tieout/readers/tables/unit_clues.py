@@ -29,7 +29,8 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
      r"\((?:in )?(?:bps|basis points)\)|\bin basis points|basis point change|^bps\b"),
     ("percent", "% percent ratio",
      r"(?<![\d.])(?<!\d )%|(?<!\d )\bpercent(?:ages?)?\b(?!.of.completion)"
-     r"|\b(?:combined|loss|expense|efficiency|operating|payout) ratios?\b"),
+     r"|\b(?:combined|loss|expense|efficiency|operating|payout) ratios?\b"
+     r"|^(?:equity|solvency|(?:cet ?1|tier 1|total) capital) ratio"),
     ("shares", "share unit denominator dilutive excluded",
      r"shares? (?:\w+ ){0,4}(?:used|for)\b.*(?:per|eps|basic|dilut)"
      r"|excluded from .*(?:eps|per share)"
@@ -72,7 +73,8 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
      r"|full.time equivalent|\b(?:staff|workforce) (?:at|as of)\b"),
     ("ratio", "ratio turn times multiple (x) cover ebitda leverage",
      r"\bratios?\b|\bturns\b|(?:inventory|stock|asset|receivables?|payables?|capital) turnover"
-     r"|\((?:times|x)\)|multiples?$|\b(?:interest|dividend) cover(?:age)?$|^(?:net )?leverage$"
+     r"|\((?:times|x)\)|, (?:times|x)$|multiples?$"
+     r"|\b(?:interest|dividend) cover(?:age)?$|^(?:net )?leverage$"
      r"|(?:debt|ev) ?(?:/|to) ?(?:\w+ ){0,2}ebitda$"),
     ("rate", "rate margin yield growth volatility return spread ro occupancy factor churn",
      r"\b(?:rate|(?:tax|borrowing) rates|margin|yield|growth|volatility|return|spreads?)"
@@ -102,7 +104,8 @@ _WHICH_SHARE = re.compile(
 _PLAINLY_A_RATE = re.compile(
     r"^(?!.*\b(?:at|of|in|effect|change|impact|from)\b)(?:[\w-]+ ){0,3}"
     r"(?:(?:tax|discount|growth|churn|retention|occupancy|vacancy|utili[sz]ation|attrition"
-    r"|turnover|inflation) rate|(?<!business )growth|load factor|occupancy|ro[aei]|ro[ict]c?e?)$"
+    r"|turnover|inflation|cancellation|renewal|default|delinquency|absorption|win|take) rate"
+    r"|(?<!business )growth|load factor|occupancy|ro[aei]|ro[ict]c?e?)$"
     r"|^return on (?:\w+ ){0,3}(?:equity|capital|employed|sales|investment)$|^return on assets$"
 )
 _SHORT_SCALE = re.compile(r"\(([mk])\)$", re.IGNORECASE)

@@ -23,6 +23,8 @@ _SAME_FIGURES = "the same figures elsewhere in the report"
 _USUAL = "the scale of the report's other tables"
 _MOST_TIMES_LARGER = 100
 """Than the largest amount of known size. Notional amounts can be tens of times the assets."""
+_OUT_OF_PROPORTION = 10
+"""The same, for lines that are not named as amounts."""
 _HIGHEST_PER_SHARE = 1000
 _FEWEST_WHOLE_DOLLARS = 10_000
 _UNSCALED_TOPICS = re.compile(
@@ -84,7 +86,9 @@ class ReadTable:
         is_money = any(map(is_about_money, words)) or is_about_money(about)
         if not (is_money or self.found.has_currency):
             return False
-        is_in_proportion = self.scale * max(abs(fact.number) for fact in figures) <= size
+        is_in_proportion = (
+            self.scale * max(abs(fact.number) for fact in figures) <= _OUT_OF_PROPORTION * size
+        )
         return is_in_proportion or self.holds_amounts(figures) or "notional" in about
 
 
