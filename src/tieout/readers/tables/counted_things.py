@@ -42,7 +42,8 @@ COUNTED = re.compile(
 """These count things, unless the label speaks of money too."""
 
 MEASURED_IN = re.compile(
-    rf"[(\[](?!per )(?:in )?(?:\w+ (?:of )?)?(?:{_IN_BULK}|{_UNITS_OF_MEASURE}|homes|vehicles|stores)"
+    rf"[(\[](?!per )(?:in )?(?:\w+ (?:of )?)?"
+    rf"(?:{_IN_BULK}|{_UNITS_OF_MEASURE}|homes|vehicles|stores)"
     r"(?: per \w+)?[)\]]"
     rf"|(?:,| in|\bin \w+ of) (?:{_IN_BULK}|units)$"
 )

@@ -30,7 +30,7 @@ _IN_CAPTION = re.compile(
 )
 # "Loans in euros" are owed in euros, and stated in the currency of their table.
 _DENOMINATED = re.compile(
-    r"denominat|loans?\b|bonds?\b|notes\b|debt|borrowing|deposits|cash(?! flow)|held|payable"
+    r"denominat|loans?\b|bonds?\b|notes\b|debt|borrowing|deposits|cash(?! flow| div)|held|payable"
     r"|receivable|facilit|swap|forward|contracts|hedg|exposure|change|against",
     re.IGNORECASE,
 )

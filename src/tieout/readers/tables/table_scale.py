@@ -71,7 +71,7 @@ class Scaler:
         self.footnotes = footnotes
         self.heading_note: ScaleNote | None = None
         self.body = [(row, path) for row, path in body if row.kind == "data"]
-        self.columns = [column_clue(_after_restart(head, first)) for head in heads.columns]
+        self.columns = [_clue_of(head, first) for head in heads.columns]
         self.marks: dict[int, tuple[Kind | None, int]] = {}
         numbers = [(c, e.number) for row, _ in self.body for c, e in row.values.items() if e.number]
         self.signed = {column for column, number in numbers if number.currency}
@@ -264,14 +264,14 @@ def _undated(words: str) -> frozenset[str]:
     return frozenset(_WORD.findall(_TIME.sub("", words)))
 
 
-def _after_restart(head: tuple[str, ...], first: Heads) -> tuple[str, ...]:
+def _clue_of(head: tuple[str, ...], first: Heads) -> Clue:
     """Part-way down a table in millions of yen, the head "Yen" is over whole yen."""
     for part in head:
         name = part.lower().strip("()")
         is_spelled = name in CURRENCY_NAMES and name not in CURRENCY_SIGNS
         if is_spelled and not any(part in each for each in first.columns):
-            return (*head, f"({name}, in whole units)")
-    return head
+            return column_clue(head)._replace(note=ScaleNote(1.0, None, name, part), sign=name)
+    return column_clue(head)
 
 
 def _as_parts_of_a_total(columns: list[Clue]) -> list[Clue]:
