@@ -49,7 +49,7 @@ def test_decoding_keeps_line_ends_so_that_offsets_hold():
         ("a.bin", bytes(range(256)) * 4, "is not text"),
         ("a.png", b"\x89PNG\r\n", "is an image"),
         ("a.xls", b"\xd0\xcf\x11\xe0", "old or encrypted"),
-        ("a.docx", zipped("word/document.xml", ""), "other than XLSX"),
+        ("a.docx", zipped("word/document.xml", ""), "cut short"),
         ("a.xlsx", zipped("xl/workbook.xml", "<workbook/>")[:-30], "cut short"),
         ("a.html.gz", gzip.compress(PAGE.encode())[:-12], "cut short"),
         ("a.html", PAGE[: PAGE.index("50<")].encode(), "cut short"),

@@ -147,7 +147,7 @@ def test_html_gives_the_same_call(form):
         ("a.txt", b" \n", "empty"),
         ("a.txt", bytes(range(256)) * 4, "not text"),
         ("a.txt", b"12 34\n----\n", "no speech"),
-        ("a.docx", b"PK\x03\x04", "Office file"),
+        ("a.docx", b"PK\x03\x04", "cut short"),
         ("a.json", b'{"speaker": "Ada', "not valid JSON"),
         ("a.json", b'{"sales": 5}', "no speech"),
         ("a.json", b"[" * 100_000, "no transcript"),

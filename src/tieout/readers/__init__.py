@@ -9,23 +9,23 @@ from os import PathLike
 from pathlib import Path
 
 from tieout.errors import InputError, NoFiguresError, showable
-from tieout.readers.blocks import Block
-from tieout.readers.files import cut_short, decode, is_pdf, load, too_large, unpack, within_limit
-from tieout.readers.limits import MAX_TAGS, MAX_TEXT_BYTES
+from tieout.readers.blocks import Block, Text
+from tieout.readers.containers.members import ZIP_MARK, members, zip_names
+from tieout.readers.containers.submission import is_submission, read_submission
+from tieout.readers.files import cut_short, decode, is_pdf, load, suffix_of, unpack, within_limit
+from tieout.readers.limits import MAX_TEXT_BYTES
 from tieout.readers.own_outputs import is_own_output
 from tieout.report.records import Report
 
 __all__ = ["decode", "load", "read", "read_blocks", "read_bytes", "unpack"]
 
 _OPENING = 8192
-_ANY_FORMAT = "Give the report as HTML, PDF, XLSX, CSV or plain text."
+_ANY_FORMAT = "Give the report as HTML, PDF, XLSX, Word, CSV or plain text."
 _IMAGE = "is an image. Run OCR on it to make a PDF with text, for example with ocrmypdf."
 _UNREAD_FORMATS = {
     b"\xd0\xcf\x11\xe0": "is an old or encrypted Office file. Save it as XLSX or PDF, "
     "without a password.",
     b"{\\rtf": "is rich text. Save it as PDF or plain text.",
-    b"MIME-Version:": "is an email or a web archive. Save the report as HTML or PDF.",
-    b"From: <Saved by": "is a web archive. Save the page as HTML or PDF.",
     b"\x89PNG": _IMAGE,
     b"\xff\xd8\xff": _IMAGE,
     b"II*\0": _IMAGE,
@@ -65,14 +65,24 @@ def read_bytes(data: bytes, name: str) -> Report:
 
 def read_blocks(data: bytes, name: str) -> list[Block]:
     """A file's paragraphs and grids, before they are interpreted."""
-    data = unpack(data, name)
+    (name, data), *others = files = members(data, name)
+    if others:
+        from tieout.readers.html.markup import read_html
+
+        return read_html(*(decode(file.data, file.name) for file in files))
+    if is_submission(data):
+        return read_submission(data, name)
+    if data.startswith(ZIP_MARK) and "word/document.xml" in zip_names(data, name):
+        from tieout.readers.word import read_word
+
+        return read_word(data, name)
     if is_own_output(data):
         raise InputError(f"{name} is an export of tieout. Give the report that it came from.")
     if is_pdf(data):
         from tieout.readers.pdf import read_pdf
 
         return read_pdf(data, name)
-    if data.startswith(b"PK\x03\x04"):
+    if data.startswith(ZIP_MARK):
         from tieout.readers.sheets.xlsx import read_workbook
 
         return read_workbook(data, name)
@@ -84,21 +94,25 @@ def read_blocks(data: bytes, name: str) -> list[Block]:
 
 def _read_text(data: bytes, name: str) -> list[Block]:
     text = decode(data, name)
-    suffix = Path(name.lower().removesuffix(".gz")).suffix
+    suffix = suffix_of(name)
     if _HTML.search(text, 0, _OPENING) or suffix in (".htm", ".html", ".xhtml"):
         from tieout.readers.html.markup import read_html
 
         # A download that stopped early would pass off a part of a row, or a number, as the whole.
         if _stops_early(text):
             raise cut_short(name)
-        if len(text) > MAX_TAGS and text.count("<") > MAX_TAGS:
-            raise too_large(name, f"{MAX_TAGS:,} HTML tags")
         return read_html(text)
     if _DATA.match(text):
         raise InputError(f"{name} is XML or JSON data. {_ANY_FORMAT}")
     if suffix in (".pdf", ".xlsx"):
         raise InputError(f"{name} is not the {suffix[1:].upper()} its name says. {_ANY_FORMAT}")
     within_limit(data, name, MAX_TEXT_BYTES)
+
+    if "-->" in text[:_OPENING]:
+        from tieout.readers.transcript.captions import is_captions, read_captions
+
+        if is_captions(text):
+            return [Text(said.text) for turn in read_captions(text) for said in turn.sentences]
 
     from tieout.readers.sheets.delimited import find_delimiter, read_delimited
 

@@ -9,6 +9,12 @@ from pathlib import Path
 from tieout.errors import InputError
 from tieout.readers.limits import MAX_FILE_BYTES, MEGABYTE
 
+_SUFFIXES = (
+    ".htm .html .xhtml .pdf .xlsx .csv .tsv .txt .docx .zip .xbri .mht .mhtml .webarchive .eml"
+)
+REPORT_SUFFIXES = frozenset(_SUFFIXES.split())
+"""Of the files that count as reports in a folder, an archive or an e-mail."""
+
 _GZIP_MARK = b"\x1f\x8b"
 _MOST_NULS = 0.02
 """Of a text's bytes. Fixed-width exports leave a few; binary files have many."""
@@ -43,6 +49,10 @@ def unpack(data: bytes, name: str) -> bytes:
     if not data or data.isspace():
         raise InputError(f"{name} is empty. Download or export it again.")
     return data
+
+
+def suffix_of(name: str) -> str:
+    return Path(name.lower().removesuffix(".gz")).suffix
 
 
 def is_pdf(data: bytes) -> bool:

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from tieout.errors import InputError, NoFiguresError, showable
 from tieout.readers import load, read
+from tieout.readers.files import REPORT_SUFFIXES, suffix_of
 from tieout.readers.limits import MAX_REPORTS
 from tieout.readers.own_outputs import is_own_output
 from tieout.report.records import Report
 
-_REPORT_SUFFIXES = {".htm", ".html", ".xhtml", ".pdf", ".xlsx", ".csv", ".tsv", ".txt"}
 _OUTPUT_SUFFIXES = {".xlsx", ".csv", ".tsv", ".txt"}
 _Name = str | os.PathLike[str]
 
@@ -70,8 +70,8 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 
 def _is_report(path: Path) -> bool:
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if suffix not in _REPORT_SUFFIXES or path.name.startswith((".", "~$")):
+    suffix = suffix_of(path.name)
+    if suffix not in REPORT_SUFFIXES or path.name.startswith((".", "~$")):
         return False
     # Reading says what is wrong with a file that cannot be loaded.
     with suppress(InputError, OSError):

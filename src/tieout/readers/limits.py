@@ -25,3 +25,6 @@ MAX_REPORTS = 24
 """Of one company, read as one history."""
 MAX_SELECTORS = 2_000
 """Style rules, other than for one plain class, that show or hide parts of an HTML page."""
+MAX_ARCHIVE_FILES = 10_000
+MAX_WRAPPINGS = 2
+"""Archives or e-mails, one inside another."""

@@ -13,7 +13,8 @@ from tieout.checking.results import Check
 from tieout.errors import InputError
 from tieout.program.language import Figure, Operand, Program, Row, Step
 from tieout.readers import read_bytes
-from tieout.readers.files import is_pdf, unpack
+from tieout.readers.containers.members import members
+from tieout.readers.files import is_pdf
 from tieout.readers.report_or_call import read_report_or_call
 from tieout.readers.transcript import read_transcript_bytes
 from tieout.report.records import Fact, Report
@@ -150,7 +151,7 @@ def _read(data: bytes, name: str, kind: Kind | None) -> Report | Transcript:
 
 
 def _pdf(data: bytes, name: str) -> bytes | None:
-    content = unpack(data, name)
+    content = members(data, name)[0].data
     return content if is_pdf(content) else None
 
 

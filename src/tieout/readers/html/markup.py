@@ -5,11 +5,13 @@ import re
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from tieout.readers.blocks import Block, Cell, Grid, Tag, Text
+from tieout.readers.files import too_large
 from tieout.readers.html.inline_xbrl import NUMBER_ELEMENTS, Filing
 from tieout.readers.html.nesting import check_nesting
 from tieout.readers.html.styles import Style, style_of
 from tieout.readers.html.table_model import PlacedCell, drawn_rows
 from tieout.readers.html.xhtml import as_html
+from tieout.readers.limits import MAX_TAGS
 
 
 def _tags(names: str) -> frozenset[str]:
@@ -46,6 +48,8 @@ def read_html(*pages: str) -> list[Block]:
 
 
 def _parsed(text: str) -> LexborHTMLParser:
+    if len(text) > MAX_TAGS and text.count("<") > MAX_TAGS:
+        raise too_large("The page", f"{MAX_TAGS:,} HTML tags")
     text = as_html(text)
     check_nesting(text)
     try:

@@ -3,6 +3,7 @@
 import json
 
 from tieout.errors import InputError
+from tieout.readers.transcript.captions import is_captions, read_captions
 from tieout.readers.transcript.json_layout import read_structured
 from tieout.readers.transcript.script import Speech, read_script
 from tieout.readers.transcript.speaker_sides import settle_turns
@@ -10,12 +11,17 @@ from tieout.report.transcript import Transcript
 
 
 def parse_transcript(text: str, name: str) -> Transcript:
+    if is_captions(text):
+        return _transcript(read_captions(text), text, name)
     speeches = _from_json(text, name)
     if speeches and not any(speech.label for speech in speeches):
         # Some services put the whole call, labels and all, in one string.
         paragraphs = (paragraph for speech in speeches for paragraph in speech.paragraphs)
         text, speeches = "\n".join(" ".join(s.text for s in each) for each in paragraphs), None
-    speeches = read_script(text) if speeches is None else speeches
+    return _transcript(read_script(text) if speeches is None else speeches, text, name)
+
+
+def _transcript(speeches: list[Speech], text: str, name: str) -> Transcript:
     turns = settle_turns(speeches)
     if not any(c.isalpha() for turn in turns for sentence in turn.sentences for c in sentence.text):
         raise InputError(f"{name} holds no speech. Give the transcript of a call.")
