@@ -66,6 +66,8 @@ def test_the_arrangement_does_not_change_the_facts(rows):
         "sep=;\nItem;2024;2023\nRevenue;1.250,00;1.100,00\n",
         'Item, 2024, 2023\nRevenue, "1,250", "1,100"\n',
         "Unnamed: 0,2024-12-31 00:00:00,2023-12-31 00:00:00\nRevenue,1250.0,1100.0\n",
+        "year,Revenue\n2024.0,1250.0\n2023.0,1100.0\n",
+        ",Jan - Dec 24,Jan - Dec 23\nRevenue,1250,1100\n",
         "Item,45657,45291\nRevenue,1250,1100\n",
         "Item,2024,2023\n\x1b[32mRevenue\x1b[0m\0,１２５０,'1100\n",
         "Date,Revenue\n2024-12-31,1250\n2023-12-31,1100\n",
@@ -116,3 +118,10 @@ def test_a_file_that_stops_inside_a_row_of_numbers_is_refused(last):
 @pytest.mark.parametrize("last", ["Costs,900,800", "Costs,900\n", "Costs,900,", "Source: accounts"])
 def test_a_whole_last_line_is_read(last):
     assert len(facts(f"Item,2024,2023\nRevenue,1250,1100\n{last}")) >= 2
+
+
+def test_a_dot_that_may_part_thousands_is_settled_by_the_file_or_refused():
+    text = "Item;2024;2023\nRevenue;1.250;1.100\n"
+    assert facts(text + "Other income;1,5;2,5\n").items() >= SALES.items()
+    with pytest.raises(InputError, match="thousands or decimals"):
+        facts(text)

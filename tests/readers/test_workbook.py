@@ -6,7 +6,7 @@ import xlsxwriter
 
 from tieout.errors import InputError
 from tieout.readers import read_bytes
-from tieout.readers.sheets import xlsx
+from tieout.readers.sheets import workbook
 
 HEADS = ["", "FY2024", "FY2023"]
 COVER = [
@@ -143,6 +143,31 @@ def test_a_stray_cell_far_from_the_table_is_refused_before_it_fills_memory():
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(xlsx, "MAX_WORKBOOK_BYTES", 1000)
+    monkeypatch.setattr(workbook, "MAX_WORKBOOK_BYTES", 1000)
     with pytest.raises(InputError, match="unpacked, is over the limit"):
         book([HEADS, ["Sales", 5, 4]])
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "meant", "currency"),
+    [
+        (345.2, '$#,##0.0"M"', 345.2e6, "USD"),
+        (345_200_000, '[>=1000000]0.0,,"M";0.0,"k"', 345.2e6, None),
+        (345_200, '[>=1000000]0.0,,"M";0.0,"k"', 345_200, None),
+        (345, "[$$-1009]#,##0", 345, "CAD"),
+        (-345, "#,##0_);[Red](#,##0)", -345, None),
+        (25, '0" bps"', 0.0025, None),
+    ],
+)
+def test_a_format_s_letters_sections_and_locale_count(value, code, meant, currency):
+    (fact,) = book([HEADS, ["Result", (value, code)]]).facts
+    assert (fact.value, fact.currency) == (meant, currency)
+
+
+def test_hidden_cells_and_formulas_never_calculated_are_no_facts():
+    def hide(sheet):
+        sheet.set_column("C:C", None, None, {"hidden": True})
+        sheet.set_row(2, None, None, {"hidden": True})
+
+    rows = [HEADS, ["Sales", 5, 4], ["Draft", 7, 6], ["Profit", "=B2-B3", "=C2-C3"]]
+    assert facts(book(rows, edit=hide)) == {("Sales", "FY2024"): 5}

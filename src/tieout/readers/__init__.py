@@ -20,11 +20,10 @@ from tieout.report.records import Report
 __all__ = ["decode", "load", "read", "read_blocks", "read_bytes", "unpack"]
 
 _OPENING = 8192
+_OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
 _ANY_FORMAT = "Give the report as HTML, PDF, XLSX, Word, CSV or plain text."
 _IMAGE = "is an image. Run OCR on it to make a PDF with text, for example with ocrmypdf."
 _UNREAD_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "is an old or encrypted Office file. Save it as XLSX or PDF, "
-    "without a password.",
     b"{\\rtf": "is rich text. Save it as PDF or plain text.",
     b"\x89PNG": _IMAGE,
     b"\xff\xd8\xff": _IMAGE,
@@ -82,8 +81,8 @@ def read_blocks(data: bytes, name: str) -> list[Block]:
         from tieout.readers.pdf import read_pdf
 
         return read_pdf(data, name)
-    if data.startswith(ZIP_MARK):
-        from tieout.readers.sheets.xlsx import read_workbook
+    if data.startswith((ZIP_MARK, _OLD_OFFICE_MARK)):
+        from tieout.readers.sheets.workbook import read_workbook
 
         return read_workbook(data, name)
     for mark, problem in _UNREAD_FORMATS.items():

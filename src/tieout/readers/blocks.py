@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from tieout.report.records import Box
 from tieout.text.measures import Unit
+from tieout.text.numbers import Number
 from tieout.text.period import Period
 
 
@@ -45,6 +46,8 @@ class Cell:
     box: Box | None = None
     page: int | None = None
     """Set where a grid runs over several pages."""
+    number: Number | None = None
+    """Set where the file says more than the text does, as a workbook's cell format may."""
 
 
 @dataclass(slots=True)

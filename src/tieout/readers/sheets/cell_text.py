@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from tieout.errors import InputError
 from tieout.readers.blocks import Cell
 from tieout.readers.limits import MAX_SHEET_AREA
-from tieout.text.numbers import parse_number
+from tieout.text.numbers import Number, parse_number
 from tieout.text.period import DAY
 
 Row = list[Cell]
@@ -45,7 +45,12 @@ def indent_of(raw: str) -> float:
 
 def is_amount(cell: Cell) -> bool:
     """A number, unless it could be the year that heads a column."""
-    return parse_number(cell.text) is not None and not _YEAR.fullmatch(cell.text)
+    return number_of(cell) is not None and not _YEAR.fullmatch(cell.text)
+
+
+def number_of(cell: Cell) -> Number | None:
+    is_settled = cell.number and cell.number.printed == cell.text
+    return cell.number if is_settled else parse_number(cell.text)
 
 
 def has_amounts(row: Row) -> bool:

@@ -4,13 +4,14 @@ import csv
 import io
 import re
 from collections import Counter
-from itertools import islice
+from itertools import islice, pairwise
 
 from tieout.errors import InputError
 from tieout.readers.blocks import Block, Cell
 from tieout.readers.files import too_large
 from tieout.readers.limits import MAX_CELLS
 from tieout.readers.sheets.cell_text import Row, cell_text, indent_of, is_amount
+from tieout.readers.sheets.notation import with_numbers
 from tieout.readers.sheets.sheet_regions import sheet_blocks
 from tieout.text.numbers import parse_number
 
@@ -20,6 +21,7 @@ _SAMPLE_ROWS = 200
 _DECLARED = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)')
 _RUNAWAY = re.compile(r"\d[,;\t][^\r\n]{0,400}\d\)?(?:[\r\n]\s*$|[\r\n][^\r\n]{0,400}[,;\t]\d)")
 """Rows of numbers inside one field, where a quote was left open."""
+_SPLIT_NUMBER = re.compile(r"[-($€£ ]*\d{1,3},\d{3}(?:\.\d+)?\)?")
 _PADDING = re.compile(r"\S\s{2,}[$(\d]")
 
 
@@ -59,7 +61,7 @@ def read_delimited(text: str, delimiter: str, name: str) -> list[Block]:
     padded = f'{delimiter} "' in body
     reader = csv.reader(io.StringIO(body, newline=""), delimiter=delimiter, skipinitialspace=padded)
     rows: list[Row] = []
-    cells = widest_head = 0
+    cells = widest_head = last_head = 0
     amount_widths: list[int] = []
     fields: list[str] = []
     try:
@@ -68,10 +70,13 @@ def read_delimited(text: str, delimiter: str, name: str) -> list[Block]:
             if _RUNAWAY.search(fields[-1] if fields else ""):
                 raise csv.Error
             if any(map(is_amount, row[1:])):
-                _check_width(row, widest_head, name, reader.line_num)
+                # Empty fields may pad the header as far as the halves of "1,250" reach.
+                is_split = delimiter == "," and last_head and _has_split_number(fields)
+                _check_width(row, last_head + 1 if is_split else widest_head, name, reader.line_num)
                 amount_widths.append(len(fields))
             elif len(row) > 1 or (row and row[0].column):
                 widest_head = max(widest_head, len(fields))
+                last_head = max(last_head, row[-1].column)
             if (cells := cells + len(row)) > MAX_CELLS:
                 raise too_large(name, f"{MAX_CELLS:,} cells")
             if row or (rows and rows[-1]):
@@ -86,7 +91,7 @@ def read_delimited(text: str, delimiter: str, name: str) -> list[Block]:
             f"{name} stops in the middle of line {reader.line_num}. Download or export it again, "
             "or if that line is whole, end it with a line break."
         )
-    return sheet_blocks(rows, sheet=None)
+    return sheet_blocks(with_numbers(rows, name, delimiter), sheet=None)
 
 
 def _stops_early(text: str, amount_widths: list[int]) -> bool:
@@ -102,6 +107,10 @@ def _row(fields: list[str]) -> Row:
         for column, field in enumerate(fields)
         if field and (text := cell_text(field))
     ]
+
+
+def _has_split_number(fields: list[str]) -> bool:
+    return any(_SPLIT_NUMBER.fullmatch(",".join(pair)) for pair in pairwise(fields[1:]))
 
 
 def _check_width(row: Row, widest_head: int, name: str, line: int) -> None:

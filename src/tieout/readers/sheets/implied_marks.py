@@ -5,11 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from tieout.readers.blocks import Cell, Text
-from tieout.readers.sheets.cell_text import Row
-from tieout.readers.sheets.number_formats import Format
+from tieout.readers.sheets.cell_text import Row, number_of
+from tieout.readers.sheets.number_formats import shown_number
 from tieout.readers.tables.unit_clues import kind_of
 from tieout.text.fiscal_calendar import FiscalCalendar
-from tieout.text.numbers import parse_number
 from tieout.text.period import Period
 from tieout.text.period_parser import find_periods, heading_period
 
@@ -20,9 +19,9 @@ _FLOW = re.compile(
     re.IGNORECASE,
 )
 _LENGTHS = {1: "Month ended", 3: "Three months ended", 6: "Six months ended", 12: "Year ended"}
+_TRAILING = re.compile(r"[tl]tm", re.IGNORECASE)
 _PERCENT = re.compile(r"%|per ?cent", re.IGNORECASE)
 _NEVER_TINY = re.compile(r"margin|tax rate", re.IGNORECASE)
-_AS_PERCENT = Format(percent=True)
 
 
 def with_lengths(rows: list[Row], titles: list[Text]) -> list[Row]:
@@ -30,7 +29,9 @@ def with_lengths(rows: list[Row], titles: list[Text]) -> list[Row]:
     depth = next((i for i, row in enumerate(rows) if any(_day(c.text) for c in row if c.column)), 0)
     heads = {cell.column: _day(cell.text) for cell in rows[depth] if cell.column}
     days = sorted(period.end for period in heads.values() if period)
-    said = [text.text for text in titles] + [c.text for row in rows[: depth + 2] for c in row]
+    said = [text.text for text in titles] + [
+        c.text for row in rows[: depth + 2] for c in row if not _TRAILING.fullmatch(c.text)
+    ]
     if any(m.months or m.year_to_date or m.at_date for text in said for m in find_periods(text)):
         return rows
     gaps = {Period(earlier, later).months for earlier, later in pairwise(days)}
@@ -60,13 +61,18 @@ def _holds_fractions(row: Row, in_percent: bool) -> bool:
         return False
     if (in_percent or _PERCENT.search(row[0].text)) and not _NEVER_TINY.search(row[0].text):
         return False
-    numbers = [number for cell in row[1:] if (number := parse_number(cell.text))]
+    numbers = [number for cell in row[1:] if (number := number_of(cell))]
     return all(abs(n.number) < 1 and n.scale is None and n.unit is None for n in numbers)
 
 
 def _as_percentages(row: Row) -> Row:
     def shown(cell: Cell) -> Cell:
-        number = parse_number(cell.text)
-        return replace(cell, text=_AS_PERCENT.number(number.number)) if number else cell
+        if not (number := number_of(cell)):
+            return cell
+        if not _NEVER_TINY.search(row[0].text):
+            # An interest rate of 0.75 may be 75% or 0.75%, and an exchange rate is neither.
+            return replace(cell, number=replace(number, scale=1.0))
+        text, percentage = shown_number(number.number, "General%")
+        return replace(cell, text=text, number=percentage)
 
     return [row[0], *map(shown, row[1:])]

@@ -1,136 +1,226 @@
-"""What a workbook's cell formats say about its numbers. Calamine gives only the values."""
+"""What a cell's number format says about its value, by the grammar of ECMA-376, 18.8.31."""
 
-import posixpath
+import operator
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
-from xml.etree import ElementTree
-from zipfile import ZipFile
+from functools import lru_cache
 
+from tieout.readers.tables.scale_notes import scale_note
+from tieout.text.measures import Unit
+from tieout.text.number_words import CURRENCIES
+from tieout.text.numbers import Number, parse_number
 from tieout.text.period import MONTH_NAMES
 
-_BUILT_IN = {
-    "2": "0.00",
-    "3": "#,##0",
-    "4": "#,##0.00",
-    "9": "0%",
-    "10": "0.00%",
-    "17": "mmm-yy",
-    "37": "#,##0",
-    "38": "#,##0",
-    "39": "#,##0.00",
-    "40": "#,##0.00",
-}
-_LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
-_PADDING = re.compile(r"[_*].|\[(?!\$)[^\]]*\]|\[\$-[^\]]*\]|(?<=\[)\$(?=[^\]-])")
-_SIGN = re.compile(r"[$€£¥₹]")
-_SCALING = re.compile(r"[0#](,{1,3})(?![,0#?])")
-_SCALE_NAMES = ("", " thousand", " million", " billion")
-_INDENT_WIDTH = 9.0
-_FILLED_CELL = re.compile(rb"<(?:\w+:)?c\s([^<>]*[^<>/])>")
-_PLACE = re.compile(rb"\br=.([A-Z]{1,3})(\d{1,9})")
-_STYLE = re.compile(rb"\bs=.(\d{1,9})")
+BY_FORMAT = "the cell's format"
+"""The source of a scale that only commas give, as in `#,##0,`."""
+
+_TOKEN = re.compile(r'"[^"]*"?|[\\_*].|\[[^\]]*\]|general|e[+-][0#]+|.', re.IGNORECASE | re.DOTALL)
+_CONDITION = re.compile(r"\[(<>|[<>]?=|[<>])\s*(-?\d+(?:\.\d+)?(?:e[+-]?\d+)?)\]", re.IGNORECASE)
+_TESTS = {
+    "<": operator.lt, "<=": operator.le, "=": operator.eq,
+    ">": operator.gt, ">=": operator.ge, "<>": operator.ne,
+}  # fmt: skip
+_LONGEST_CODE = 255
+_MOST_DECIMALS = 12
+_SIGN_MARKS = re.compile(r"[-−–+()▲▼△↑↓]")
+_MINUS_MARKS = re.compile(r"[-−–(△]")
+_PERIOD_BEFORE = re.compile(r"(?:fy|cy|[qh]|year|month|quarter|week|fiscal)\b", re.IGNORECASE)
+_ESTIMATE = re.compile(r"[AEFBP]|est\.?|bud\.?|act\.?|fc|pf", re.IGNORECASE)
+_UNIT_WORD = re.compile(r"(?![dc]r\b)[^\W\d]{2}", re.IGNORECASE)
+# Signs that several currencies share, by the locale's number or its country.
+_SHARED_SIGNS = {
+    "$": {
+        "1009": "CAD", "C0C": "CAD", "CA": "CAD", "C09": "AUD", "AU": "AUD", "1409": "NZD",
+        "NZ": "NZD", "80A": "MXN", "MX": "MXN", "1004": "SGD", "4809": "SGD", "SG": "SGD",
+        "C04": "HKD", "3C09": "HKD", "HK": "HKD", "2C0A": "ARS", "AR": "ARS", "340A": "CLP",
+        "CL": "CLP", "240A": "COP", "CO": "COP", "404": "TWD", "TW": "TWD",
+    },
+    "¥": {"804": "CNY", "CN": "CNY"},
+    "kr": {
+        "41D": "SEK", "SE": "SEK", "414": "NOK", "814": "NOK", "NO": "NOK", "406": "DKK",
+        "DK": "DKK", "40F": "ISK", "IS": "ISK",
+    },
+    "r": {"1C09": "ZAR", "436": "ZAR", "ZA": "ZAR"},
+    "fr": {"807": "CHF", "100C": "CHF", "CH": "CHF"},
+}  # fmt: skip
+_OWN_SIGNS = {"zł": "PLN", "kč": "CZK", "ft": "HUF", "₺": "TRY", "₽": "RUB", "₪": "ILS", "฿": "THB"}
 
 
 @dataclass(frozen=True, slots=True)
-class Format:
-    """How a cell is shown, as far as that changes what it means."""
+class _Section:
+    """One of a format's parts between semicolons."""
 
-    percent: bool = False
-    thousands: int = 0
-    """How many times the format divides by a thousand, as `#,##0,,` does twice."""
-    sign: str = ""
-    grouped: bool = False
-    decimals: int = 0
-    hides_day: bool = False
-    indent: float = 0.0
-    bold: bool = False
+    condition: tuple[str, float] | None
+    before: str
+    pattern: str
+    """The placeholders of the digits. Empty where the section shows only its words."""
+    after: str
+    percents: int
+    currency: str | None
+    is_respelled: bool
+    """Whether a point typed among the digits shows another number than the cell holds."""
 
-    def number(self, value: float) -> str:
-        """The number as shown, but with every digit that the cell holds."""
-        shift = 2 if self.percent else -3 * self.thousands
-        exact = Decimal(f"{value:.15g}").scaleb(shift).normalize()
-        decimals = min(max(self.decimals, -int(exact.as_tuple().exponent)), 12)
-        digits = f"{abs(exact):{',' * self.grouped}.{decimals}f}"
-        mark = "%" if self.percent else _SCALE_NAMES[self.thousands]
-        return f"{'-' * (value < 0)}{self.sign}{digits}{mark}"
-
-    def day(self, value: date) -> str:
-        # "Jun-24" is stored as the first of June.
-        month = MONTH_NAMES[value.month - 1]
-        hidden = self.hides_day and value.day == 1
-        return f"{month} {value.year}" if hidden else f"{month} {value.day}, {value.year}"
+    @property
+    def shows_minus(self) -> bool:
+        return _MINUS_MARKS.search(self.before) is not None or self.after.strip() == "-"
 
 
-PLAIN = Format()
+def shown_number(value: float, code: str) -> tuple[str, Number | None]:
+    """The text of a number, with every digit that the cell holds, and what that text means.
+
+    There is no number where the format hides it, or makes it a head such as "FY2024".
+    """
+    sections = _sections(code)
+    section = _section_for(value, sections)
+    before, after = (_SIGN_MARKS.sub("", s).strip() for s in (section.before, section.after))
+    if not section.pattern and (value or not section.before.strip()):
+        return section.before.strip(), None
+    if not section.pattern:
+        before = ""
+    if _names_a_period(value, before, after):
+        return f"{section.before}{int(value):0{section.pattern.count('0')}}{after}".strip(), None
+    whole, _, fraction = section.pattern.partition(".")
+    commas = 0 if section.is_respelled else _commas(whole) + _commas(fraction)
+    exact = Decimal(f"{abs(value):.15g}").scaleb(2 * section.percents - 3 * commas).normalize()
+    held = min(max(-int(exact.as_tuple().exponent), 0), _MOST_DECIMALS)
+    decimals = held if section.pattern == "general" else len(fraction.rstrip(","))
+    places = max(held, fraction.count("0"))
+    digits = f"{exact:{',' * (',' in whole.rstrip(','))}.{min(places, _MOST_DECIMALS)}f}"
+    # A format may turn the sign, so that credits show as positive.
+    is_turned = sections[0].shows_minus and not sections[0].condition
+    is_negative = bool(value) and (section.shows_minus if is_turned else value < 0)
+    after = "" if section.is_respelled else "%" if section.percents else after
+    gap = " " * (len(after) > 1 and after[0].isalpha())
+    text = f"{'-' * is_negative}{before}{digits}{gap}{after}"
+    size = float(digits.replace(",", ""))
+    number = Number(text, -size if is_negative else size, decimals, span=(0, len(text)))
+    if before or after or commas:
+        number = _with_marks(number, before, after, section.currency, commas)
+    return text, number
 
 
-def cell_formats(book: ZipFile) -> dict[str, dict[tuple[int, int], Format]]:
-    """For each sheet by name, the format of each filled cell by row and column."""
-    styles = _styles(book)
-    relations = ElementTree.fromstring(book.read("xl/_rels/workbook.xml.rels"))
-    parts = {link.get("Id"): link.get("Target", "") for link in relations}
-    formats: dict[str, dict[tuple[int, int], Format]] = {}
-    by_part: dict[str, dict[tuple[int, int], Format]] = {}
-    for sheet in ElementTree.fromstring(book.read("xl/workbook.xml")).iterfind(".//{*}sheet"):
-        link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
-        part = posixpath.normpath(posixpath.join("xl", parts[link])).lstrip("/")
-        if part not in by_part:
-            by_part[part] = _sheet_formats(book.read(part), styles)
-        formats[sheet.get("name", "")] = by_part[part]
-    return formats
+def shown_date(day: date, code: str) -> str:
+    """The whole date, unless the cell stands for a month or a year: "Jun-24" holds 1 June."""
+    tokens = _TOKEN.findall(code[:_LONGEST_CODE].partition(";")[0])
+    letters = {token.lower() for token in tokens}
+    month = MONTH_NAMES[day.month - 1]
+    if "y" not in letters or "d" in letters:
+        return f"{month} {day.day}, {day.year}"
+    mark = _literal(tokens[-1]).strip()
+    is_estimate = _ESTIMATE.fullmatch(mark) is not None
+    if "m" not in letters and (is_estimate or (day.month, day.day) == (1, 1)):
+        return f"{day.year}{mark * is_estimate}"
+    return f"{month} {day.year}" if day.day == 1 else f"{month} {day.day}, {day.year}"
 
 
-def _sheet_formats(xml: bytes, styles: dict[int, Format]) -> dict[tuple[int, int], Format]:
-    formats = {}
-    for cell in _FILLED_CELL.finditer(xml):
-        if place := _PLACE.search(cell[1]):
-            column = 0
-            for letter in place[1]:
-                column = column * 26 + letter - ord("A") + 1
-            style = _STYLE.search(cell[1])
-            formats[int(place[2]) - 1, column - 1] = styles.get(
-                int(style[1]) if style else 0, PLAIN
-            )
-    return formats
+def _commas(pattern: str) -> int:
+    """Each comma after the last digit divides by a thousand."""
+    return len(pattern) - len(pattern.rstrip(","))
 
 
-def _styles(book: ZipFile) -> dict[int, Format]:
-    if "xl/styles.xml" not in book.namelist():
-        return {}
-    root = ElementTree.fromstring(book.read("xl/styles.xml"))
-    codes = _BUILT_IN | {
-        code.get("numFmtId", ""): code.get("formatCode", "")
-        for code in root.iterfind("{*}numFmts/{*}numFmt")
-    }
-    bold_fonts = {
-        str(index)
-        for index, font in enumerate(root.iterfind("{*}fonts/{*}font"))
-        if (bold := font.find("{*}b")) is not None and bold.get("val") not in ("0", "false")
-    }
-    styles = {}
-    for index, style in enumerate(root.iterfind("{*}cellXfs/{*}xf")):
-        alignment = style.find("{*}alignment")
-        indent = 0 if alignment is None else int(alignment.get("indent", 0))
-        code = codes.get(style.get("numFmtId", ""), "")
-        styles[index] = _format(code, indent, style.get("fontId") in bold_fonts)
-    return styles
+def _names_a_period(value: float, before: str, after: str) -> bool:
+    is_year = 1900 < value < 2100 and not before and _ESTIMATE.fullmatch(after)
+    return value % 1 == 0 and bool(is_year or _PERIOD_BEFORE.match(before))
 
 
-def _format(code: str, indent: int, bold: bool) -> Format:
-    positive = code[:255].partition(";")[0]
-    pattern = _LITERAL.sub("", positive).lower()
-    sign = _SIGN.search(_PADDING.sub("", positive))
-    scaling = _SCALING.search(pattern)
-    decimals = re.search(r"\.(0+)", pattern)
-    return Format(
-        percent="%" in pattern,
-        thousands=len(scaling[1]) if scaling else 0,
-        sign=sign[0] if sign else "",
-        grouped="#,#" in pattern,
-        decimals=len(decimals[1]) if decimals else 0,
-        hides_day="y" in pattern and "d" not in pattern,
-        indent=_INDENT_WIDTH * indent,
-        bold=bold,
+def _with_marks(
+    number: Number, before: str, after: str, currency: str | None, commas: int
+) -> Number:
+    scale, word, unit, sign = _marks(before, after)
+    if currency:
+        sign = currency.lower() if currency.lower() in CURRENCIES else None
+    elif sign:
+        currency = CURRENCIES[sign]
+    if scale is None and commas:
+        scale, word = 1000.0**commas, BY_FORMAT
+    elif scale is None and not currency and _UNIT_WORD.match(after):
+        # "120 stores" is in no scale of money.
+        scale = 1.0
+    unit = unit or ("money" if currency else None)
+    return replace(number, scale=scale, scale_word=word, unit=unit, currency=currency, sign=sign)
+
+
+@lru_cache(maxsize=1 << 10)
+def _marks(before: str, after: str) -> tuple[float | None, str | None, Unit | None, str | None]:
+    """The scale, its word, the unit and the currency's sign that a format's own words give."""
+    if (read := parse_number(f"{before}1 {after}".strip())) and read.number > 0:
+        return read.scale, read.scale_word, read.unit, read.sign
+    words = re.findall(r"[^\W\d]*\$|[€£¥₹₩]|[^\W\d]+|%", f"{before} {after}")
+    sign = next((word.lower() for word in words if word.lower() in CURRENCIES), None)
+    for word in words:
+        if (read := parse_number(f"1 {word}")) and read.scale:
+            return read.scale, word, read.unit, sign
+        if (note := scale_note(f"({word})")) and note.amounts:
+            return note.amounts, word, None, note.sign or sign
+    if sign and after == "T":
+        return 1e12, after, None, sign
+    return None, None, None, sign
+
+
+def _section_for(value: float, sections: tuple[_Section, ...]) -> _Section:
+    """Without conditions, the sections are for positive numbers, negative ones and zero."""
+    usual = [(">", 0.0), ("<", 0.0)] if len(sections) > 2 else [(">=", 0.0)]
+    for section, default in zip(sections[:-1], usual, strict=False):
+        test, bound = section.condition or default
+        if _TESTS[test](value, bound):
+            return section
+    last = sections[-1]
+    fits = last.condition is None or _TESTS[last.condition[0]](value, last.condition[1])
+    return last if fits else _sections("")[0]
+
+
+@lru_cache(maxsize=1 << 10)
+def _sections(code: str) -> tuple[_Section, ...]:
+    parts: list[list[str]] = [[]]
+    for token in _TOKEN.findall(code[:_LONGEST_CODE]):
+        if token == ";":
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    numeric = [part for part in parts[:3] if "@" not in part] if code else []
+    return tuple(map(_section, numeric or [["general"]]))
+
+
+def _section(tokens: list[str]) -> _Section:
+    places = [n for n, token in enumerate(tokens) if token.lower() in ("0", "#", "?", "general")]
+    first, last = (places[0], places[-1] + 1) if places else (len(tokens), len(tokens))
+    first -= bool(places) and tokens[first - 1 : first] == ["."]
+    while tokens[last : last + 1] in ([","], ["."]):
+        last += 1
+    middle = tokens[first:last]
+    pattern = "".join(token for token in middle if token in ("0", "#", "?", ".", ","))
+    is_plain = "/" in middle or any(t.lower().startswith(("general", "e+", "e-")) for t in tokens)
+    conditions = (match for token in tokens if (match := _CONDITION.fullmatch(token)))
+    before, after = "".join(map(_literal, tokens[:first])), "".join(map(_literal, tokens[last:]))
+    return _Section(
+        next(((match[1], float(match[2])) for match in conditions), None),
+        before,
+        "general" if is_plain else pattern if pattern.strip("?") or "-" not in before else "",
+        after,
+        tokens.count("%"),
+        next(filter(None, map(_currency, tokens)), None),
+        any(token != "." and _literal(token) == "." for token in middle),
     )
+
+
+def _literal(token: str) -> str:
+    """What a token prints. Padding, colours, conditions and locales print nothing."""
+    if token.startswith("[$"):
+        return token[2:-1].partition("-")[0]
+    if len(token) == 1:
+        return token
+    return token.strip('"') if token[0] == '"' else token[1] if token[0] == "\\" else ""
+
+
+def _currency(token: str) -> str | None:
+    """That of `[$$-1009]` or `[$kr-sv-SE]`, where the sign alone does not tell."""
+    if not token.startswith("[$"):
+        return None
+    sign, _, locale = token[2:-1].partition("-")
+    if re.fullmatch(r"[A-Z]{3}", sign):
+        return CURRENCIES.get(sign.lower(), sign)
+    sign = sign.strip(". ").lower().replace("￥", "¥")
+    place = locale.rpartition("-")[2].upper()[-4:].lstrip("0")
+    return _SHARED_SIGNS.get(sign, {}).get(place) or _OWN_SIGNS.get(sign) or CURRENCIES.get(sign)

@@ -12,6 +12,7 @@ Record = dict[int, str]
 _VALUE_HEAD = re.compile(r"(?:values?|amounts?|val|figure|actual)\b\s*", re.IGNORECASE)
 _QUARTER_HEAD = re.compile(r"(?:fiscal[ _]?)?(?:quarter|qtr|q)", re.IGNORECASE)
 _OTHER_DATE_HEAD = re.compile(r"start|begin|from|fil(?:ed|ing)|accept|publish|updat", re.IGNORECASE)
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _TOTAL = re.compile(r"(?:grand )?totals?:?|sum", re.IGNORECASE)
 _ROW_NUMBER_HEAD = re.compile(r"|#|id|index|no\.?|cik", re.IGNORECASE)
 
@@ -54,17 +55,23 @@ def with_periods_across(rows: list[list[Cell]]) -> tuple[list[Text], list[list[C
         return None
     caption = " ".join(filter(None, (records[0].get(column) for column in constant)))
     stub = " ".join(head.get(column, "") for column in used)
-    return [Text(caption, heading=True)] if caption else [], _grid(stub, lines)
+    numbers = {cell.text: cell.number for row in rows for cell in row}
+    grid = _grid(stub, lines)
+    for cell in (cell for row in grid[1:] for cell in row[1:]):
+        cell.number = numbers[cell.text]
+    return [Text(caption, heading=True)] if caption else [], grid
 
 
 def _names_year(text: str) -> bool:
-    return any(mention.has_year for mention in find_periods(text))
+    return bool(_ISO_DAY.fullmatch(text)) or any(mention.has_year for mention in find_periods(text))
 
 
 def _is_period(text: str, head: str) -> bool:
     if _QUARTER_HEAD.fullmatch(head) and text in ("1", "2", "3", "4"):
         return True
-    return any(mention.span == (0, len(text)) for mention in find_periods(text))
+    return bool(_ISO_DAY.fullmatch(text)) or any(
+        mention.span == (0, len(text)) for mention in find_periods(text)
+    )
 
 
 def _is_row_number(head: str, column: int, records: list[Record]) -> bool:

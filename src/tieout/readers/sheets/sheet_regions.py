@@ -13,19 +13,28 @@ from tieout.readers.sheets.cell_text import (
     is_amount,
     with_serial_dates,
 )
+from tieout.readers.sheets.export_wording import (
+    with_dated_total,
+    with_month_ranges,
+    with_spaced_labels,
+    with_whole_years,
+)
 from tieout.readers.sheets.implied_marks import with_lengths, with_percent_signs
+from tieout.readers.sheets.number_formats import BY_FORMAT
 from tieout.readers.sheets.pivot import with_periods_across
 from tieout.readers.tables.scale_notes import scale_note
 from tieout.text.period_parser import find_periods
 
 _LONGEST_TITLE = 120
 _MOST_SCALE_LINES = 2
+_FOR_ONE = re.compile(r"\b(?:salary|wage|price|average|median|hourly|per)\b", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"\(\w\)|\[\w\]|\d\)")
 
 
 def sheet_blocks(rows: list[Row], sheet: str | None) -> list[Block]:
     """Tables may stand side by side or below one another, each with its titles and notes."""
     check_area(len(rows) * max((row[-1].column for row in rows if row), default=0))
+    rows = with_month_ranges(with_whole_years(rows))
     blocks: list[Block] = []
     scale: list[Text] = []
     for strip in _side_by_side(_labels_first(with_serial_dates(rows))):
@@ -34,13 +43,31 @@ def sheet_blocks(rows: list[Row], sheet: str | None) -> list[Block]:
             if not table:
                 blocks += above
                 continue
-            # A scale may stand over or under its table, and holds for the sheet's later tables.
-            scale = _scales(above) or _scales(below) or scale
-            titles, notes = ([t for t in texts if t not in scale] for texts in (above, below))
             caption, table = with_periods_across(table) or ([], _from_first_column(table))
-            grid = Grid(with_percent_signs(with_lengths(table, above), above), sheet=sheet)
-            blocks += [*titles, *caption, *scale, grid, *notes]
+            table = with_lengths(with_spaced_labels(with_dated_total(table, above)), above)
+            # A scale may stand over or under its table, and holds for later tables of its kind.
+            own = _scales(above) or _scales(below)
+            scale = own or scale
+            shown = scale if own or not _is_unrelated(table) else []
+            titles, notes = ([t for t in texts if t not in own] for texts in (above, below))
+            grid = Grid(with_percent_signs(_as_shown(table, shown), above), sheet=sheet)
+            blocks += [*titles, *caption, *shown, grid, *notes]
     return blocks
+
+
+def _is_unrelated(rows: list[Row]) -> bool:
+    """Whether most rows are pay or prices, which a statement's scale does not reach."""
+    labels = [row[0].text for row in rows if has_amounts(row)]
+    return 2 * sum(_FOR_ONE.search(label) is not None for label in labels) > len(labels)
+
+
+def _as_shown(rows: list[Row], scale: list[Text]) -> list[Row]:
+    """Under a scale note, a format's scaling commas only bring the numbers to that scale."""
+    if scale or any(scale_note(c.text) for row in rows[:3] for c in row[:3] if not c.number):
+        for cell in (cell for row in rows for cell in row):
+            if cell.number and cell.number.scale_word == BY_FORMAT:
+                cell.number = replace(cell.number, scale=None, scale_word=None)
+    return rows
 
 
 def _scales(texts: list[Text]) -> list[Text]:

@@ -102,6 +102,8 @@ def _heads_years(cell: Cell, cells: list[Cell]) -> bool:
 def _entry(cell: Cell, left: int, decimal_comma: bool) -> Entry:
     text = cell.text
     number = cell_number(cell, decimal_comma) if cell.tags else parse_number(text, decimal_comma)
+    if cell.number and cell.number.printed == text:
+        number = cell.number
     if number and number.unit and _YEAR_AND_UNIT.match(text):
         number = None
     is_value = (
