@@ -204,3 +204,26 @@ def test_each_member_has_its_axis_whether_listed_or_typed():
     shown = report_of(table(number(5, ref="west")), contexts=west).facts[0].to_dict()
     assert shown["axes"] == ["lark:AreaAxis", "lark:LoanAxis"]
     assert shown["members"] == ["lark:WestMember", "B"]
+
+
+def test_the_cover_tags_name_the_company_the_form_and_the_fiscal_period():
+    dates = "<i:startDate>2024-02-01</i:startDate><i:endDate>2024-07-31</i:endDate>"
+    cover = {
+        "EntityRegistrantName": "Larkspur <x:exclude>(logo)</x:exclude>Stores",
+        "TradingSymbol": "LARK",
+        "DocumentType": "10-Q",
+        "AmendmentFlag": "true",
+        "EntityCentralIndexKey": "42",
+        "DocumentFiscalYearFocus": "2024",
+    }
+    hidden = "".join(said(f"cover:{name}", text, "half") for name, text in cover.items())
+    report = report_of(f"<p>Tern Inc.</p>{table(number(5))}", hidden, context("half", dates))
+    assert (report.company, report.ticker) == ("Larkspur Stores", "LARK")
+    assert (report.form, report.cik, report.period_name) == ("10-Q/A", "0000000042", "Q2 FY2024")
+
+
+def test_a_european_filing_is_named_by_its_own_tag_and_never_by_its_prose():
+    body = f"<p>Tern Advisers Ltd (NYSE: TERN) reported on our pay.</p>{table(number(5))}"
+    name = said("ifrs-full:NameOfReportingEntityOrOtherMeansOfIdentification", "Larkspur Oyj")
+    assert (report_of(body).company, report_of(body).ticker) == (None, None)
+    assert report_of(body, name).company == "Larkspur Oyj"

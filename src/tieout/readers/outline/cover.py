@@ -9,6 +9,7 @@ from itertools import islice
 from tieout.readers.blocks import Block, Text
 from tieout.readers.outline.identity import Identity, read_identity
 from tieout.readers.outline.notation import Notation, read_notation
+from tieout.readers.outline.tagged_clock import tagged_clock
 from tieout.readers.tables.clock import Clock
 from tieout.report.records import Fact
 from tieout.text.fiscal_calendar import FiscalCalendar
@@ -40,7 +41,8 @@ def read_cover(blocks: Sequence[Block]) -> Cover:
     calendar = infer_calendar(lines)
     period = _form_period(opening, calendar) or _announced_period(lines, calendar)
     return Cover(
-        Clock(calendar, period or _before_schedule(opening, calendar)),
+        tagged_clock(blocks, calendar)
+        or Clock(calendar, period or _before_schedule(opening, calendar)),
         read_identity(blocks, opening),
         read_notation(blocks),
     )

@@ -9,17 +9,33 @@ from tieout.readers.blocks import Block, CoverTags, Grid
 
 _OPENING_BLOCKS = 150
 _REGISTRANT = re.compile(r"\(?exact name of (?:the )?(?:registrant|small business)", re.IGNORECASE)
+_WORDS = r"(?:\b[\da-z]?[A-Z][\w&.'’-]*,? (?:& |of |and )?)"
 _COMPANY = re.compile(
-    r"((?:\b[\da-z]?[A-Z][\w&.'’-]*,? (?:& |of )?){1,5}"
+    rf"({_WORDS}{{1,5}}"
     r"(?i:Inc\b\.?|Incorporated|Corporation|Corp\b\.?|Company|Co\.|plc|Ltd\b\.?|Limited|N\.V\."
-    r"|S\.A\.|AG\b|SE\b|L\.P\.|LLC))"
+    r"|S\.A\.|AG\b|SE\b|L\.P\.|LLC|Foundation|Association|Society))"
 )
 _LISTING = re.compile(
     r"\((?:[^()]{0,20}[ ,])?(?i:NYSE|NASDAQ|AMEX|OTC|TSX"
     r"|LSE)[^():]{0,24}[:-]\s*[\"“]?([A-Z][A-Z.]{0,5})\b"
 )
-_LISTED_NAME = re.compile(
-    r"((?:\b[a-z]?[A-Z][\w&.'’-]*,? ){0,4}[A-Z][\w&.'’-]*) \((?i:NYSE|NASDAQ)"
+_LISTED_NAME = re.compile(rf"({_WORDS}{{0,4}}[A-Z][\w&.'’-]*) ?\((?i:NYSE|NASDAQ)")
+_DATELINE = re.compile(r"(?:.{0,110}(?:[–—/):]|\s-|--|\d{4}[.,]?|[Tt]oday,?))?\s*")
+_SPEAKS = re.compile(
+    r"(?:,? ?\([^()]*\)){0,3}(?:,[^()]{0,200}?,)?,? (?:has |today )*(?:announc|report|releas)"
+    r"|,? ?\([^()]*(?:NYSE|NASDAQ|[\"“](?:the )?(?:Company|we))",
+    re.IGNORECASE,
+)
+_TITLE_GOES_ON = re.compile(
+    r"\.?,?\s*(?:$|[-–—|:(]|\d|and (?:its )?(?:consolidated )?subsid|annual|interim|quarterly|form"
+    r"|(?:condensed|consolidated|financial|income|balance|statements?|profit|cash|earnings)\b"
+    r"|(?:first|second|third|fourth|fiscal|half|q[1-4])\b|provides|posts|delivers)",
+    re.IGNORECASE,
+)
+_OUTSIDER = re.compile(
+    r"\b(?:by|to|for|with|auditors?|accountants?|bankers?|solicitors?|advis[eo]rs?|consultants?"
+    r"|source|customer|client|supplier):?\s*$|^(?:prepared|audited|compiled|reviewed) ",
+    re.IGNORECASE,
 )
 _NO_NAME = re.compile(r"commission|\d{4}", re.IGNORECASE)
 _SYMBOL = re.compile(r"[A-Z]{1,5}(?:\.[A-Z])?")
@@ -42,13 +58,13 @@ class Identity:
 
 def read_identity(blocks: Sequence[Block], opening: list[str]) -> Identity:
     """`opening` holds the report's first lines."""
-    tags = blocks[0] if blocks and isinstance(blocks[0], CoverTags) else CoverTags("")
-    return Identity(
-        tags.company or _company(opening),
-        tags.ticker or _ticker(blocks, opening),
-        tags.form or _form(opening),
-        tags.cik,
-    )
+    tags = blocks[0] if blocks and isinstance(blocks[0], CoverTags) else None
+    said = tags or CoverTags("")
+    company = said.company or _registrant(opening) or _named(opening, in_prose=tags is None)
+    ticker = said.ticker or _symbol(blocks)
+    if not ticker and company and (tags is None or tags.period is None):
+        ticker = _listing(opening, company)
+    return Identity(company, ticker, said.form or _form(opening), said.cik)
 
 
 def _form(opening: list[str]) -> str | None:
@@ -61,41 +77,45 @@ def _form(opening: list[str]) -> str | None:
     return None
 
 
-def _company(opening: list[str]) -> str | None:
+def _registrant(opening: list[str]) -> str | None:
     for before, line in pairwise(opening):
         if match := _REGISTRANT.search(line):
             name = line[: match.start()].strip() or before
             if len(name) < 80 and name[:1].isalnum() and not _NO_NAME.search(name):
                 return name
-    found = (form.search(line[:400]) for form in (_LISTED_NAME, _COMPANY) for line in opening[:40])
-    return next((match[1] for match in found if match), None)
+    return None
 
 
-def _ticker(blocks: Sequence[Block], opening: list[str]) -> str | None:
+def _named(opening: list[str], in_prose: bool) -> str | None:
+    """The company that a title names, or that announces something. Not one merely mentioned."""
+    for form in (_LISTED_NAME, _COMPANY):
+        for before, line in pairwise(["", *opening[:40]]):
+            match = form.search(line[:400])
+            if not match or (len(before) < 40 and _OUTSIDER.search(before)):
+                continue
+            lead, end = line[: match.start()], match.end(1)
+            is_title = not lead and len(line) < 120 and _TITLE_GOES_ON.match(line, end)
+            speaks = in_prose and _DATELINE.fullmatch(lead) and _SPEAKS.match(line, end)
+            if (is_title or speaks) and not _OUTSIDER.search(lead or match[1]):
+                return match[1]
+    return None
+
+
+def _symbol(blocks: Sequence[Block]) -> str | None:
     for grid in (block for block in blocks[:_OPENING_BLOCKS] if isinstance(block, Grid)):
         cells = [cell.text for row in grid.rows[:8] for cell in row]
         if any("symbol" in text.lower() for text in cells):
             return next(
                 (t for t in cells if _SYMBOL.fullmatch(t) and t not in ("NYSE", "NONE", "NA")), None
             )
-    return next((match[1] for line in opening if (match := _LISTING.search(line))), None)
+    return None
 
 
-def _company(opening: list[str]) -> str | None:
-    for before, line in pairwise(opening):
-        if match := _REGISTRANT.search(line):
-            name = line[: match.start()].strip() or before
-            if len(name) < 80 and name[:1].isalnum() and not _NO_NAME.search(name):
-                return name
-    found = (form.search(line[:400]) for form in (_LISTED_NAME, _COMPANY) for line in opening[:40])
-    return next((match[1] for match in found if match), None)
-
-
-def _ticker(blocks: Sequence[Block], opening: list[str]) -> str | None:
-    for grid in (block for block in blocks[:_OPENING_BLOCKS] if isinstance(block, Grid)):
-        cells = [cell.text for row in grid.rows[:8] for cell in row]
-        if any("symbol" in text.lower() for text in cells):
-            return next(
-                (t for t in cells if _SYMBOL.fullmatch(t) and t not in ("NYSE", "NONE", "NA")), None
-            )
-    return next((match[1] for line in opening if (match := _LISTING.search(line))), None)
+def _listing(opening: list[str], company: str) -> str | None:
+    """The symbol that stands beside the company's own name."""
+    word = company.lower().removeprefix("the ").split()[0].strip(",.")
+    for line in opening:
+        for match in _LISTING.finditer(line):
+            if word in line[max(match.start() - 120, 0) : match.start()].lower():
+                return match[1]
+    return None
