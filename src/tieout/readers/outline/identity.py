@@ -20,14 +20,15 @@ _LISTING = re.compile(
     r"|LSE)[^():]{0,24}[:-]\s*[\"“]?([A-Z][A-Z.]{0,5})\b"
 )
 _LISTED_NAME = re.compile(rf"({_WORDS}{{0,4}}[A-Z][\w&.'’-]*) ?\((?i:NYSE|NASDAQ)")
-_DATELINE = re.compile(r"(?:.{0,110}(?:[–—/):]|\s-|--|\d{4}[.,]?|[Tt]oday,?))?\s*")
+_DATELINE = re.compile(r"(?:.{0,110}(?:[–—\x96\x97/():]|\s-|--|\d{4}[.,]?|[Tt]oday,?))?\s*")
 _SPEAKS = re.compile(
     r"(?:,? ?\([^()]*\)){0,3}(?:,[^()]{0,200}?,)?,? (?:has |today )*(?:announc|report|releas)"
-    r"|,? ?\([^()]*(?:NYSE|NASDAQ|[\"“](?:the )?(?:Company|we))",
+    r"|(?:;|,? ?\()[^()]*(?:NYSE|NASDAQ|[\"“](?:the )?(?:Company|we))",
     re.IGNORECASE,
 )
 _TITLE_GOES_ON = re.compile(
-    r"\.?,?\s*(?:$|[-–—|:(]|\d|and (?:its )?(?:consolidated )?subsid|annual|interim|quarterly|form"
+    r"\.?,?\s*(?:$|[-–—|:]|\([^()]*\)$|\d|and (?:its )?(?:consolidated )?subsid"
+    r"|annual|interim|quarterly|form"
     r"|(?:condensed|consolidated|financial|income|balance|statements?|profit|cash|earnings)\b"
     r"|(?:first|second|third|fourth|fiscal|half|q[1-4])\b|provides|posts|delivers)",
     re.IGNORECASE,
@@ -62,7 +63,7 @@ def read_identity(blocks: Sequence[Block], opening: list[str]) -> Identity:
     said = tags or CoverTags("")
     company = said.company or _registrant(opening) or _named(opening, in_prose=tags is None)
     ticker = said.ticker or _symbol(blocks)
-    if not ticker and company and (tags is None or tags.period is None):
+    if not ticker and company and (tags is None or (tags.company and not tags.period)):
         ticker = _listing(opening, company)
     return Identity(company, ticker, said.form or _form(opening), said.cik)
 
@@ -116,6 +117,7 @@ def _listing(opening: list[str], company: str) -> str | None:
     word = company.lower().removeprefix("the ").split()[0].strip(",.")
     for line in opening:
         for match in _LISTING.finditer(line):
-            if word in line[max(match.start() - 120, 0) : match.start()].lower():
+            before, after = line[: match.start()][-120:], line[match.end() :][:40]
+            if word in before.lower() or after.lower().lstrip(") -–—").startswith(word):
                 return match[1]
     return None

@@ -16,15 +16,20 @@ def tagged_clock(blocks: Sequence[Block], inferred: FiscalCalendar) -> Clock | N
         return None
     span, calendar = tags.period, inferred
     if span.months == 12 and not _ends_a_year(calendar, span):
-        calendar = FiscalCalendar(span.end.month, span.end.day)
+        calendar = FiscalCalendar(span.end.month, span.end.day, spelling=inferred.spelling)
     elif span.months in (6, 9):
         opening = Period(None, tags.period.start - DAY)
         if (tags.form or "").startswith("10-Q") and not _ends_a_year(calendar, opening):
-            calendar = FiscalCalendar(opening.end.month, opening.end.day)
+            calendar = FiscalCalendar(
+                opening.end.month, opening.end.day, spelling=inferred.spelling
+            )
     # Only a year that ends early in the next is ever named for its start.
     if tags.fiscal_year and calendar.end_month <= 6:
         offset = calendar.name_offset + tags.fiscal_year - calendar.fiscal_year(span.end)
-        calendar = replace(calendar, name_offset=offset) if offset in (0, -1) else calendar
+        if offset in (0, -1):
+            calendar = replace(calendar, name_offset=offset, is_named=True)
+    if span.months == 12:
+        return Clock(calendar, calendar.ending(span.end, 12))
     is_quarterly = (tags.form or "").startswith("10-Q") and span.months != 3
     return Clock(calendar, calendar.ending(span.end, 3) if is_quarterly else span)
 
