@@ -227,3 +227,8 @@ def test_a_european_filing_is_named_by_its_own_tag_and_never_by_its_prose():
     name = said("ifrs-full:NameOfReportingEntityOrOtherMeansOfIdentification", "Larkspur Oyj")
     assert (report_of(body).company, report_of(body).ticker) == (None, None)
     assert report_of(body, name).company == "Larkspur Oyj"
+
+
+def test_a_tag_settles_what_a_dot_means_in_the_cells_beside_it():
+    tag = number("11.200", "tr4:num-comma-decimal", more="")
+    assert [fact.value for fact in report_of(table(tag, "12.300")).facts] == [11_200, 12_300]

@@ -10,7 +10,8 @@ from tieout.errors import InputError
 from tieout.readers.limits import MAX_FILE_BYTES, MEGABYTE
 
 _SUFFIXES = (
-    ".htm .html .xhtml .pdf .xlsx .csv .tsv .txt .docx .zip .xbri .mht .mhtml .webarchive .eml"
+    ".htm .html .xhtml .pdf .xlsx .xls .ods .csv .tsv .txt .docx "
+    ".zip .xbri .mht .mhtml .webarchive .eml"
 )
 REPORT_SUFFIXES = frozenset(_SUFFIXES.split())
 """Of the files that count as reports in a folder, an archive or an e-mail."""

@@ -182,6 +182,9 @@ def _has_decimal_commas(
 
 def _dots_part_thousands(grids: list[Grid], notes: list[ScaleNote], currency: str | None) -> bool:
     """For a report in which every dot stands before three digits, as in "412.600"."""
+    for tag in (tag for grid in grids for row in grid.rows for cell in row for tag in cell.tags):
+        if tag.digits and _DOTTED.fullmatch(tag.printed):
+            return "." not in tag.digits
     rows = (row for grid in grids for row in grid.rows if row)
     figures = [
         cell.text
