@@ -49,8 +49,10 @@ def is_amount(cell: Cell) -> bool:
 
 
 def number_of(cell: Cell) -> Number | None:
-    is_settled = cell.number and cell.number.printed == cell.text
-    return cell.number if is_settled else parse_number(cell.text)
+    if cell.number and cell.number.printed == cell.text:
+        return cell.number
+    # A long column of dates would overrun the parser's cache on every pass.
+    return None if cell.text.count("-", 4, 8) == 2 else parse_number(cell.text)
 
 
 def has_amounts(row: Row) -> bool:

@@ -86,7 +86,7 @@ class ColumnDater:
         return self._known[row]
 
     def _readings(
-        self, head: str, said: Mention | None, period: Period, step: int
+        self, head: str, said: Mention | None, period: Period, step: int | None
     ) -> tuple[Period, Period, Period, Period]:
         """One column's share of `ColumnDates`."""
         clock = self.frame.clock
@@ -106,10 +106,12 @@ class ColumnDater:
             return period, period, period, span
         return period, balance, period if nature_of((), head) == "balance" else span, span
 
-    def _span(self, period: Period, said: Mention | None, step: int) -> Period:
+    def _span(self, period: Period, said: Mention | None, step: int | None) -> Period:
         calendar = self.frame.clock.calendar
         if period.start and (said or not self.frame.is_flow_statement):
             return period
+        if step is None:
+            return Period(period.end, period.end)
         if step < 0:
             return Period(period.end, add_months(period.end, -step) - DAY)
         return calendar.ending(period.end, step) if step else calendar.year_to_date(period.end)
@@ -168,14 +170,17 @@ def _mention_of(head: Head) -> Mention | None:
     return completed(parts[0], timing.mention) if parts else timing.mention
 
 
-def _step(periods: Periods, frame: Frame) -> int:
+def _step(periods: Periods, frame: Frame) -> int | None:
     """The months from one column's date to the next, or 0 where flows run from the year's start.
 
-    It is negative where the columns are headed by the first days of their periods.
+    It is negative where the columns are headed by the first days of their periods, and None where
+    they are only days apart.
     """
     ends = sorted({period.end for period in periods if period})
     gaps = {Period(earlier + DAY, later).months for earlier, later in pairwise(ends)}
     if frame.clock.period is None:
+        if len(ends) > 2 and 2 * sum((b - a).days < 15 for a, b in pairwise(ends)) >= len(ends):
+            return None
         step = min(gaps, default=0)
         if step in (1, 3, 6, 12) and all(end.day == 1 for end in ends):
             return -step
