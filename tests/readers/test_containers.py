@@ -162,3 +162,20 @@ def test_a_sentence_runs_over_cues_without_their_times(text):
     assert said.text == "R&D rose to $5 million."
     assert (said.start, said.end) == (text.index("R&"), text.index("million.") + 8)
     assert [fact[2] for fact in facts(text.encode())] == [5e6]
+
+
+def test_a_web_archive_keeps_its_style_sheets_and_its_broken_lines():
+    data = (
+        b'Subject: a\r\nContent-Type: multipart/related;\r\n\tboundary="b"\r\n\r\n'
+        b"--b\r\nContent-Type: text/html\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n"
+        b'<p>Sales were $48,9=\r\n00.</p><p class=3D"old">Sales were $7.</p>\r\n'
+        b"--b\r\nContent-Type: text/css\r\n\r\n.old { display: none }\r\n--b--\r\n"
+    )
+    assert [fact[2] for fact in facts(data)] == [48_900]
+
+
+def test_a_word_table_may_be_typed_with_tabs():
+    document = docx.Document()
+    for line in ("\t2024\t2023", "Sales\t\t5\t6"):
+        document.add_paragraph(line)
+    assert [f[:3] for f in facts(saved(document))] == [("Sales", "2024", 5), ("Sales", "2023", 6)]

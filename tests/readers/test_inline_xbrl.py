@@ -232,3 +232,8 @@ def test_a_european_filing_is_named_by_its_own_tag_and_never_by_its_prose():
 def test_a_tag_settles_what_a_dot_means_in_the_cells_beside_it():
     tag = number("11.200", "tr4:num-comma-decimal", more="")
     assert [fact.value for fact in report_of(table(tag, "12.300")).facts] == [11_200, 12_300]
+
+
+def test_an_immaterial_amount_is_not_zero_whatever_its_tag():
+    body = f"<p>Losses were {number('immaterial', 'tr4:fixed-zero')}.</p>{table(number(5))}"
+    assert [fact.value for fact in report_of(body).facts] == [5e6]

@@ -131,9 +131,9 @@ def _from_mail(data: bytes, name: str) -> Member:
         return _only(attached, name)
     if not pages:
         return Member("body.txt", max(texts, key=len))
-    # A viewer keeps the report in a frame. The last tag is there since the message is whole.
-    page = decode(max(pages, key=len), name) + (styles and f"<style>{styles}</style>")
-    return Member("page.html", f"{page}</html>".encode())
+    # A viewer keeps the report in a frame, and a browser saves style sheets as parts.
+    page = decode(max(pages, key=len), name) + (styles and f"<style>{styles}</style></html>")
+    return Member("page.html", page.encode())
 
 
 def _only(reports: Sequence[Member], name: str) -> Member:

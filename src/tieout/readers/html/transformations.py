@@ -19,6 +19,8 @@ _ADDED = (
     | dict.fromkeys(("no", "none", "nil", "and"), 0)
 )
 _GROUPS = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_SMALL = re.compile(r"material|significan|nominal|minim|negligible|less than", re.IGNORECASE)
+"""Filers tag these as zero, though the words say that there is an amount."""
 _LONGEST = 200
 
 
@@ -55,7 +57,7 @@ _NAMES: dict[str, Callable[[str], str | None]] = {
         _marked, point=",", comma="."
     ),
     "numunitdecimal numunitdecimalin numunitdecimalapos": _with_units,
-    "fixedzero zerodash numdash": lambda text: "0",
+    "fixedzero zerodash numdash": lambda text: None if _SMALL.search(text) else "0",
     "numwordsen": _in_words,
 }
 _FORMATS = {name: read for names, read in _NAMES.items() for name in names.split()}
