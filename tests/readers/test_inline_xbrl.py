@@ -237,3 +237,12 @@ def test_a_tag_settles_what_a_dot_means_in_the_cells_beside_it():
 def test_an_immaterial_amount_is_not_zero_whatever_its_tag():
     body = f"<p>Losses were {number('immaterial', 'tr4:fixed-zero')}.</p>{table(number(5))}"
     assert [fact.value for fact in report_of(body).facts] == [5e6]
+
+
+def test_xhtml_itself_may_have_a_prefix():
+    page = (
+        b'<?xml version="1.0"?><h:html xmlns:h="http://www.w3.org/1999/xhtml"><h:body><h:table>'
+        b"<h:tr><h:td>Sales</h:td><h:td>5</h:td></h:tr></h:table></h:body></h:html>"
+    )
+    (fact,) = read_bytes(page, "a.xhtml").facts
+    assert (fact.label, fact.value, fact.location.table) == ("Sales", 5, 0)

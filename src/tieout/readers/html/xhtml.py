@@ -44,7 +44,7 @@ def _unusual_prefixes(text: str) -> dict[str, str]:
         prefix: "" if usual == "xhtml" else f"{usual}:"
         for prefix, address in set(_DECLARATION.findall(text))
         for usual, pattern in _USUAL_PREFIXES.items()
-        if (f"<{prefix}:" in text if usual == "xhtml" else prefix != usual)
+        if (f"<{prefix}:" in text[:_OPENING] if usual == "xhtml" else prefix != usual)
         and re.fullmatch(pattern, address)
     }
 
