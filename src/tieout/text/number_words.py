@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from tieout.text.measures import Unit
 
@@ -160,6 +161,7 @@ def one_of_signs() -> str:
     return f"(?:(?-i:{capitals})|{one_of(CURRENCY_SIGNS.keys() - CAPITALS_ONLY)})"
 
 
+@lru_cache(maxsize=256)
 def currency_of(sign: str, *around: str | None) -> str:
     """The code for a sign or name. "$" is the first dollar among the codes `around` it."""
     return next((c for c in around if c and c in SHARED_SIGNS.get(sign, ())), CURRENCIES[sign])

@@ -22,6 +22,7 @@ from tieout.text.number_words import (
 from tieout.text.numbers import Number, find_numbers, parse_number, shows_decimal_comma
 
 _SAMPLE = 400
+_OF_FIGURES = "0123456789,.()$%— "
 _HEAD_ROWS = 5
 _LONGEST_NOTE = 160
 _WEIGHT_OF_A_HEAD = 5
@@ -82,9 +83,14 @@ def read_notation(blocks: Sequence[Block]) -> Notation:
     texts = [block.text for block in blocks if isinstance(block, Text)]
     cells = list(islice((c.text for g in grids for row in g.rows for c in row), 10 * _SAMPLE))
     amounts = _amounts(texts)
-    in_cells = Counter(filter(None, map(_cell_sign, cells)))
-    heads = [c.text for g in grids[:_SAMPLE] for row in g.rows[:_HEAD_ROWS] for c in row]
-    heads = [text for text in heads if 1 < len(text) < _LONGEST_NOTE and not parse_number(text)]
+    distinct = Counter(cells)
+    in_cells: Counter[str] = Counter()
+    for text, times in distinct.items():
+        if sign := _cell_sign(text):
+            in_cells[sign] += times
+    top = (c.text for g in grids[:_SAMPLE] for row in g.rows[:_HEAD_ROWS] for c in row)
+    heads = [t for t in top if 1 < len(t) < _LONGEST_NOTE and t.strip(_OF_FIGURES)]
+    heads = [text for text in heads if not parse_number(text)]
     lines = (*heads, *(text for text in texts if len(text) < _LONGEST_NOTE))
     notes = list(filter(None, map(scale_note, lines)))
     stated = [note.sign for note in notes if note.sign]
@@ -99,7 +105,7 @@ def read_notation(blocks: Sequence[Block]) -> Notation:
         25 * in_cells.total() > len(cells),
         _has_decimal_commas(cells, grids, notes, currency),
         3 * sum(is_scaled for _, is_scaled in amounts) < len(amounts),
-        frozenset(filter(None, map(_mark, cells))),
+        frozenset(filter(None, map(_mark, distinct))),
     )
 
 
@@ -171,10 +177,12 @@ def _has_decimal_commas(
 ) -> bool:
     marked = list(islice((text for text in cells if "," in text or "." in text), _SAMPLE))
     notation = Counter(map(shows_decimal_comma, marked))
-    if notation[True] or notation[False]:
+    if notation[False] and notation[False] >= notation[True]:
+        return False
+    if notation[True]:
         # A few cells such as "4,5" are references to notes.
         commas = sum("," in text for text in marked if parse_number(text))
-        return notation[True] > notation[False] and 10 * notation[True] >= commas
+        return 10 * notation[True] >= commas
     if any("," in text and parse_number(text) for text in marked):
         return False
     return _dots_part_thousands(grids, notes, currency)

@@ -20,16 +20,19 @@ class Currencies:
     ) -> None:
         self.columns, self.caption, self.home = columns, caption, home
         self.first_signs: dict[int, str] = {}
+        signs = set()
         for row in rows:
             for column, entry in row.values.items():
                 if entry.number and entry.number.sign:
                     self.first_signs.setdefault(column, entry.number.sign)
+                    signs.add(entry.number.sign)
+        self.has_one_sign = len(signs) < 2
         # Under "(in millions of euros)", "USD | GBP | Other" part what is owed by its currency.
         heads = columns[1:]
         named = {currency_of(head.sign) for head in heads if head.sign}
         self.by_currency = len(named) > 2 or any(_THE_REST.search(head.words) for head in heads)
-        signs = set(self.first_signs.values())
-        self.only_sign = signs.pop() if len(signs) == 1 else None
+        firsts = set(self.first_signs.values())
+        self.only_sign = firsts.pop() if len(firsts) == 1 else None
 
     def of(
         self, number: Number, row: Row, clue: Clue, column: int, note: ScaleNote | None
@@ -40,6 +43,9 @@ class Currencies:
         if not number.sign and (code := own or (subunit and subunit.currency)):
             return code
         stated = (note and note.sign) or self.caption
+        if not (clue.sign or head.sign) and self.has_one_sign and stated in (None, self.only_sign):
+            sign = number.sign or self.only_sign
+            return currency_of(sign, self.home) if sign else self.home
         signs = (
             number.sign,
             clue.sign,

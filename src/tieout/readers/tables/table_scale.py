@@ -131,7 +131,7 @@ class Scaler:
 
     def measure(self, number: Number, row: Row, clue: Clue, column: int) -> Measure:
         if self._row[0] is not row:
-            self._row = row, self._row_decimals(row), self._row_kind(row)
+            self._row = row, *self._across(row)
         _, decimals, row_kind = self._row
         in_row = row_kind if abs(number.number) < _LARGEST_PERCENTAGE else None
         marked = self._column_mark(column, number) or _row_mark(row, number)
@@ -161,21 +161,17 @@ class Scaler:
             if not _CHANGE.search(clue.words)
         ]
 
-    def _numbers(self, row: Row) -> list[Number]:
-        entries = (row.values.get(column) for column in self._levels if self._are_periods)
-        return [entry.number for entry in entries if entry and entry.number]
-
-    def _row_decimals(self, row: Row) -> int:
-        return max((n.decimals for n in self._numbers(row) if n.scale is None), default=0)
-
-    def _row_kind(self, row: Row) -> Kind | None:
-        """A "%" or an "x" in one period holds for the others."""
-        numbers = self._numbers(row)
-        if any(number.currency for number in numbers):
-            return None
-        if any(number.scale_word == "%" for number in numbers):
-            return "percent"
-        return "ratio" if any(number.unit == "ratio" for number in numbers) else None
+    def _across(self, row: Row) -> tuple[int, Kind | None]:
+        """A row's most decimals, and what a "%" or an "x" in one period says of the others."""
+        entries = map(row.values.get, self._levels if self._are_periods else ())
+        numbers = [entry.number for entry in entries if entry and entry.number]
+        plain = [number.decimals for number in numbers if number.scale is None]
+        kind: Kind | None = None
+        if len(plain) < len(numbers) and not any(number.currency for number in numbers):
+            is_multiple = any(number.unit == "ratio" for number in numbers)
+            is_percent = any(number.scale_word == "%" for number in numbers)
+            kind = "percent" if is_percent else "ratio" if is_multiple else None
+        return max(plain, default=0), kind
 
     def _row_note(self, row: Row, clue: Clue) -> ScaleNote | None:
         """From a footnote, or from a heading such as "Lines (000):" even past its total."""
