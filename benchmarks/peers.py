@@ -62,8 +62,9 @@ def ppef(base: str, *calls: str) -> Costs:
     from tieout.readers.transcript import read_transcript
     from tieout.training.ppef.finarg1 import Example
     from tieout.training.ppef.labeller import Inference, Labeller, load_t5
+    from tieout.training.ppef.prompts import INSTRUCTIONS
 
-    labeller = Labeller(*load_t5(base), task="units", instruction="short", explains=False)
+    labeller = Labeller(*load_t5(base), "units", INSTRUCTIONS["units", "short"])
     watch, costs = Stopwatch(), {}
     for call in calls:
         turns = (turn for turn in read_transcript(call).turns if turn.side == "management")

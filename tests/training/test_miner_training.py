@@ -1,5 +1,6 @@
 import gzip
 import json
+from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
@@ -17,8 +18,10 @@ from tieout.cli import app
 from tieout.errors import InputError
 from tieout.readers.transcript import parse_transcript
 from tieout.training.miner import train_miner
+from tieout.training.miner.extra_turns import read_arguments
 from tieout.training.miner.finarg_corpus import TYPE_OUTPUTS, read_corpus
-from tieout.training.miner.miner_networks import SentenceEncoder
+from tieout.training.miner.miner_losses import Example, kept_vectors, loss, pupil_loss
+from tieout.training.miner.miner_networks import SentenceEncoder, TurnReader, pool
 
 SAID = [
     ("Thank you.", "non-argument", None),
@@ -106,7 +109,12 @@ def test_a_miner_that_was_interrupted_resumes_and_finds_what_it_was_taught(
     PreTrainedTokenizerFast(tokenizer_object=tokenizer, pad_token="<unk>").save_pretrained(base)
     bert.save_pretrained(base)
     command = ["train", "miner", str(corpus), "-o", str(tmp_path / "miner")]
-    command += ["--base", base, "--teacher", base]
+    (tmp_path / "calls").mkdir()
+    (tmp_path / "calls" / "a.txt").write_text(TEXT)
+    (tmp_path / "more.txt").write_text("* We lead.\n- Sales fell.\n")
+    command += ["--base", base, "--teacher", base, "--teacher-epochs", "1"]
+    command += ["--calls", str(tmp_path / "calls"), "--arguments", str(tmp_path / "more.txt")]
+    command += ["--keep-teacher", str(tmp_path / "teacher")]
     with monkeypatch.context() as patch:
         patch.setattr(train_miner, "export_miner", Mock(side_effect=KeyboardInterrupt))
         assert "step" in CliRunner().invoke(app, command).stderr
@@ -119,3 +127,38 @@ def test_a_miner_that_was_interrupted_resumes_and_finds_what_it_was_taught(
         ("Sales fell.", "premise", "statistic"),
     ]
     assert [(k.source, k.relation, k.target) for k in found.links] == [("u2", "attack", "u1")]
+    scoring = ["eval", "arguments", str(corpus), "--model", str(tmp_path / "miner")]
+    assert "roles 100.0, links 100.0, attacks 100.0" in CliRunner().invoke(app, scoring).stdout
+    another = CliRunner().invoke(app, [*command, "--epochs", "1"], catch_exceptions=False).stderr
+    assert "(pupil)" in another
+    assert "(tuning)" not in another
+
+
+def test_the_losses_keep_every_tensor_on_the_networks_device(corpus):
+    (turn,) = read_corpus(corpus, "dev")
+    tokenizer = Tokenizer(models.WordLevel({"<unk>": 0}, "<unk>"))
+    batch = [Example.of(turn, torch.zeros(3, 8), tokenizer)]
+    reader = TurnReader(8).to("meta")
+    assert pupil_loss(reader, lambda _: torch.zeros(1, 3, 8, device="meta"), batch).is_meta
+    assert loss(reader, kept_vectors, batch).is_meta
+    assert pool(torch.zeros(5, 4, device="meta"), torch.zeros(5, device="meta"), 2).is_meta
+
+
+def test_each_premise_of_a_written_argument_is_linked_to_its_own_claim(tmp_path):
+    (tmp_path / "a.txt").write_text("~ Hi.\n* A.\n- a.\n\n\n+ b.\n* B.\n")
+    (turn,) = read_arguments(tmp_path / "a.txt")
+    links = {(turn.sentences[p], turn.sentences[c]): x for (p, c), x in turn.links.items()}
+    assert links == {("a.", "A."): True, ("b.", "B."): False}
+
+
+@pytest.mark.parametrize(("text", "cause"), [("We lead.", "Line 1"), ("+ a.", "one claim")])
+def test_a_written_argument_needs_marks_and_one_claim(tmp_path, text, cause):
+    (tmp_path / "a.txt").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        read_arguments(tmp_path / "a.txt")
+
+
+def test_the_written_arguments_hold_both_attack_and_support():
+    turns = read_arguments(Path(__file__).parents[2] / "data/arguments/concessions.txt")
+    attacks = [is_attack for turn in turns for is_attack in turn.links.values()]
+    assert 0.25 < sum(attacks) / len(attacks) < 0.6

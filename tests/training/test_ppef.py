@@ -1,4 +1,5 @@
 import json
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -6,18 +7,23 @@ from typer.testing import CliRunner
 
 pytest.importorskip("peft")
 
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from t5maker import tiny_t5
 from transformers import T5ForConditionalGeneration
 
 from tieout.cli import app
 from tieout.errors import InputError
+from tieout.modelfolder import write_config
 from tieout.training.ppef import ablation
-from tieout.training.ppef.finarg1 import read_finarg1
+from tieout.training.ppef.class_offsets import score_logits, tune_offsets
+from tieout.training.ppef.finarg1 import LABELS, Example, read_finarg1
 from tieout.training.ppef.labeller import Inference, Labeller
 from tieout.training.ppef.train_ppef import Recipe, train_ppef
 
 UNITS = [["sales rose", 0], ["we believe", 1]]
-RELATIONS = [["sales", "we", 0], ["rose", "we", 1], ["fell", "we", 2]]
+RELATIONS = [["sales .", "we", 0], ["rose .", "we", 1], ["fell .", "we", 2]]
 EXPLANATIONS = {
     "sales rose": "sales rose so the sentence is a premise",
     "we believe": "we believe so the sentence is a claim",
@@ -46,7 +52,7 @@ def recipe(tmp_path_factory):
     folder = tmp_path_factory.mktemp("t5")
     words = dict.fromkeys(" ".join([WORDS, *EXPLANATIONS.values()]).split())
     tiny_t5(folder, words, d_kv=8, dropout_rate=0.0)
-    return Recipe(str(folder), epochs=20, learning_rate=1e-2)
+    return Recipe(str(folder), epochs=20, learning_rate=1e-2, patience=30)
 
 
 def train(data, output, recipe, task="units"):
@@ -63,7 +69,8 @@ def explainer(data, recipe, tmp_path_factory):
 
 @pytest.mark.parametrize(("task", "instruction"), [("units", "long"), ("relations", "short")])
 def test_every_way_of_decoding_gives_the_labels_learned(data, recipe, tmp_path, task, instruction):
-    assert train(data, tmp_path, replace(recipe, instruction=instruction), task).macro_f1 == 100
+    scores = train(data, tmp_path, replace(recipe, instruction=instruction), task)
+    assert scores.plain.macro_f1 == 100
     labeller, dev = Labeller.load(tmp_path), read_finarg1(data / f"{task}-dev.json")
     for inference in (Inference(), Inference(single_token=False), Inference(int8=True)):
         assert labeller.predict(dev, inference) == [example.label for example in dev]
@@ -88,6 +95,54 @@ def test_pretraining_changes_only_what_lora_adapts(data, recipe, tmp_path):
     assert changed == {"q", "v"}
 
 
+def test_lora_leaves_a_whole_t5_with_its_frozen_layers_as_they_were(data, recipe, tmp_path):
+    train(data, tmp_path, replace(recipe, lora=True, frozen_layers=1, epochs=1))
+    before = T5ForConditionalGeneration.from_pretrained(recipe.base).state_dict()
+    after = Labeller.load(tmp_path).network.state_dict()
+    changed = [name.split(".") for name in before if not before[name].equal(after[name])]
+    assert {name[0] for name in changed} == {"decoder"}
+    assert {name[-2] for name in changed} == {"q", "k", "v", "o", "wi", "wo"}
+
+
+def test_a_model_keeps_the_prompt_and_offsets_in_its_folder(data, recipe, tmp_path):
+    train(data, tmp_path, replace(recipe, epochs=5))
+    dev, path = read_finarg1(data / "units-dev.json"), tmp_path / "config.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"offsets": [0, 99]}))
+    labeller = Labeller.load(tmp_path)
+    assert labeller.prompt(dev[0]) == "Premise or Claim: sales rose"
+    assert labeller.predict(dev, Inference()) == ["claim", "claim"]
+    assert labeller.predict(dev, Inference(offsets=False)) == ["premise", "claim"]
+
+
+def test_a_folder_of_the_first_release_keeps_its_own_wording(data, recipe, tmp_path):
+    shutil.copytree(recipe.base, tmp_path / "t5")
+    write_config(tmp_path, "ppef", {"task": "units", "instruction": "short", "explains": False})
+    labeller, dev = Labeller.load(tmp_path), read_finarg1(data / "units-dev.json")
+    assert labeller.prompt(dev[0]) == "Is this a premise or a claim? sales rose"
+    assert labeller.predict(dev, Inference()) == labeller.predict(dev, Inference(offsets=False))
+
+
+def test_a_model_of_units_is_no_base_for_relations(data, recipe, tmp_path):
+    write_config(tmp_path, "ppef", {"task": "units"})
+    with pytest.raises(InputError, match="gives away the labels of relations"):
+        train(data, tmp_path / "out", replace(recipe, base=str(tmp_path / "t5")), "relations")
+
+
+def test_an_offset_lets_a_rare_class_that_comes_second_be_chosen():
+    dev = [Example(("a", "b"), label) for label in LABELS["relations"]]
+    logits = np.array([[3, 0, -3], [0, 3, -3], [0, 3, 2.2]], np.float32)
+    assert tune_offsets(dev, logits) == (0, 0, 1)
+
+
+@settings(derandomize=True, max_examples=20, deadline=None)
+@given(st.lists(st.tuples(st.integers(0, 2), *[st.floats(-9, 9)] * 3), min_size=1, max_size=9))
+def test_offsets_never_lower_the_score_that_they_were_tuned_on(rows):
+    dev = [Example(("a", "b"), LABELS["relations"][row[0]]) for row in rows]
+    logits = np.array([row[1:] for row in rows], np.float32)
+    tuned = score_logits(dev, logits, tune_offsets(dev, logits))
+    assert tuned.macro_f1 >= score_logits(dev, logits, (0,)).macro_f1
+
+
 def test_relations_are_not_trained_on_explanations(data, recipe, tmp_path):
     explained = replace(recipe, explanations=data / "explanations.jsonl")
     with pytest.raises(InputError, match="units only"):
@@ -106,8 +161,12 @@ def test_a_model_trained_by_one_command_is_scored_by_another(data, recipe, tmp_p
     command = ["train", "ppef", str(data / "units-train.json"), "--dev", dev, "-o", folder]
     trained = CliRunner().invoke(app, [*command, "--base", recipe.base, "--learning-rate", "0.01"])
     assert "macro-F1 100.00" in trained.stdout
-    scored = CliRunner().invoke(app, ["eval", "finarg1", dev, "--model", folder, "--json"])
+    baseline = ["--baseline", str(data / "units-train.json")]
+    scored = CliRunner().invoke(
+        app, ["eval", "finarg1", dev, "--model", folder, "--json", *baseline]
+    )
     assert json.loads(scored.stdout)["classes"]["claim"]["f1"] == 100
+    assert json.loads(scored.stdout)["baseline"]["macro_f1"] == 100
 
 
 def test_the_grid_trains_only_what_it_has_no_result_for(data, recipe, tmp_path, monkeypatch):

@@ -19,7 +19,7 @@ class StandIn(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.seen.append((self.path, self.headers["Authorization"], body))
         prompt = body["messages"][0]["content"]
-        label = self.server.label or ("claim" if "It is a: claim" in prompt else "premise")
+        label = self.server.label or ("claim" if "Category: Claim" in prompt else "premise")
         message = {"content": f"It argues.\nIn summary, the sentence is a {label}."}
         self.send_response(self.server.statuses.pop(0) if self.server.statuses else 200)
         self.end_headers()

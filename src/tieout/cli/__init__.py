@@ -7,14 +7,14 @@ import sys
 
 import typer
 
-from tieout.cli import evaluate, ppef, train
+from tieout.cli import evaluate, finarg, ppef, train
 from tieout.cli.ask import ask
 from tieout.cli.batch import BatchCommand, batch
 from tieout.cli.check import check
 from tieout.cli.facts import facts
 from tieout.cli.fetch import fetch
 from tieout.cli.mcp import mcp
-from tieout.cli.mine import mine, train_miner
+from tieout.cli.mine import mine
 from tieout.cli.serve import serve
 from tieout.errors import InputError, showable
 
@@ -32,12 +32,13 @@ app.command()(check)
 app.command(cls=BatchCommand)(batch)
 app.command()(serve)
 app.command()(mcp)
-train.app.command("miner")(train_miner)
+train.app.command("miner")(finarg.train_miner)
 train.app.command()(ppef.ppef)
 train.app.command()(ppef.teacher)
 train.app.command()(ppef.ppef_grid)
 train.app.command()(ppef.explainer)
 evaluate.app.command()(ppef.finarg1)
+evaluate.app.command("arguments")(finarg.score_arguments)
 app.add_typer(train.app, name="train")
 app.add_typer(evaluate.app, name="eval")
 

@@ -12,10 +12,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tieout.cli.extras import TRAINING_MODULES, need_extra
 from tieout.cli.options import AsJson
 from tieout.cli.progress import progress
-from tieout.cli.train import log
 from tieout.errors import InputError
 
 if TYPE_CHECKING:
@@ -70,26 +68,6 @@ def mine(
         typer.echo(to_mermaid(maps) if graph is Graph.mermaid else to_graphviz(maps))
     if len(maps) < len(calls):
         raise typer.Exit(1)
-
-
-def train_miner(
-    corpus: Annotated[Path, typer.Argument(help="The FinArg corpus; see docs/calls.md.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
-    base: Annotated[
-        str, typer.Option(help="A BERT encoder: a folder, or a name on the Hugging Face hub.")
-    ] = "sentence-transformers/all-MiniLM-L6-v2",
-    teacher: Annotated[
-        str, typer.Option(help="A larger BERT or RoBERTa encoder, which the base learns from.")
-    ] = "FacebookAI/roberta-base",
-    epochs: Annotated[int, typer.Option(min=1)] = 4,
-    seed: Annotated[int, typer.Option(min=0)] = 0,
-) -> None:
-    """Train the argument miner. Run it again to resume."""
-    need_extra("train", *TRAINING_MODULES)
-    from tieout.training.miner.train_miner import Recipe, train
-
-    train(corpus, output, Recipe(base, teacher, epochs, seed), log)
-    typer.echo(output)
 
 
 def _explaining(model: Path | None) -> "Callable[[ArgumentMap], ArgumentMap]":

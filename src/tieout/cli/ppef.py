@@ -26,7 +26,7 @@ Sampled = Annotated[int | None, typer.Option(min=1, help="Train on a sample of t
 
 def ppef(
     train: Rows,
-    dev: Annotated[Path, typer.Option(help="The file on which the best epoch is chosen.")],
+    dev: Annotated[Path, typer.Option(help="The file that chooses the checkpoint and offsets.")],
     output: ModelOutput,
     base: Base = "google/flan-t5-base",
     instruction: Annotated[
@@ -42,20 +42,50 @@ def ppef(
         bool, typer.Option("--plain-labels", help="Train on the explained sentences' labels.")
     ] = False,
     epochs: Epochs = 10,
-    learning_rate: Annotated[float, typer.Option(min=0)] = 3e-4,
+    patience: Annotated[
+        int, typer.Option(min=1, help="Stop after this many epochs without a gain on dev.")
+    ] = 2,
+    learning_rate: Annotated[
+        float | None, typer.Option(min=0, show_default="3e-4, or 1e-3 with --lora")
+    ] = None,
+    least_share: Annotated[
+        float, typer.Option(min=0, max=1, help="Repeat a rarer label up to this share of rows.")
+    ] = 0.06,
+    lora: Annotated[
+        bool, typer.Option("--lora", help="Train adapters only, for a large T5.")
+    ] = False,
+    frozen_layers: Annotated[
+        int, typer.Option(min=0, help="Leave this many of the encoder's lowest layers untrained.")
+    ] = 0,
     seed: int = 0,
     rows: Sampled = None,
 ) -> None:
     """Fine-tune a T5 with PPEF, to label argument units or relations."""
     if plain_labels and explanations is None:
         raise typer.BadParameter("--plain-labels needs --explanations.")
-    need_extra("train", *TRAINING_MODULES)
+    need_extra("train", *TRAINING_MODULES, "sklearn")
     from tieout.training.ppef.train_ppef import Recipe, train_ppef
 
     recipe = Recipe(
-        base, instruction, phrasebank, explanations, plain_labels, epochs, learning_rate, seed, rows
+        base=base,
+        instruction=instruction,
+        phrasebank=phrasebank,
+        explanations=explanations,
+        plain_labels=plain_labels,
+        epochs=epochs,
+        learning_rate=learning_rate,
+        seed=seed,
+        rows=rows,
+        patience=patience,
+        least_share=least_share,
+        lora=lora,
+        frozen_layers=frozen_layers,
     )
-    typer.echo(_table(train_ppef(train, dev, output, recipe, log)))
+    scores = train_ppef(train, dev, output, recipe, log)
+    typer.echo(_table(scores.plain))
+    if scores.with_offsets:
+        typer.echo(f"\nWith class offsets tuned on these rows: {_table(scores.with_offsets)}")
+    typer.echo(f"\nTF-IDF baseline: {_table(_baseline(train, dev))}")
 
 
 def teacher(
@@ -118,23 +148,38 @@ def finarg1(
         bool, typer.Option(help="Ask again about an explanation that was cut off.")
     ] = True,
     int8: Annotated[bool, typer.Option("--int8", help="Quantize the model first.")] = False,
+    offsets: Annotated[
+        bool, typer.Option(help="Add the class offsets that were tuned on dev.")
+    ] = True,
+    baseline: Annotated[
+        Path | None, typer.Option(help="Also score a TF-IDF baseline trained on this file.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Score a PPEF model on FinArg-1 units or relations."""
-    need_extra("train", *TRAINING_MODULES)
+    need_extra("train", *TRAINING_MODULES, "sklearn")
     from tieout.training.ppef.finarg1 import read_finarg1
     from tieout.training.ppef.labeller import Inference, Labeller
 
     examples = read_finarg1(data)
-    inference = Inference(single_token, max_length, category_judgment, int8)
+    inference = Inference(single_token, max_length, category_judgment, int8, offsets)
+    simple = _baseline(baseline, data) if baseline else None
     scores = Labeller.load(model).score(examples, inference)
-    typer.echo(json.dumps(asdict(scores)) if as_json else _table(scores))
+    if as_json:
+        typer.echo(json.dumps(asdict(scores) | ({"baseline": asdict(simple)} if simple else {})))
+    else:
+        typer.echo(_table(scores) + (f"\n\nTF-IDF baseline: {_table(simple)}" if simple else ""))
+
+
+def _baseline(train: Path, scored: Path) -> "LabelScores":
+    from tieout.training.ppef.finarg1 import read_finarg1
+    from tieout.training.ppef.tfidf_baseline import score_baseline
+
+    return score_baseline(read_finarg1(train), read_finarg1(scored))
 
 
 def _table(scores: "LabelScores") -> str:
-    rows = [
-        f"{label:8} {score.precision:9.2f} {score.recall:7.2f} {score.f1:7.2f} {score.support:6}"
-        for label, score in scores.classes.items()
-    ]
+    from tieout.evaluation.label_scores import class_table
+
     total = f"micro-F1 {scores.micro_f1:.2f}, macro-F1 {scores.macro_f1:.2f}"
-    return "\n".join([total, f"{'':8} precision  recall      F1   rows", *rows])
+    return f"{total}\n{class_table(scores.classes)}"

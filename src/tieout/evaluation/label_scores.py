@@ -1,6 +1,6 @@
 """Precision, recall and F1 of a classifier, in percent."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 
@@ -39,3 +39,11 @@ def score_labels(
     }
     macro = sum(score.f1 for score in classes.values()) / len(classes)
     return LabelScores(100 * len(hits) / max(1, len(expected)), macro, classes)
+
+
+def class_table(classes: Mapping[str, ClassScore]) -> str:
+    rows = [
+        f"{label:12} {score.precision:9.2f} {score.recall:7.2f} {score.f1:7.2f} {score.support:6}"
+        for label, score in classes.items()
+    ]
+    return "\n".join([f"{'':12} precision  recall      F1   rows", *rows])

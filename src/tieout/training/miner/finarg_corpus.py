@@ -1,7 +1,5 @@
 """The FinArg corpus as labelled turns, cut into sentences exactly as the miner cuts them."""
 
-import gzip
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +8,7 @@ from typing import Any
 from tieout.arguments.network_inputs import CLAIM, NEITHER, PREMISE
 from tieout.arguments.reasoned_claims import claim_and_reason
 from tieout.errors import InputError
+from tieout.evaluation.argument_scores import corpus_documents, main_span
 from tieout.report.transcript import Utterance
 from tieout.text.sentences import split_sentences
 
@@ -42,14 +41,8 @@ class LabelledTurn:
 
 def read_corpus(path: Path, split: str) -> list[LabelledTurn]:
     """Management's answers in the calls of one split."""
-    try:
-        with gzip.open(path, "rt", encoding="utf-8") as lines:
-            documents = [json.loads(line) for line in lines]
-        turns = [turn for d in documents if d["call_split"] == split for turn in _answers(d)]
-    except (OSError, EOFError, ValueError, KeyError, TypeError) as error:
-        raise InputError(
-            f"{path} is not the FinArg corpus ({error}). See docs/calls.md for its format."
-        ) from error
+    with corpus_documents(path, split) as documents:
+        turns = [turn for document in documents for turn in _answers(document)]
     if not turns:
         raise InputError(f"{path} has no answers whose call_split is {split}. Add some.")
     return turns
@@ -78,19 +71,10 @@ def _answers(document: dict[str, Any]) -> Iterator[LabelledTurn]:
 def _span_of(place: tuple[int, int], text: str, spans: list[dict[str, Any]]) -> dict[str, Any]:
     """A claim that gives its own reason counts as a claim, however long the reason is."""
     if clauses := claim_and_reason(Utterance(*place, text[slice(*place)]), text):
-        first = _main_span((clauses[0].start, clauses[0].end), spans)
+        first = main_span((clauses[0].start, clauses[0].end), spans)
         if first.get("label") == "claim":
             return first
-    return _main_span(place, spans)
-
-
-def _main_span(place: tuple[int, int], spans: list[dict[str, Any]]) -> dict[str, Any]:
-    """The labelled span that covers most of a sentence, or nothing."""
-
-    def overlap(span: dict[str, Any]) -> int:
-        return int(min(place[1], span["end"]) - max(place[0], span["start"]))
-
-    return max((span for span in spans if overlap(span) > 0), key=overlap, default={})
+    return main_span(place, spans)
 
 
 def _type_of(span: dict[str, Any]) -> int:

@@ -15,10 +15,10 @@ from tieout.training.miner.miner_networks import Outputs, SentenceEncoder, TurnR
 from tieout.training.onnx_export import export_float, export_int8
 
 # Chosen on the dev split, where the scores are flat around these values.
-_DECODING = Decoding(link_weight=2.0, link_threshold=0.2)
+DECODING = Decoding(link_weight=2.0, link_threshold=0.2)
 
 
-class _Probabilities(nn.Module):
+class Probabilities(nn.Module):
     def __init__(self, reader: TurnReader) -> None:
         super().__init__()
         self.reader = reader
@@ -31,7 +31,7 @@ class _Probabilities(nn.Module):
 def export_miner(
     folder: Path, tokenizer: Tokenizer, encoder: SentenceEncoder, reader: TurnReader
 ) -> None:
-    write_config(folder, "miner", {"types": TYPE_OUTPUTS, "decoding": asdict(_DECODING)})
+    write_config(folder, "miner", {"types": TYPE_OUTPUTS, "decoding": asdict(DECODING)})
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
     texts = ["Margins rose.", "Costs fell.", "We are pleased."]
     tokens = encoder_inputs([tokenizer.encode(text).ids for text in texts])
@@ -43,4 +43,4 @@ def export_miner(
     outputs = ["roles", "types", "choice", "attack"]
     axes = {name: {1: "n"} for name in ("vectors", "cues", "roles", "types")}
     axes |= {name: {1: "n", 2: "n"} for name in ("overlap", "choice", "attack")}
-    export_float(_Probabilities(reader).eval(), turn, outputs, axes, folder / "reader.onnx")
+    export_float(Probabilities(reader).eval(), turn, outputs, axes, folder / "reader.onnx")

@@ -1,9 +1,10 @@
-"""Examples, batches and losses."""
+"""The miner's examples and batches, their losses, and their scores on dev."""
 
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import torch
@@ -11,10 +12,14 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional
 
+from tieout.arguments.joint_decoding import decode
 from tieout.arguments.network_inputs import PREMISE, ROLES, reader_inputs
+from tieout.evaluation.argument_scores import ArgumentScores, Edge, with_links
+from tieout.evaluation.label_scores import score_labels
 from tieout.training.miner.finarg_corpus import LabelledTurn
-from tieout.training.miner.miner_networks import Outputs, SentenceEncoder, TurnReader
-from tieout.training.miner.teacher_encoder import SPREAD
+from tieout.training.miner.miner_folder import DECODING, Probabilities
+from tieout.training.miner.miner_networks import SentenceEncoder, TurnReader
+from tieout.training.miner.teacher_encoder import SPREAD, TeacherEncoder
 
 _SENTENCES_A_STEP = 48
 _TYPE_WEIGHT = 0.4
@@ -27,6 +32,7 @@ _TEACHER_SHARE = 0.6
 class Example:
     """A labelled turn of n sentences, as tensors."""
 
+    turn: LabelledTurn
     tokens: list[list[int]]
     vectors: Tensor
     """The teacher's, [n, width]."""
@@ -46,6 +52,7 @@ class Example:
         for pair, is_attack in turn.links.items():
             links[pair], attacks[pair] = 1.0, float(is_attack)
         return cls(
+            turn=turn,
             tokens=[tokenizer.encode(text).ids for text in turn.sentences],
             vectors=vectors,
             **{name: torch.from_numpy(x) for name, x in reader_inputs(turn.sentences).items()},
@@ -58,6 +65,8 @@ class Example:
 
 
 Batch = list[Example]
+Encode = Callable[[Batch], Tensor]
+"""Gives a batch's vectors, [turns, n, width]."""
 
 
 def batches(examples: Sequence[Example], epochs: int, seed: int) -> list[Batch]:
@@ -76,60 +85,99 @@ def batches(examples: Sequence[Example], epochs: int, seed: int) -> list[Batch]:
     return plan
 
 
-@torch.no_grad()
 def softened(example: Example, reader: TurnReader) -> Example:
     """Its labels mixed with the teacher's beliefs, since the annotators often disagree."""
-    roles, _, choice, _ = (x[0].softmax(-1) for x in _read(reader, None, [example])[1])
+    believed = labelled_by(reader, example)
     return replace(
         example,
-        roles=example.roles.lerp(roles, _TEACHER_SHARE),
-        choices=example.choices.lerp(roles[:, PREMISE, None] * choice, _TEACHER_SHARE),
+        roles=example.roles.lerp(believed.roles, _TEACHER_SHARE),
+        choices=example.choices.lerp(believed.choices, _TEACHER_SHARE),
     )
 
 
-def loss(reader: TurnReader, encoder: SentenceEncoder | None, batch: Batch) -> Tensor:
-    """Without an encoder, the reader is given the teacher's vectors."""
-    vectors, (roles, types, choice, attack) = _read(reader, encoder, batch)
-    type_loss = functional.cross_entropy(types.mT, _stacked(batch, "types"), reduction="sum")
+def labelled_by(reader: TurnReader, example: Example) -> Example:
+    """The example with the teacher's beliefs in place of its labels."""
+    roles, _, choice, attack = _beliefs(reader, kept_vectors, example)
+    links = roles[:, PREMISE, None] * choice
+    return replace(example, roles=roles, choices=links, links=links, attacks=attack)
+
+
+def kept_vectors(batch: Batch) -> Tensor:
+    return torch.stack([example.vectors for example in batch])
+
+
+def teacher_vectors(teacher: TeacherEncoder, batch: Batch) -> Tensor:
+    return torch.stack([teacher(example.turn.sentences) for example in batch])
+
+
+def pupil_vectors(encoder: SentenceEncoder, batch: Batch) -> Tensor:
+    vectors: Tensor = encoder.output(encoder.packed(sentences(batch)))
+    return vectors.view(len(batch), -1, vectors.shape[-1])
+
+
+def loss(reader: TurnReader, encode: Encode, batch: Batch) -> Tensor:
+    wanted = partial(_stacked, reader, batch)
+    roles, types, choice, attack = reader(*_inputs(reader, encode, batch))
+    type_loss = functional.cross_entropy(types.mT, wanted("types"), reduction="sum")
     attack_loss = functional.binary_cross_entropy_with_logits(
-        attack, _stacked(batch, "attacks"), weight=_stacked(batch, "links"), reduction="sum"
+        attack, wanted("attacks"), weight=wanted("links"), reduction="sum"
     )
-    vector_loss = ((vectors - _stacked(batch, "vectors")) / SPREAD).square().mean(-1).sum()
     total = (
-        _cross_entropy(roles, _stacked(batch, "roles"))
+        _cross_entropy(roles, wanted("roles"))
         + _TYPE_WEIGHT * type_loss
-        + _LINK_WEIGHT * (_cross_entropy(choice, _stacked(batch, "choices")) + attack_loss)
-        + _VECTOR_WEIGHT * vector_loss
+        + _LINK_WEIGHT * (_cross_entropy(choice, wanted("choices")) + attack_loss)
     )
     return total / _SENTENCES_A_STEP
 
 
-def role_loss(
-    reader: TurnReader, encoder: SentenceEncoder | None, examples: Sequence[Example]
-) -> float:
-    """The mean cross-entropy of a sentence's role."""
-    total = sum(
-        float(_cross_entropy(_read(reader, encoder, batch)[1][0], _stacked(batch, "roles")))
-        for batch in batches(examples, epochs=1, seed=0)
-    )
-    return total / sum(len(example.tokens) for example in examples)
+def pupil_loss(reader: TurnReader, encode: Encode, batch: Batch) -> Tensor:
+    """Adds how far the vectors are from the teacher's."""
+    vectors = encode(batch)
+    distance = ((vectors - _stacked(reader, batch, "vectors")) / SPREAD).square().mean(-1).sum()
+    return loss(reader, lambda _: vectors, batch) + _VECTOR_WEIGHT * distance / _SENTENCES_A_STEP
+
+
+def decoded_scores(
+    reader: TurnReader, encode: Encode, examples: Sequence[Example]
+) -> ArgumentScores:
+    """Roles and links between whole sentences, decoded as the miner decodes them."""
+    expected = [ROLES[role] for example in examples for role in example.turn.roles]
+    predicted: list[str] = []
+    wanted: list[Edge] = []
+    linked: list[Edge] = []
+    for number, example in enumerate(examples):
+        roles, _, choice, attack = (x.numpy() for x in _beliefs(reader, encode, example))
+        chosen, claims = decode(roles, choice, DECODING)
+        predicted += [ROLES[role] for role in chosen]
+        wanted += _edges(number, example.turn.links)
+        linked += _edges(number, {pair: attack[pair] > 0.5 for pair in claims.items()})
+    return with_links(score_labels(ROLES, expected, predicted), wanted, linked)
 
 
 def sentences(batch: Batch) -> list[list[int]]:
     return [tokens for example in batch for tokens in example.tokens]
 
 
-def _read(
-    reader: TurnReader, encoder: SentenceEncoder | None, batch: Batch
-) -> tuple[Tensor, Outputs]:
-    vectors = _stacked(batch, "vectors")
-    if encoder is not None:
-        vectors = encoder.output(encoder.packed(sentences(batch))).view_as(vectors)
-    return vectors, reader(vectors, _stacked(batch, "overlap"), _stacked(batch, "cues"))
+def _edges(turn: int, links: dict[tuple[int, int], bool]) -> list[Edge]:
+    return [
+        ((turn, premise), (turn, claim), "attack" if is_attack else "support")
+        for (premise, claim), is_attack in links.items()
+    ]
 
 
-def _stacked(batch: Batch, field: str) -> Tensor:
-    return torch.stack([getattr(example, field) for example in batch])
+@torch.no_grad()
+def _beliefs(reader: TurnReader, encode: Encode, example: Example) -> list[Tensor]:
+    return [x[0].cpu() for x in Probabilities(reader)(*_inputs(reader, encode, [example]))]
+
+
+def _inputs(reader: TurnReader, encode: Encode, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+    overlap, cues = (_stacked(reader, batch, field) for field in ("overlap", "cues"))
+    return encode(batch).to(cues.device), overlap, cues
+
+
+def _stacked(reader: TurnReader, batch: Batch, field: str) -> Tensor:
+    stacked = torch.stack([getattr(example, field) for example in batch])
+    return stacked.to(reader.role.weight.device)
 
 
 def _cross_entropy(logits: Tensor, wanted: Tensor) -> Tensor:

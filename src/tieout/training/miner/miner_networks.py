@@ -10,6 +10,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from tieout.arguments.network_inputs import CLAIM, CUES, NEITHER, ROLES
 from tieout.errors import InputError
+from tieout.training.hardware import fastest_dtype
 from tieout.training.miner.finarg_corpus import TYPE_OUTPUTS
 
 MOST_TOKENS = 80
@@ -21,8 +22,8 @@ _NEVER = -30.0
 Outputs = tuple[Tensor, Tensor, Tensor, Tensor]
 
 
-def load_encoder(name: str, layers: int) -> tuple[Any, Any]:
-    """The first layers of a BERT or RoBERTa, and its tokenizer."""
+def load_encoder(name: str, layers: int | None) -> tuple[Any, Any]:
+    """A BERT or RoBERTa, or its first layers, and its tokenizer."""
     try:
         # Dropout and fused attention both slow the backward pass on a CPU.
         transformer = AutoModel.from_pretrained(
@@ -33,7 +34,8 @@ def load_encoder(name: str, layers: int) -> tuple[Any, Any]:
             add_pooling_layer=False,
             attn_implementation="eager",
         )
-        del transformer.encoder.layer[layers:]
+        if layers:
+            del transformer.encoder.layer[layers:]
         transformer.embeddings.requires_grad_(False)
         return transformer, AutoTokenizer.from_pretrained(name)
     except (OSError, ValueError, TypeError, AttributeError) as error:
@@ -48,7 +50,7 @@ def pool(states: Tensor, owners: Tensor, count: Any) -> Tensor:
 
     The opening has a mean of its own, since "so", "but" and "for example" stand there.
     """
-    every = (owners == torch.arange(count)[:, None]).float()
+    every = (owners == torch.arange(count, device=owners.device)[:, None]).float()
     opening = every * (every.cumsum(1) <= _OPENING_TOKENS)
     return torch.cat(
         [x @ states / x.sum(1, keepdim=True).clamp(min=1) for x in (every, opening)], 1
@@ -81,21 +83,24 @@ class SentenceEncoder(nn.Module):
             place = row, slice(first, first + len(sentence))
             ids[place], owners[place] = torch.tensor(sentence), number
             positions[place] = torch.arange(len(sentence))
-        return self._pooled(ids, positions, owners, torch.bfloat16)
+        device = self.output.weight.device
+        ids, positions, owners = (each.to(device) for each in (ids, positions, owners))
+        return self._pooled(ids, positions, owners, fastest_dtype(device))
 
     @torch.no_grad()
     def align(self, batches: Sequence[Sequence[list[int]]], wanted: Tensor) -> None:
         """Fits `output` by ridge regression, so that the first steps do not wreck the layers."""
-        pooled = torch.cat([self.packed(sentences) for sentences in batches])
+        pooled = torch.cat([self.packed(sentences) for sentences in batches]).cpu()
         centred = pooled - pooled.mean(0)
         gram = centred.T @ centred
         gram += _RIDGE * gram.diagonal().mean() * torch.eye(len(gram))
-        self.output.weight.copy_(torch.linalg.solve(gram, centred.T @ wanted).T)
-        self.output.bias.copy_(wanted.mean(0) - self.output.weight @ pooled.mean(0))
+        weight = torch.linalg.solve(gram, centred.T @ wanted).T
+        self.output.weight.copy_(weight)
+        self.output.bias.copy_(wanted.mean(0) - weight @ pooled.mean(0))
 
     def _pooled(self, ids: Tensor, positions: Tensor, owners: Tensor, dtype: torch.dtype) -> Tensor:
         mask = (owners[:, None, :, None] != owners[:, None, None]).to(dtype) * -1e4
-        with torch.autocast("cpu", torch.bfloat16, enabled=dtype == torch.bfloat16):
+        with torch.autocast(ids.device.type, torch.bfloat16, enabled=dtype == torch.bfloat16):
             output = self.transformer(ids, attention_mask=mask, position_ids=positions)
         states = output.last_hidden_state.float().flatten(0, 1)
         return pool(states, owners.flatten(), owners.max() + 1)
@@ -136,7 +141,7 @@ class TurnReader(nn.Module):
         Roles [turns, n, 3], types [turns, n, types], each row's choice of claim [turns, n, n],
         and whether it would attack that claim [turns, n, n].
         """
-        positions = torch.arange(vectors.shape[1])
+        positions = torch.arange(vectors.shape[1], device=vectors.device)
         offsets = positions[None] - positions[:, None]
         directions = functional.normalize(vectors, dim=-1)
         similarity = directions @ directions.transpose(1, 2)

@@ -1,61 +1,66 @@
-"""The teacher's sentence vectors: a frozen encoder, too slow to ship, reads them in context."""
+"""The teacher: an encoder too slow to ship, which reads each sentence among its neighbours."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from tieout.arguments.network_inputs import even_runs
-from tieout.training.folders import Log
+from tieout.training.hardware import mixed_precision
 from tieout.training.miner.miner_networks import load_encoder, pool
 
 SPREAD = 0.3
-"""The standard deviation that each dimension of the vectors is given."""
+"""The standard deviation that each dimension of the vectors is given before fine-tuning."""
 
-# A frozen encoder's middle layers tell roles apart about as well as its later ones.
-_LAYERS = 6
-_WINDOW_CHARACTERS = 1000
-_WINDOWS_A_BATCH = 8
-_BATCHES_A_MESSAGE = 50
+_WINDOW_CHARACTERS = 1500
 _MOST_TOKENS = 512
+# bfloat16 kernels are compiled anew for each shape.
+_LENGTH_STEP = 8
 
 
-@torch.no_grad()
-def teacher_vectors(name: str, turns: Sequence[Sequence[str]], log: Log) -> list[Tensor]:
-    """For each turn, [sentences, width]."""
-    transformer, tokenizer = load_encoder(name, _LAYERS)
-    transformer.bfloat16()
-    # The space makes a sentence's first word the token that it is in running text.
-    windows = [
-        [f" {sentence}" for sentence in turn[run]]
-        for turn in turns
-        for run in even_runs(list(map(len, turn)), _WINDOW_CHARACTERS)
-    ]
-    order = sorted(range(len(windows)), key=lambda number: len("".join(windows[number])))
-    read: dict[int, Tensor] = {}
-    for batch, first in enumerate(range(0, len(order), _WINDOWS_A_BATCH)):
-        if batch % _BATCHES_A_MESSAGE == 0:
-            log(f"the teacher has read {first} of {len(order)} windows")
-        numbers = order[first : first + _WINDOWS_A_BATCH]
-        vectors = _read(transformer, tokenizer, [windows[number] for number in numbers])
-        read.update(zip(numbers, vectors, strict=True))
-    every = torch.cat([read[number] for number in range(len(windows))])
-    every = (every - every.mean(0)) / every.std(0).clamp(min=1e-3) * SPREAD
-    return list(torch.split(every, list(map(len, turns))))
+class TeacherEncoder(nn.Module):
+    centre: Tensor
+    scale: Tensor
 
+    def __init__(self, name: str, layers: int | None) -> None:
+        super().__init__()
+        self.transformer, self.tokenizer = load_encoder(name, layers)
+        stack = self.transformer.encoder.layer
+        # The lowest layers change least in fine-tuning, and freezing them saves time.
+        stack[: len(stack) // 3].requires_grad_(False)
+        self.width = 2 * self.transformer.config.hidden_size
+        self.register_buffer("centre", torch.zeros(self.width))
+        self.register_buffer("scale", torch.ones(self.width))
 
-def _read(transformer: Any, tokenizer: Any, windows: list[list[str]]) -> list[Tensor]:
-    inputs = tokenizer(
-        windows,
-        is_split_into_words=True,
-        padding=True,
-        truncation=True,
-        max_length=_MOST_TOKENS,
-        return_tensors="pt",
-    )
-    vectors = []
-    for row, states in enumerate(transformer(**inputs).last_hidden_state):
-        owners = torch.tensor([-1 if owner is None else owner for owner in inputs.word_ids(row)])
-        vectors.append(pool(states.float(), owners, len(windows[row])))
-    return vectors
+    def forward(self, sentences: Sequence[str]) -> Tensor:
+        """One turn's vectors, [sentences, width]."""
+        # The space makes a sentence's first word the token that it is in running text.
+        windows = [
+            [f" {sentence}" for sentence in sentences[run]]
+            for run in even_runs(list(map(len, sentences)), _WINDOW_CHARACTERS)
+        ]
+        device = self.centre.device
+        inputs = self.tokenizer(
+            windows,
+            is_split_into_words=True,
+            padding=True,
+            pad_to_multiple_of=_LENGTH_STEP,
+            truncation=True,
+            max_length=_MOST_TOKENS,
+            return_tensors="pt",
+        ).to(device)
+        with mixed_precision(device):
+            read = self.transformer(**inputs).last_hidden_state
+        pooled = []
+        for row, states in enumerate(read.float()):
+            owners = [-1 if owner is None else owner for owner in inputs.word_ids(row)]
+            pooled.append(pool(states, torch.tensor(owners, device=device), len(windows[row])))
+        return (torch.cat(pooled) - self.centre) * self.scale
+
+    def standardise(self, vectors: Sequence[Tensor]) -> list[Tensor]:
+        """Takes the centre and scale from what it has given so far, and returns that rescaled."""
+        every = torch.cat(list(vectors))
+        centre, scale = every.mean(0), SPREAD / every.std(0).clamp(min=1e-3)
+        self.centre.copy_(centre)
+        self.scale.copy_(scale)
+        return [(each - centre) * scale for each in vectors]

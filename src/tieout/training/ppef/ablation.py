@@ -18,7 +18,7 @@ from tieout.training.ppef.train_ppef import Recipe, pretrained, train_ppef
 _CUT_LENGTH = 40
 _FOR_LABELS = {
     ", generated word": Inference(single_token=False),
-    ", int8": Inference(int8=True),
+    ", int8": Inference(int8=True, offsets=False),
 }
 _FOR_EXPLANATIONS = {
     f", length {_CUT_LENGTH}": Inference(max_length=_CUT_LENGTH, category_judgment=False),
@@ -52,6 +52,7 @@ def variants(full: Recipe) -> Iterator[Variant]:
 def run_grid(data: Path, output: Path, full: Recipe, seeds: int, log: Log) -> str:
     """Trains each variant that `output` has no result for, and returns a table of dev scores.
 
+    The scores are without class offsets, which would be tuned on the rows that they are scored on.
     Every variant runs once before any runs twice, so a grid that is cut short is still whole.
     """
     run_folder(output, full)
@@ -75,7 +76,7 @@ def run_grid(data: Path, output: Path, full: Recipe, seeds: int, log: Log) -> st
 
 def _run(variant: Variant, data: Path, folder: Path, log: Log) -> object:
     train, dev = (data / f"{variant.task}-{split}.json" for split in ("train", "dev"))
-    scores = {"": train_ppef(train, dev, folder, variant.recipe, log)}
+    scores = {"": train_ppef(train, dev, folder, variant.recipe, log).plain}
     if variant.varies_inference:
         labeller, examples = Labeller.load(folder), read_finarg1(dev)
         settings = _FOR_EXPLANATIONS if labeller.explains else _FOR_LABELS

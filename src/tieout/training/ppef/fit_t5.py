@@ -11,6 +11,7 @@ from peft import LoraConfig, get_peft_model
 from torch import Tensor
 
 from tieout.training.folders import Log
+from tieout.training.hardware import mixed_precision
 from tieout.training.loop import Loop, Pace
 from tieout.training.ppef.labeller import tokenize
 
@@ -23,8 +24,10 @@ _WARMUP_STEPS = 10
 Pair = tuple[str, str]
 
 
-def with_lora(network: Any) -> Any:
-    config = LoraConfig(r=_LORA_RANK, lora_alpha=2 * _LORA_RANK, target_modules=["q", "v"])
+def with_lora(network: Any, *, everywhere: bool = False) -> Any:
+    """Adapts attention's queries and values, or every matrix inside the layers."""
+    targets = "all-linear" if everywhere else ["q", "v"]
+    config = LoraConfig(r=_LORA_RANK, lora_alpha=2 * _LORA_RANK, target_modules=targets)
     return get_peft_model(network, config)
 
 
@@ -35,6 +38,9 @@ class Fit:
     seed: int
     folder: Path
     log: Log
+    checks_an_epoch: int = 1
+    patience: int | None = None
+    """Stop after this many epochs without a better score."""
 
     def run(
         self,
@@ -43,13 +49,13 @@ class Fit:
         pairs: Sequence[Pair],
         score: Callable[[], float] = lambda: 0,
     ) -> None:
-        """Leaves the network as it was after the last epoch with the best score."""
+        """Leaves the network as it was at the last check with the best score."""
 
         def loss_of(batch: list[Pair]) -> Tensor:
-            inputs = tokenize(tokenizer, [prompt for prompt, _ in batch])
-            wanted = tokenize(tokenizer, [target for _, target in batch])
+            inputs = tokenize(tokenizer, [prompt for prompt, _ in batch]).to(network.device)
+            wanted = tokenize(tokenizer, [target for _, target in batch]).to(network.device)
             labels = wanted.input_ids.masked_fill(wanted.attention_mask == 0, _IGNORED)
-            with torch.autocast("cpu", torch.bfloat16):
+            with mixed_precision(network.device):
                 loss: Tensor = network(**inputs, labels=labels, use_cache=False).loss
             return loss
 
@@ -62,14 +68,15 @@ class Fit:
         batches = [batch for _ in range(self.epochs) for batch in _batches(sized, shuffler)]
         parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
         optimizer = torch.optim.AdamW(parameters, self.learning_rate, fused=True)
-        pace = Pace(warmup_steps=_WARMUP_STEPS, checks=self.epochs)
+        pace = Pace(warmup_steps=_WARMUP_STEPS, checks=self.epochs * self.checks_an_epoch)
         Loop(network, optimizer, pace, self.folder, self.seed, self.log).run(
-            batches, loss_of, score
+            batches, loss_of, score, self.patience and self.patience * self.checks_an_epoch
         )
 
 
 def _batches(sized: Sequence[tuple[int, Pair]], shuffler: random.Random) -> list[list[Pair]]:
     """Batches of roughly equal length, to spare padding, in random order."""
-    ordered = [pair for _, pair in sorted(sized, key=lambda each: each[0] + 2 * shuffler.random())]
+    # The slack also keeps the copies of a repeated row out of one batch.
+    ordered = [pair for _, pair in sorted(sized, key=lambda x: x[0] * shuffler.uniform(1, 1.1))]
     batches = [ordered[first : first + _BATCH] for first in range(0, len(ordered), _BATCH)]
     return shuffler.sample(batches, len(batches))

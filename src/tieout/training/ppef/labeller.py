@@ -6,19 +6,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from tieout.errors import InputError
 from tieout.evaluation.label_scores import LabelScores, score_labels
 from tieout.modelfolder import ModelFolder, write_config
+from tieout.training.hardware import best_device, fastest_dtype
+from tieout.training.ppef.class_offsets import best_labels
 from tieout.training.ppef.finarg1 import LABELS, Example, Task
-from tieout.training.ppef.prompts import (
-    Instruction,
-    concluded_label,
-    explanation_prompt,
-    label_prompt,
-)
+from tieout.training.ppef.prompts import UNRECORDED, concluded_label
 
 MOST_TOKENS = 384
 _BATCH = 48
@@ -35,6 +34,8 @@ class Inference:
     category_judgment: bool = True
     """Ask again about an explanation that was cut off, instead of counting it wrong."""
     int8: bool = False
+    offsets: bool = True
+    """Add the class offsets that were tuned on dev. Only single-token decoding has them."""
 
 
 def load_t5(source: str | Path) -> tuple[Any, Any]:
@@ -44,7 +45,7 @@ def load_t5(source: str | Path) -> tuple[Any, Any]:
         network = AutoModelForSeq2SeqLM.from_pretrained(
             source, use_safetensors=True, dropout_rate=0.0, attn_implementation="eager"
         )
-        return network, AutoTokenizer.from_pretrained(source)
+        return network.to(best_device()), AutoTokenizer.from_pretrained(source)
     except (OSError, ValueError) as error:
         raise InputError(
             f"Cannot load a T5 from {source}. Give a folder or a hub name with safetensors "
@@ -57,24 +58,32 @@ class Labeller:
     network: Any
     tokenizer: Any
     task: Task
-    instruction: Instruction
-    explains: bool
+    template: str
+    """The prompt, with {0} and {1} where the sentences go."""
+    explains: bool = False
+    offsets: Sequence[float] = (0,)
+    """What is added to the labels' logits."""
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        config = ModelFolder(path, "ppef").config
-        return cls(*load_t5(path / "t5"), config["task"], config["instruction"], config["explains"])
+        folder = ModelFolder(path, "ppef")
+        with folder.loading():
+            config = folder.config
+            task, explains = config["task"], config["explains"]
+            template = (
+                config.get("template")
+                or UNRECORDED[task, "explanation" if explains else config["instruction"]]
+            )
+        return cls(*load_t5(path / "t5"), task, template, explains, config.get("offsets", (0,)))
 
     def save(self, path: Path, notes: dict[str, Any]) -> None:
         self.network.save_pretrained(path / "t5")
         self.tokenizer.save_pretrained(path / "t5")
-        settings = {"task": self.task, "instruction": self.instruction, "explains": self.explains}
-        write_config(path, "ppef", settings | notes)
+        kept = {name: getattr(self, name) for name in ("task", "template", "explains", "offsets")}
+        write_config(path, "ppef", kept | notes)
 
     def prompt(self, example: Example) -> str:
-        if self.explains:
-            return explanation_prompt(example.texts[0])
-        return label_prompt(example, self.instruction)
+        return self.template.format(*example.texts)
 
     def score(self, examples: Sequence[Example], inference: Inference) -> LabelScores:
         expected = [example.label for example in examples]
@@ -84,15 +93,12 @@ class Labeller:
         """None where the model's words name no label."""
         if examples[0].task != self.task:
             raise InputError(f"This model labels {self.task}. Give it a file of {self.task}.")
-        self.network.eval()
-        network = copy.deepcopy(self.network).bfloat16()
-        if inference.int8:
-            _quantize(network)
-        prompts = [self.prompt(example) for example in examples]
+        if inference.single_token and not self.explains:
+            logits = self.logits(examples, inference.int8)
+            return list(best_labels(self.task, logits, self.offsets if inference.offsets else (0,)))
+        network, prompts = self._ready(inference.int8), [self.prompt(each) for each in examples]
         if self.explains:
             return self._by_explanation(network, prompts, inference)
-        if inference.single_token:
-            return list(self._by_first_token(network, prompts))
         words = self.generate(network, prompts, _LONGEST_WORD)
         return [word if word in LABELS[self.task] else None for word in words]
 
@@ -103,18 +109,29 @@ class Labeller:
 
         return self._in_batches(prompts, run)
 
-    def _by_first_token(self, network: Any, prompts: Sequence[str]) -> list[str]:
-        labels = LABELS[self.task]
-        tokens = [self.tokenizer(label).input_ids[0] for label in labels]
-        if len(set(tokens)) < len(labels):
+    def logits(self, examples: Sequence[Example], int8: bool = False) -> NDArray[np.float32]:
+        """Of each label's first token, after one step of the decoder: [examples, labels]."""
+        tokens = [self.tokenizer(label).input_ids[0] for label in LABELS[self.task]]
+        if len(set(tokens)) < len(tokens):
             raise InputError("This tokenizer starts two labels alike. Use --no-single-token.")
+        network = self._ready(int8)
 
-        def run(batch: Any) -> list[str]:
-            start = torch.full((len(batch.input_ids), 1), network.config.decoder_start_token_id)
-            logits = network(**batch, decoder_input_ids=start).logits[:, 0, tokens]
-            return [labels[best] for best in logits.argmax(-1)]
+        def run(batch: Any) -> list[list[float]]:
+            start = torch.full_like(batch.input_ids[:, :1], network.config.decoder_start_token_id)
+            outputs = network(**batch, decoder_input_ids=start, use_cache=False)
+            return list(outputs.logits[:, 0, tokens].tolist())
 
-        return self._in_batches(prompts, run)
+        return np.array(self._in_batches([self.prompt(x) for x in examples], run), np.float32)
+
+    def _ready(self, int8: bool) -> Any:
+        """The network to label with. It is copied if it has to change, as training may go on."""
+        dtype = fastest_dtype(self.network.eval().device)
+        if dtype == self.network.dtype and not int8:
+            return self.network
+        network = copy.deepcopy(self.network).to(dtype)
+        if int8:
+            _quantize(network)
+        return network
 
     def _by_explanation(
         self, network: Any, prompts: Sequence[str], inference: Inference
@@ -123,7 +140,7 @@ class Labeller:
         labels = [concluded_label(explanation) for explanation in explanations]
         if inference.category_judgment:
             cut = [number for number, label in enumerate(labels) if label is None]
-            again = [explanation_prompt(explanations[number]) for number in cut]
+            again = [self.template.format(explanations[number]) for number in cut]
             room = max(inference.max_length, Inference().max_length)
             for number, judgment in zip(cut, self.generate(network, again, room), strict=True):
                 labels[number] = concluded_label(judgment)
@@ -136,8 +153,9 @@ class Labeller:
         results: dict[int, _Result] = {}
         for first in range(0, len(order), _BATCH):
             numbers = order[first : first + _BATCH]
+            inputs = tokenize(self.tokenizer, [prompts[n] for n in numbers])
             with torch.no_grad():
-                outputs = run(tokenize(self.tokenizer, [prompts[n] for n in numbers]))
+                outputs = run(inputs.to(self.network.device))
             results.update(zip(numbers, outputs, strict=True))
         return [results[number] for number in range(len(prompts))]
 
