@@ -105,7 +105,7 @@ def test_lora_leaves_a_whole_t5_with_its_frozen_layers_as_they_were(data, recipe
 
 
 def test_a_model_keeps_the_prompt_and_offsets_in_its_folder(data, recipe, tmp_path):
-    train(data, tmp_path, replace(recipe, epochs=5))
+    train(data, tmp_path, recipe)
     dev, path = read_finarg1(data / "units-dev.json"), tmp_path / "config.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | {"offsets": [0, 99]}))
     labeller = Labeller.load(tmp_path)

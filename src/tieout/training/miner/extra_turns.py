@@ -38,7 +38,7 @@ def read_arguments(path: Path) -> list[LabelledTurn]:
 
 def _joined(arguments: list[list[str]]) -> LabelledTurn:
     lines: list[str] = []
-    links = {}
+    links: dict[tuple[int, int], bool] = {}
     for argument in arguments:
         marks = dict(enumerate((line[0] for line in argument), len(lines)))
         claim = next(at for at, mark in marks.items() if mark == "*")
