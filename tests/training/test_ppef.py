@@ -131,7 +131,8 @@ def test_a_model_of_units_is_no_base_for_relations(data, recipe, tmp_path):
 def test_an_offset_lets_a_rare_class_that_comes_second_be_chosen():
     dev = [Example(("a", "b"), label) for label in LABELS["relations"]]
     logits = np.array([[3, 0, -3], [0, 3, -3], [0, 3, 2.2]], np.float32)
-    assert tune_offsets(dev, logits) == (0, 0, 1)
+    assert score_logits(dev, logits, (0,)).classes["attack"].f1 == 0
+    assert score_logits(dev, logits, tune_offsets(dev, logits)).macro_f1 == 100
 
 
 @settings(derandomize=True, max_examples=20, deadline=None)

@@ -1,7 +1,8 @@
 """The optimiser's loop: seeded, resumable, and keeping the weights that scored best on dev."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,6 +17,16 @@ Batch = TypeVar("Batch")
 _SAVE_SECONDS = 120
 _MOST_SHARE_SAVING = 0.03
 _MAX_GRADIENT_NORM = 2.0
+
+
+@contextmanager
+def _without_denormals() -> Iterator[None]:
+    """They slow a CPU down severalfold late in training."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -41,6 +52,7 @@ class Loop:
     seed: int
     log: Log
 
+    @_without_denormals()
     def run(
         self,
         batches: Sequence[Batch],
@@ -52,8 +64,6 @@ class Loop:
 
         With `patience`, stop after that many checks in a row have scored below the best.
         """
-        # Denormal numbers slow a CPU down severalfold late in training.
-        torch.set_flush_denormal(True)
         rates = [group["lr"] for group in self.optimizer.param_groups]
         progress = self._restore()
         first, total = progress["step"], len(batches)
