@@ -25,7 +25,7 @@ def write_config(folder: Path, kind: str, settings: dict[str, Any]) -> None:
 
 
 class ModelFolder:
-    """`kind` is "answerer" or "miner". Without a path, the shipped model of that kind."""
+    """Without a path, the shipped model of that `kind`: "answerer", "matcher" or "miner"."""
 
     def __init__(self, path: str | os.PathLike[str] | None, kind: str) -> None:
         self.path = SHIPPED / kind if path is None else Path(path)

@@ -1,6 +1,7 @@
 """What the matcher reads of a phrase, of a report's line and of a spoken figure."""
 
 import re
+import unicodedata
 import zlib
 from bisect import bisect
 from collections.abc import Iterable, Mapping
@@ -20,6 +21,7 @@ _DISTANCES = (2, 4, 7, 12, 22)
 _MOST_CROSSED = 3
 _CHARACTERS_BEFORE, _CHARACTERS_AFTER = 700, 120
 _TITLE_CHARACTERS = 160
+_AFTER_IN_TITLE = 50
 _PREFIX_LETTERS = 5
 ROLES = (
     *("phrase", "label", "parent", "column", "title", "section", "unit", "figure"),
@@ -35,6 +37,7 @@ ROLES = (
 # The weights are tied to these words, so they must not follow changes to tieout's own stemmer.
 _WORD = re.compile(r"[a-z]+(?:&[a-z]+)*|[%$]|(?<![\d.,(])\d{1,3}(?![\d.,)])")
 _JOINED = re.compile(r"(?<=\bnon)[-‐‑– ]|(?<=\bpre)-|(?<=\b[a-z])[/.](?=[a-z]\b)|['’]s\b")
+_ACCENT = re.compile(r"[\u0300-\u036f]")
 _PLURAL = re.compile(r"(?<=[a-z]{2}[^siu])s$")
 _LINKS = frozenset(("a", "an", "and", "of", "our", "the"))
 _DATE_WORDS = re.compile(
@@ -60,13 +63,14 @@ class LineText:
 
     @classmethod
     def of(cls, fact: Fact, report: Report) -> "LineText":
-        """The line of a fact. A figure in prose has its sentence for a title."""
+        """The line of a fact. A figure in prose has the words around it for a title."""
         title, section, place = "", "", fact.location
         if place.table is not None:
             title, section = report.tables[place.table].title, report.tables[place.table].section
         elif place.sentence is not None:
             sentence = report.sentences[place.sentence]
-            title, section = sentence.text, sentence.section
+            end = max(_TITLE_CHARACTERS, place.span[1] + _AFTER_IN_TITLE if place.span else 0)
+            title, section = sentence.text[end - _TITLE_CHARACTERS : end], sentence.section
         return cls(fact.label, _undated(fact.column), title, section, fact.unit, fact.is_change)
 
     @property
@@ -116,6 +120,8 @@ def _singular(word: str) -> str:
 
 
 def words_of(text: str) -> list[str]:
+    if not text.isascii():
+        text = _ACCENT.sub("", unicodedata.normalize("NFD", text))
     words = _WORD.findall(_JOINED.sub("", text.lower()))
     return [_singular(word) for word in words if word not in _LINKS]
 

@@ -40,3 +40,21 @@ def answerer(
     from tieout.training.answerer.train_answerer import train_answerer
 
     typer.echo(train_answerer(recipe, data, output, seed, log))
+
+
+@app.command()
+def matcher(
+    questions: Annotated[list[Path], typer.Argument(help="Labelled questions to train on.")],
+    data: Annotated[Path, typer.Option(help="The folder of data sets; see docs/training.md.")],
+    names: Annotated[Path, typer.Option(help="Analysts' names for lines, such as data/names.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="A new folder for the model.")],
+    encoder: Annotated[
+        str, typer.Option(help="Gives the first word vectors: a name on the hub, or a folder.")
+    ] = "sentence-transformers/all-MiniLM-L6-v2",
+    seed: Annotated[int, typer.Option(min=0, help="Seeds the run.")] = 0,
+) -> None:
+    """Train the model that names the line a phrase or a spoken figure is about."""
+    need_extra("train", "torch", "transformers")
+    from tieout.training.matcher.train_matcher import MatcherRecipe, train_matcher
+
+    typer.echo(train_matcher(data, names, questions, output, MatcherRecipe(encoder, seed), log))

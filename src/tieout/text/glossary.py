@@ -99,6 +99,8 @@ class Glossary:
         self.tagged = {
             concept: e for e in reversed(self.entries.values()) for concept in e.concepts
         }
+        self.wordings = {word: tuple(others) for word, others in words.items()}
+        """The synonyms by their words as written."""
         self.synonyms: dict[Keywords, tuple[str, ...]] = {}
         for word, others in words.items():
             self.synonyms[keywords(word)] = (*self.synonyms.get(keywords(word), ()), *others)
