@@ -10,9 +10,11 @@ if TYPE_CHECKING:
     from tieout.answering.answer import Answer
     from tieout.api.calls import mine
     from tieout.api.checks import check
+    from tieout.api.footings import foot
     from tieout.api.reports import Document, open
     from tieout.checking.results import Check, Statement
     from tieout.fetching.download import fetch
+    from tieout.financials.footing import Footing
     from tieout.report.records import Fact
 
 __all__ = [
@@ -20,10 +22,12 @@ __all__ = [
     "Check",
     "Document",
     "Fact",
+    "Footing",
     "InputError",
     "Statement",
     "check",
     "fetch",
+    "foot",
     "mine",
     "open",
 ]
@@ -37,9 +41,11 @@ _HOMES = {
     "Check": "tieout.checking.results",
     "Document": "tieout.api.reports",
     "Fact": "tieout.report.records",
+    "Footing": "tieout.financials.footing",
     "Statement": "tieout.checking.results",
     "check": "tieout.api.checks",
     "fetch": "tieout.fetching.download",
+    "foot": "tieout.api.footings",
     "mine": "tieout.api.calls",
     "open": "tieout.api.reports",
 }

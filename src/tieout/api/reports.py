@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from tieout.answering.model import Answerer
     from tieout.checking.checker import Checker, Progress
     from tieout.checking.results import Check
+    from tieout.financials.footing import Footing
     from tieout.report.transcript import Transcript
     from tieout.text.glossary import Glossary
 
@@ -76,6 +77,12 @@ class Document:
         """As `tieout.check`, for a transcript that has been read."""
         with self._lock:
             return self._checker.check(call, progress)
+
+    def foot(self) -> "Footing":
+        """As `tieout.foot`. Of several reports, the latest is footed."""
+        from tieout.financials.footing import foot
+
+        return foot(self.report, self._terms)
 
     def restatements(self, answer: Answer) -> list[Restatement]:
         """The values that an earlier report gave for the answer's operands, where they differ."""

@@ -25,6 +25,10 @@ class Bases:
         self._order: dict[str | None, int] = {f.report.name: at for at, f in enumerate(filings)}
         self._splits = split_factors(filings)
 
+    @property
+    def filings(self) -> Sequence[Filing]:
+        return self._filings
+
     def split_since(self, fact: Fact) -> float:
         """For a figure in shares or per share, how many shares each has since become."""
         factor = self._splits[self._place(fact)]
