@@ -27,6 +27,7 @@ async def converse():
             "quarter": await use("calculate", file=file, program=f"divide({services}, 4)"),
             "undefined": await use("calculate", file=file, program=f"divide({services}, 0)"),
             "outside": await use("mine", call="../pyproject.toml"),
+            "footed": await use("foot", file=file),
             "mined": await use("mine", call=CALL.name),
             "checked": await use("check", call=CALL.name, reports=[file]),
         }
@@ -39,9 +40,14 @@ def replies():
 
 def test_the_tools_say_that_they_only_read(replies):
     hints = {tool.name: tool.annotations.read_only_hint for tool in replies["tools"]}
-    names = ("list_files", "ask", "search_facts", "calculate", "mine", "check")
+    names = ("list_files", "ask", "search_facts", "calculate", "mine", "check", "foot")
     assert hints == dict.fromkeys(names, True)
     assert replies["files"]["files"] == [str(CALL.resolve())]
+
+
+def test_a_footing_gives_its_differences_and_its_coverage(replies):
+    assert replies["footed"]["differences"] == []
+    assert replies["footed"]["coverage"]["sum"]["checks"] > 20
 
 
 def test_an_answer_comes_with_cells_to_cite(replies):

@@ -11,6 +11,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from tieout.errors import InputError
+from tieout.mcp.footing_tool import FootingTool
 from tieout.mcp.shelf import Shelf
 from tieout.mcp.tools import Tools
 
@@ -27,7 +28,8 @@ def create_server(shelf: Shelf) -> MCPServer:
     )
     hints = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
     own = Tools(shelf)
-    for tool in (own.list_files, own.ask, own.search_facts, own.calculate, own.mine, own.check):
+    tools = (own.list_files, own.ask, own.search_facts, own.calculate, own.mine, own.check)
+    for tool in (*tools, FootingTool(shelf).foot):
         server.add_tool(_explaining(tool), description=getdoc(tool), annotations=hints)
     return server
 
