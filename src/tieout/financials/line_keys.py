@@ -1,6 +1,6 @@
 """Which line of a statement is revenue, net income, equity and so on, for the whole company."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from tieout.financials.line_items import LineItem
@@ -8,7 +8,7 @@ from tieout.financials.measures import Measurer
 from tieout.financials.per_share import per_share_keys
 from tieout.financials.statement_tables import own_name
 from tieout.financials.wording_rules import Rule, fitting, label_of, word_class
-from tieout.report.records import PATH_SEPARATOR
+from tieout.report.records import PATH_SEPARATOR, last_step
 from tieout.text.glossary import Statement, keywords
 
 _BY_TAG, _BY_NAME, _LOOSELY = -1, 5, 9
@@ -43,6 +43,11 @@ class _Statement:
         self.totals |= {part: line for line in lines for part in line.parts}
         amounts = [line for line in lines if line.first.unit in ("money", None)]
         self.fits = {line: fitting(kind, _name(line)) for line in amounts}
+        under = Counter(line.parents for line in lines)
+        for line in (line for line in amounts if under[line.parents] == 1 and not self.fits[line]):
+            # The one line under "Revenues" is all of them.
+            headed = fitting(kind, last_step(line.parents))
+            self.fits[line] = tuple((rule, _LOOSELY) for rule, _ in headed if rule.key == "revenue")
         self.landmarks = {r.key: x for x in reversed(amounts) for r, _ in self.fits[x]}
         self.candidates: dict[str, dict[LineItem, int]] = defaultdict(dict)
         for line in lines:

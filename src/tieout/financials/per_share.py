@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tieout.financials.line_items import LineItem
 from tieout.financials.measures import Measurer
 from tieout.financials.precision import same_size
-from tieout.financials.wording_rules import Words, label_of, word_class, word_list
+from tieout.financials.wording_rules import label_of, word_class, word_list
 from tieout.report.records import PATH_SEPARATOR
 
 _KEYS = {
@@ -19,28 +19,28 @@ _KEYS = {
 
 def per_share_keys(lines: Sequence[LineItem], measurer: Measurer) -> dict[str, LineItem | None]:
     """One line for basic and diluted together is the diluted one."""
-    found: dict[str, list[LineItem]] = defaultdict(list)
-    for line in lines:
-        steps = [label_of(step).words for step in reversed(line.first.label.split(PATH_SEPARATOR))]
-        unit, tagged = line.first.unit or "", measurer.tagged(line)
-        if tagged in _KEYS.values() and not line.first.members:
-            found[f"tagged {tagged}"].append(line)
-        elif not line.parts and (dilution := _dilution(steps, unit)):
-            found[_KEYS.get((unit, dilution), "")].append(line)
-    return {key: _whole(found[f"tagged {key}"] or found[key]) for key in _KEYS.values()}
+    found: dict[tuple[object, ...], list[LineItem]] = defaultdict(list)
+    for line in (line for line in lines if not line.parts):
+        if (tagged := measurer.tagged(line)) in _KEYS.values() and not line.first.members:
+            found[tagged,].append(line)
+        elif label_of(line.leaf).words.isdisjoint(word_list("per_share", "never")):
+            found[line.first.unit, _dilution(line)].append(line)
+    # Earnings per share that say neither are basic beside diluted ones, and otherwise both.
+    plain = [x for x in found["per_share", None] if label_of(x.name).words & word_class("INCOME")]
+    dilution = "basic" if found["per_share", "diluted"] or found["eps",] else "diluted"
+    found["per_share", dilution] = found["per_share", dilution] or plain
+    return {key: _whole(found[key,] or found[kind]) for kind, key in _KEYS.items()}
 
 
-def _dilution(steps: Sequence[Words], unit: str) -> str | None:
-    """As the nearest step of the label has it. Earnings per share that say neither are both."""
-    if steps[0] & word_list("per_share", "never"):
-        return None
-    for step in steps:
-        if step & word_class("DILUTED"):
+def _dilution(line: LineItem) -> str | None:
+    """As the nearest step of its label has it, or else its terms."""
+    for step in reversed(line.first.label.split(PATH_SEPARATOR)):
+        if label_of(step).words & word_class("DILUTED"):
             return "diluted"
-        if "basic" in step:
+        if "basic" in label_of(step).words:
             return "basic"
-    words = frozenset[str]().union(*steps)
-    return "diluted" if unit == "per_share" and words & word_class("INCOME") else None
+    first = line.terms[0].line if line.terms else None
+    return _dilution(first) if first and not first.terms else None
 
 
 def _whole(lines: Sequence[LineItem]) -> LineItem | None:

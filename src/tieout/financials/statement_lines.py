@@ -35,7 +35,12 @@ def statement_lines(kind: Statement, sheets: Sequence[Sheet]) -> list[LineItem]:
             rows.append(dict(row))
             alike.append(rows[-1])
     lines = [_line(kind, row) for row in rows]
-    link_totals(lines, rows)
+    # Assets less all the claims but one make that one, which is no total for all that.
+    keys = [{rule.key for rule, _ in fitting(kind, own_name(x.first.label))} for x in lines]
+    has_sides = any("liabilities_and_equity" in own for own in keys)
+    side = next((at + 1 for at, own in enumerate(keys) if has_sides and "assets" in own), 0)
+    link_totals(lines[:side], rows[:side])
+    link_totals(lines[side:], rows[side:])
     return lines
 
 

@@ -4,9 +4,9 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby
 
-from tieout.financials.gathering import column_words
+from tieout.financials.gathering import column_words, undated
 from tieout.financials.precision import same_size
 from tieout.financials.wording_rules import (
     KINDS,
@@ -27,6 +27,7 @@ Cells = dict[Period, Fact]
 _LONGEST_TITLE = 22
 _NEARLY_AS_FULL = 0.7
 _FARTHEST_PART = 2
+_FARTHEST_SISTER = 6
 _MARKS: dict[Statement, tuple[set[str], ...]] = {
     "income": (
         {"revenue", "net_interest_income", "operating_expenses"},
@@ -83,28 +84,38 @@ def primary_statements(report: Report) -> dict[Statement, list[Sheet]]:
         if fact.location.table is not None and fact.location.span is None and not fact.is_change:
             cells[fact.location.table].append(fact)
     titles = {number: _titles(report.tables[number]) for number in cells}
-    found = {}
+    found: dict[Statement, list[Sheet]] = {}
     for is_titled in (True, False):
         numbers = [n for n in cells if not is_titled or any(k for _, k in titles[n].values())]
         sheets = [s for n in numbers for s in _sheets(report.tables[n], n, titles[n], cells[n])]
-        for kind in (kind for kind in KINDS if kind not in found):
-            if chosen := (_titled if is_titled else _untitled)(kind, sheets, report):
+        for kind in (kind for kind in reversed(KINDS) if kind not in found):
+            places = [sheet.table for run in found.values() for sheet in run]
+            if is_titled:
+                chosen = _titled(kind, sheets, report, places)
+            else:
+                chosen = _untitled(kind, sheets, report)
+            if chosen:
                 found[kind] = chosen
         if len(found) == len(KINDS):
             break
     return {kind: found[kind] for kind in KINDS if kind in found}
 
 
-def _titled(kind: Statement, sheets: Sequence[Sheet], report: Report) -> list[Sheet]:
-    """The first that is about as full as any: summaries are shorter, and subsidiaries follow."""
+def _titled(
+    kind: Statement, sheets: Sequence[Sheet], report: Report, others: Sequence[int]
+) -> list[Sheet]:
+    """The first that is about as full as any: summaries are shorter, and subsidiaries follow.
+
+    `others` are the tables of the other statements, which stand close by.
+    """
     runs = [run for run in _runs(kind, sheets) if _marks(kind, run)]
     if not runs:
         return []
 
-    def standing(run: list[Sheet]) -> tuple[bool, int, bool]:
-        is_current = _is_current(run, report)
+    def standing(run: list[Sheet]) -> tuple[int, ...]:
         is_consolidated = any("consolidated" in sheet.title.lower() for sheet in run)
-        return is_current, _marks(kind, run), is_consolidated
+        is_near = any(abs(sheet.table - at) <= _FARTHEST_SISTER for sheet in run for at in others)
+        return _marks(kind, run), is_consolidated, is_near, _is_current(run, report)
 
     best = max(map(standing, runs))
     runs = [run for run in runs if standing(run) == best]
@@ -200,18 +211,21 @@ def _titles(table: Table) -> dict[int, tuple[str, Statement | None]]:
     is_subheading = len(table.title.split()) <= _LONGEST_TITLE and not table.title.endswith(":")
     if not titles[0][1] and is_subheading and (kind := _kind_named(chapter)):
         titles[0] = chapter, kind
+    if frozenset(keywords(table.title)) & word_list("titles", "of_others"):
+        return {0: (table.title, _kind_named(table.title))}
     for at, row in enumerate(table.row_types[table.header_rows :], table.header_rows):
         name = table.rows[at][0]
-        if row.kind != "data" and (kind := _kind_named(name)) and _is_only_a_title(name):
-            titles[at] = name, kind
+        if row.kind != "data" and (kind := _kind_named(name)):
+            known = word_list("titles", "plain").union(*chain(*wordings("titles", kind)))
+            titles |= {at: (name, kind)} if label_of(undated(name)).head <= known else {}
     return titles
 
 
 def _inner_titles(table: Table) -> list[str]:
-    return [row[0] for row in table.rows[: table.header_rows] if _is_only_a_title(row[0])]
+    return [row[0] for row in table.rows[: table.header_rows] if _may_be_a_title(row[0])]
 
 
-def _is_only_a_title(text: str) -> bool:
+def _may_be_a_title(text: str) -> bool:
     """Not "Cash flows from operating activities"."""
     return bool(text) and frozenset(keywords(text)).isdisjoint(word_class("ACTIVITY"))
 
