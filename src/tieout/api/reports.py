@@ -9,6 +9,7 @@ from tieout.answering.answer import Answer
 from tieout.answering.question import Question
 from tieout.api.loading import Path, glossary_at, model_at
 from tieout.errors import InputError
+from tieout.financials import Financials
 from tieout.financials.history import Restatement, combine, restatements
 from tieout.program.execute import ProgramError
 from tieout.program.language import Constant, Figure, Operand, Program, Row
@@ -55,6 +56,11 @@ class Document:
     @property
     def facts(self) -> tuple[Fact, ...]:
         return self.report.facts
+
+    @cached_property
+    def financials(self) -> Financials:
+        """The statements, segments and other line items."""
+        return Financials(self.report, self._terms)
 
     def ask(self, question: str, *, after: Answer | Sequence[str] | None = None) -> Answer:
         """Answer a question, or decline with a reason.

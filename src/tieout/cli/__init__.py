@@ -13,6 +13,7 @@ from tieout.cli.batch import BatchCommand, batch
 from tieout.cli.check import check
 from tieout.cli.facts import facts
 from tieout.cli.fetch import fetch
+from tieout.cli.financials import financials
 from tieout.cli.foot import foot
 from tieout.cli.mcp import mcp
 from tieout.cli.mine import mine
@@ -29,6 +30,7 @@ app.command()(fetch)
 app.command()(ask)
 app.command()(facts)
 app.command()(foot)
+app.command()(financials)
 app.command()(mine)
 app.command()(check)
 app.command(cls=BatchCommand)(batch)

@@ -13,8 +13,7 @@ from tieout.errors import InputError
 from tieout.export.answer_entries import Entry, Grid
 from tieout.export.answer_records import Record
 from tieout.export.safe_writing import replacing
-from tieout.export.workbook_file import new_workbook
-from tieout.text.characters import plain
+from tieout.export.workbook_file import INPUT_COLOUR, new_workbook, write_text
 
 _MOST_ROWS, _LONGEST_FORMULA = 1_048_576, 8_192
 _OPERAND_HEADS = (
@@ -23,8 +22,6 @@ _OPERAND_HEADS = (
 _WIDE = {"Question": 48, "Statement": 80, "Formula": 44, "Note": 60, "Label": 48, "Heading": 44}
 _MEDIUM = {"Company", "Report", "Column", "Period", "Scale read from"}
 _NUMBER_FORMATS = {"fraction": "0.0%", "ratio": '0.00"x"', "per_share": "0.00", "days": "0.0"}
-# Modellers print inputs in blue and formulas in black.
-_INPUT_COLOUR = "#0000FF"
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,13 +103,11 @@ class _Sheet:
         elif isinstance(cell.value, str):
             self._text(column, cell.value, self.style(**look, font_color="#777777"))
         else:
-            style = self.style(**look, font_color=_INPUT_COLOUR)
+            style = self.style(**look, font_color=INPUT_COLOUR)
             self.sheet.write_number(self.rows, column, cell.value, style)
 
     def _text(self, column: int, text: str, style: Any) -> None:
-        text = plain(text)
-        # XlsxWriter takes a string inside <r> and </r> for its own markup, and copies it raw.
-        self.sheet.write_string(self.rows, column, " " * text.startswith("<r>") + text, style)
+        write_text(self.sheet, self.rows, column, text, style)
 
 
 class _Operands:

@@ -18,6 +18,10 @@ def measure_of(fact: Fact) -> str:
     )
 
 
+def money_words(currency: str | None, scale: float) -> str:
+    return " ".join(filter(None, (currency, _SCALE_NAMES.get(scale))))
+
+
 def column_words(fact: Fact) -> str:
     """The column's words, less those that only give the period."""
     text = without_periods(fact.column) if fact.period else fact.column

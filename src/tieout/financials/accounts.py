@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
+from tieout.errors import InputError
 from tieout.financials.amounts import derivation, figure, printed_for, signed_sum
 from tieout.financials.bases import Bases
 from tieout.financials.breakdowns import Breakdown, plain_name
@@ -19,6 +21,9 @@ from tieout.program.language import Expression, Program, flatten, nest
 from tieout.report.records import Fact, Report
 from tieout.text.glossary import Glossary, Statement
 from tieout.text.period import Period
+
+if TYPE_CHECKING:
+    from tieout.financials.statement_grids import By, Grid
 
 
 class MixedBases(ValueError):
@@ -116,6 +121,29 @@ class Financials:
         if is_of_two_files and line.measure == "revenue" and execute(flatten(amount)) < 0:
             raise MixedBases(f'"{line.label}" would be negative, so the filings\' bases differ.')
         return amount
+
+    def grids(self, *, by: "By | None" = None, standard: bool = False) -> list["Grid"]:
+        """The three statements and the segment tables, with a column for each period.
+
+        `by` keeps only years or only quarters, derived where need be. `standard` gives the same
+        lines for every company, with costs and outflows positive.
+        """
+        from tieout.financials.statement_grids import statement_grids
+
+        return statement_grids(self, by, standard)
+
+    def to_dict(self, *, by: "By | None" = None, standard: bool = False) -> dict[str, Any]:
+        """Without `by`, every period that is printed or can be derived."""
+        grids = self.grids(by=by or "all", standard=standard)
+        about = {"company": self.report.company, "period": self.report.period_name}
+        return about | {"statements": [grid.to_dict() for grid in grids]}
+
+    def grid(self, kind: str, *, by: "By | None" = None, standard: bool = False) -> "Grid":
+        """One of the grids: "income", "balance", "cash_flow" or "segments"."""
+        grids = {grid.kind: grid for grid in self.grids(by=by, standard=standard)}
+        if kind not in grids:
+            raise InputError(f"{self.report.name} has no {kind!r}. Use one of {', '.join(grids)}.")
+        return grids[kind]
 
     def on_one_basis(self, program: Program) -> Program:
         """The program in today's shares. Raises `MixedBases` if it reaches across a recast."""

@@ -12,6 +12,7 @@ from typing import Literal
 from tieout.financials.line_items import LineItem
 from tieout.financials.measures import Measurer
 from tieout.financials.statement_lines import link_totals
+from tieout.financials.sums import Series, find_sums
 from tieout.financials.wording_rules import key_list, label_of, word_list
 from tieout.report.records import PATH_SEPARATOR, Report, Table, last_step
 from tieout.text.glossary import keywords
@@ -74,19 +75,23 @@ class _TableParts:
         """Where one item is printed for several columns, or under several headings."""
         across: dict[object, list[LineItem]] = defaultdict(list)
         down: dict[object, list[LineItem]] = defaultdict(list)
+        usual = next((line.first.currency for line in self.lines if line.first.currency), None)
         for line in self.lines:
-            if line.measure in self.measures and not line.statement:
-                across[line.parents, line.leaf, line.first.currency].append(line)
+            is_translated = line.first.currency not in (usual, None)
+            if line.measure in self.measures and not (line.statement or is_translated):
+                across[line.parents, line.leaf].append(line)
                 down[line.measure, line.column, label_of(line.leaf).core].append(line)
         names: dict[LineItem, list[str]] = defaultdict(list)
         for groups, naming in ((down, self._heading), (across, self._column)):
             for group in groups.values():
                 named = {line: name for line in group if (name := naming(line))}
-                if len(set(named.values())) == len(named) > 1:
+                whole = next((x for x in reversed(group) if x not in named), None)
+                is_distinct = len(set(named.values())) == len(named)
+                key = group[0].measure or ""
+                if is_distinct and (found := self._breakdown(key, whole, _outermost(named))):
+                    yield found
                     for line, name in named.items():
                         names[line].append(name)
-                    whole = next((x for x in reversed(group) if x not in named), None)
-                    yield from self._breakdown(group[0].measure or "", whole, named)
         columns = {line.column for line in self.lines if self._column(line) in names[line]}
         for line in self.lines:
             own = names[line] or [self._column(line) or ""] * (line.column in columns)
@@ -150,12 +155,18 @@ class _TableParts:
             )
         ]
 
-    def _rows(self, key: str, whole: LineItem | None, rows: list[LineItem]) -> list[Breakdown]:
+    def _rows(self, key: str, whole: LineItem | None, rows: list[LineItem]) -> Iterator[Breakdown]:
+        """The rows, and then, if some are subtotals, the finest lines under them."""
         named = {line: name for line in rows if (name := self._row(line))}
-        found = list(self._breakdown(key, whole, named)) if 2 * len(named) > len(rows) else []
-        for line, name in named.items() if found else ():
+        found = self._breakdown(key, whole, named) if 2 * len(named) > len(rows) else None
+        if found is None:
+            return
+        for line, name in named.items():
             self._mark(line, key, name)
-        return found
+        yield found
+        finest = {x: x.segment or "" for line in named for x in _finest(line)}
+        if len(finest) > len(named) and (found := self._breakdown(key, whole, finest)):
+            yield replace(found, axes=(found.axes - {"segment"}) or frozenset(["product"]))
 
     def _mark(self, line: LineItem, key: str, name: str) -> None:
         own = line.segment or ""
@@ -167,18 +178,22 @@ class _TableParts:
 
     def _breakdown(
         self, key: str, whole: LineItem | None, named: dict[LineItem, str]
-    ) -> Iterator[Breakdown]:
+    ) -> Breakdown | None:
         parts = tuple(line for line, name in named.items() if not _is_reconciling(name))
         if len(parts) < 2:
-            return
+            return None
         regions = sum(_is_region(named[part]) for part in parts)
         axes: set[Axis] = {"region"} if 2 * regions >= len(parts) else set()
         words = self.words.union(*(keywords(part.parents) for part in parts))
-        is_by_kind = "product" in keywords(self.table.title) or parts[0].statement
-        if (words & word_list("parts", "segment") and not is_by_kind) or len(parts) < len(named):
+        # A note on segments also has tables by product and by country.
+        other = word_list("parts", "other_axes") & frozenset(keywords(self.table.title))
+        if words & word_list("parts", "segment") and not (other or parts[0].statement):
             axes.add("segment")
+        is_the_companys = whole and (whole.key or whole.repeats or whole.segment)
+        if not (axes or is_the_companys or (key == "revenue" and _is_revenue_by_row(parts))):
+            return None
         others = tuple(line for line in named if line not in parts)
-        yield Breakdown(key, whole, parts, others, frozenset(axes or {"product"}))
+        return Breakdown(key, whole, parts, others, frozenset(axes or {"product"}))
 
     def _row(self, line: LineItem) -> str | None:
         """Its own name, or its heading's where it is only called "Total" or "Net sales"."""
@@ -197,6 +212,27 @@ class _TableParts:
         return None if self.measurer.named(text) else _as_name(text)
 
 
+def _outermost(named: dict[LineItem, str]) -> dict[LineItem, str]:
+    """Without the columns that another one sums, so that nothing is counted twice."""
+    lines = list(named)
+    series = [Series({fact.period: fact for fact in x.facts}, False) for x in lines]
+    sums = find_sums(series).values() if len(lines) > 2 else ()
+    inner = {lines[at] for terms in sums if len(terms) < len(lines) - 1 for _, at in terms}
+    return {line: name for line, name in named.items() if line not in inner}
+
+
+def _finest(line: LineItem) -> Iterator[LineItem]:
+    inner = [term for sign, term in line.terms if sign > 0 and term.segment]
+    if len(inner) > 1 and len(inner) == len(line.terms):
+        yield from (each for term in inner for each in _finest(term))
+    else:
+        yield line
+
+
+def _is_revenue_by_row(parts: Sequence[LineItem]) -> bool:
+    return all(not part.column and all(f.value >= 0 for f in part.facts) for part in parts)
+
+
 def _as_name(text: str) -> str | None:
     """The words without "Total" before them and "revenue" after, if they can name a part."""
     words = re.sub(r"\(\w?\w?\)|:", " ", text).split()
@@ -205,6 +241,8 @@ def _as_name(text: str) -> str | None:
         words.pop()
     while words and keywords(words[0]) in (("total",), ("segment",)):
         words.pop(0)
+    # A head may repeat the one that spans it: "Marine Marine North".
+    words = words[1:] if words[1:2] == words[:1] else words
     name = " ".join(words).strip(" ,-–—")
     stems = frozenset(keywords(name))
     if len(words) > _LONGEST_NAME or not plain_name(name) or stems <= {"reportabl", "combined"}:

@@ -127,9 +127,11 @@ def unprinted_totals(lines: Sequence[LineItem]) -> Iterator[LineItem]:
             if line.parents:
                 groups[line.table, line.parents, line.column].append(line)
     named = {(line.table, line.leaf) for line in lines}
+    nested = {(line.table, line.parents.rpartition(PATH_SEPARATOR)[0]) for line in lines}
     for parts in groups.values():
         heading = parts[0].table, last_step(parts[0].parents)
-        if heading in named or any(_NO_PART.search(part.leaf) for part in parts):
+        is_nested = (parts[0].table, parts[0].parents) in nested
+        if is_nested or heading in named or any(_NO_PART.search(part.leaf) for part in parts):
             continue
         if not 2 <= len(parts) <= _MOST_PARTS or any(part.is_total for part in parts):
             continue

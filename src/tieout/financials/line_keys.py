@@ -1,6 +1,6 @@
 """Which line of a statement is revenue, net income, equity and so on, for the whole company."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from tieout.financials.line_items import LineItem
@@ -8,7 +8,7 @@ from tieout.financials.measures import Measurer
 from tieout.financials.per_share import per_share_keys
 from tieout.financials.statement_tables import own_name
 from tieout.financials.wording_rules import Rule, fitting, label_of, word_class
-from tieout.report.records import PATH_SEPARATOR, last_step
+from tieout.report.records import PATH_SEPARATOR
 from tieout.text.glossary import Statement, keywords
 
 _BY_TAG, _BY_NAME, _LOOSELY = -1, 5, 9
@@ -24,6 +24,7 @@ def assign_keys(kind: Statement, lines: list[LineItem], measurer: Measurer) -> l
     chosen = {key: statement.best(key) for key in statement.candidates}
     if kind == "income":
         chosen |= statement.net_income() | per_share_keys(lines, measurer)
+        chosen["revenue"] = chosen.get("revenue") or statement.top_line(chosen)
     unprinted: list[LineItem] = []
     if kind == "balance":
         chosen |= statement.equity()
@@ -43,11 +44,6 @@ class _Statement:
         self.totals |= {part: line for line in lines for part in line.parts}
         amounts = [line for line in lines if line.first.unit in ("money", None)]
         self.fits = {line: fitting(kind, _name(line)) for line in amounts}
-        under = Counter(line.parents for line in lines)
-        for line in (line for line in amounts if under[line.parents] == 1 and not self.fits[line]):
-            # The one line under "Revenues" is all of them.
-            headed = fitting(kind, last_step(line.parents))
-            self.fits[line] = tuple((rule, _LOOSELY) for rule, _ in headed if rule.key == "revenue")
         self.landmarks = {r.key: x for x in reversed(amounts) for r, _ in self.fits[x]}
         self.candidates: dict[str, dict[LineItem, int]] = defaultdict(dict)
         for line in lines:
@@ -63,9 +59,26 @@ class _Statement:
         tagged = [line for line in tops if ranks[line] == _BY_TAG]
         if key == "revenue":
             return self._revenue(tagged or tops)
+        if key == "noncontrolling_interest":
+            # One that stands between liabilities and equity comes first, and is not the one.
+            tops.reverse()
+        # A row that is named only by its heading may be a subtotal of something else.
+        tops.sort(key=lambda line: (not label_of(line.leaf).core, bool(line.parts)))
         if key.endswith("_cash_flow"):
             tops.sort(key=lambda line: "continu" in label_of(_name(line)).words)
         return min(tagged or tops, key=lambda line: min(ranks[line], _BY_NAME), default=None)
+
+    def top_line(self, chosen: dict[str, LineItem | None]) -> LineItem | None:
+        """Revenue that is named for what was sold: the one such term of the first profit."""
+        profit = chosen.get("gross_profit") or chosen.get("operating_income")
+        sales = [
+            line
+            for _, line in (profit.terms if profit else ())
+            if label_of(line.name).words & word_class("SALES")
+            and not {"cost", "expens"} & label_of(line.leaf).words
+        ]
+        is_first = profit and sales == [profit.terms[0].line] if sales else False
+        return sales[0] if is_first and "noninterest_income" not in self.landmarks else None
 
     def net_income(self) -> dict[str, LineItem | None]:
         """The parent's share, which follows the minority's unless it is listed beside it."""
@@ -111,18 +124,20 @@ class _Statement:
             fits = [line for line in self.candidates.get(key, ()) if line not in every]
             if key == "short_term_debt":
                 fits = [x for x in fits if x not in self.candidates.get("current_maturities", ())]
-            fits = [x for x in fits if not x.parts and not any(u in fits for u in self._above(x))]
+            fits = [x for x in fits if not any(part in fits for part in x.parts)]
+            fits = [x for x in fits if not any(up in fits for up in self._above(x))]
             every += fits
             named = [line for line in fits if self.measurer.worded(line) == (key, False)]
             chosen[key] = next(iter(named or fits), None) if len(named or fits) == 1 else None
             if fits and not chosen[key]:
                 yield self._sum_of(key, fits)
         if every and "debt" not in self.candidates:
-            yield self._sum_of("debt", sorted(every, key=self.places.__getitem__))
+            yield self._sum_of("debt", sorted(every, key=lambda x: x.first.location.row or 0))
 
     def _sum_of(self, key: str, parts: Sequence[LineItem]) -> LineItem:
         name = self.measurer.glossary.entries[key].name.capitalize()
-        return LineItem(parts[0].facts, name, "", "", tuple(parts), self.kind, key, key)
+        printed = tuple(line for part in parts for line in part.parts or (part,))
+        return LineItem(parts[0].facts, name, "", "", printed, self.kind, key, key)
 
     def _readings(self, line: LineItem) -> Iterator[tuple[str, int]]:
         tagged, worded = self.measurer.tagged(line), self.measurer.worded(line)

@@ -1,10 +1,13 @@
 """What a line measures, by its XBRL tag or its wording, whoever it is about."""
 
+import re
+
 from tieout.financials.line_items import LineItem
 from tieout.financials.statement_tables import own_name
 from tieout.financials.wording_rules import KINDS, Rule, fitting, glossary_keys, label_of, rules
 from tieout.text.glossary import Glossary, Statement
 
+_EXPENSES = re.compile(r"\b(?:expenses?|costs)\W*$", re.IGNORECASE)
 _FREE_OF_PLACE = ("revenue", "gross_profit", "operating_income", "pretax_income", "net_income")
 """Items whose wording rules are safe outside the statements too."""
 
@@ -23,7 +26,7 @@ class Measurer:
 
     def named(self, text: str) -> str | None:
         """The glossary key that a label or a heading names."""
-        if found := self._keys.get(label_of(text).core):
+        if found := self._lookup(text):
             return found[0]
         return next((r.key for r, _ in fitting("income", text) if r.key in _FREE_OF_PLACE), None)
 
@@ -34,7 +37,7 @@ class Measurer:
 
     def worded(self, line: LineItem) -> tuple[str, bool] | None:
         """The key of the glossary's entry that is so worded, and whether only loosely."""
-        found = self._keys.get(label_of(own_name(line.name_in_row)).core)
+        found = self._lookup(own_name(line.name_in_row))
         return found if found and self._suits(found[0], line) else None
 
     def allows(self, key: str, line: LineItem) -> bool:
@@ -52,6 +55,13 @@ class Measurer:
     @staticmethod
     def rule(kind: Statement, key: str) -> Rule | None:
         return next((rule for rule in rules(kind) if rule.key == key), None)
+
+    def _lookup(self, text: str) -> tuple[str, bool] | None:
+        """A cost is the same with "expenses" after its name."""
+        if found := self._keys.get(label_of(text).order):
+            return found
+        found = self._keys.get(label_of(_EXPENSES.sub("", text)).order)
+        return found if found and self.glossary.entries[found[0]].outflow else None
 
     def _suits(self, key: str, line: LineItem) -> bool:
         """The cash flow statement's "Inventories" is a change, and no balance."""

@@ -208,8 +208,8 @@ def _titles(table: Table) -> dict[int, tuple[str, Statement | None]]:
     named = [(title, _kind_named(title)) for title in (*_inner_titles(table), table.title)]
     titles = {0: next((each for each in named if each[1]), (table.title, None))}
     chapter = table.section.partition(PATH_SEPARATOR)[0]
-    is_subheading = len(table.title.split()) <= _LONGEST_TITLE and not table.title.endswith(":")
-    if not titles[0][1] and is_subheading and (kind := _kind_named(chapter)):
+    is_a_side = label_of(undated(table.title)).head <= word_list("titles", "sides")
+    if not titles[0][1] and is_a_side and (kind := _kind_named(chapter)):
         titles[0] = chapter, kind
     if frozenset(keywords(table.title)) & word_list("titles", "of_others"):
         return {0: (table.title, _kind_named(table.title))}

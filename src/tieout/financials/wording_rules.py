@@ -13,6 +13,9 @@ Words = frozenset[str]
 Wording = tuple[Words, ...]
 """Groups of words. A text has the wording if it has a word of each."""
 
+Core = Words | tuple[str, ...]
+"""The order of two words matters, as in "service cost" and "cost of services"."""
+
 KINDS: tuple[Statement, ...] = get_args(Statement)
 
 _ASIDE = re.compile(r"\((?:[^()]*\d[^()]*|(?:[^() ]+ ){4,}[^()]*)\)")
@@ -52,14 +55,17 @@ class Label:
     """Without a closing qualifier, such as "net of allowances of $25"."""
     core: Words
     """The head without "total" and a closing "net"."""
+    order: Core
 
 
 @lru_cache(maxsize=1 << 13)
 def label_of(text: str) -> Label:
     text = _LEADING.sub("", _ASIDE.sub(" ", text))
     head = [word for word in keywords(_QUALIFIER.sub("", text)) if not word[0].isdigit()]
-    core = frozenset(head[:-1] if head[-1:] == ["net"] else head) - word_class("IDLE")
-    return Label(frozenset(keywords(text)), frozenset(head), core)
+    kept = head[:-1] if head[-1:] == ["net"] else head
+    core = tuple(dict.fromkeys(word for word in kept if word not in word_class("IDLE")))
+    order = core if len(core) == 2 else frozenset(core)
+    return Label(frozenset(keywords(text)), frozenset(head), frozenset(core), order)
 
 
 def has_wording(words: Words, wording: Wording) -> bool:
@@ -109,11 +115,11 @@ def word_class(name: str) -> Words:
 
 
 @lru_cache(maxsize=4)
-def glossary_keys(glossary: Glossary) -> dict[Words, tuple[str, bool]]:
+def glossary_keys(glossary: Glossary) -> dict[Core, tuple[str, bool]]:
     """By a label's core, the key of the entry so worded, and whether only loosely so."""
     entries = glossary.entries.values()
-    loose = {label_of(label).core: (e.key, True) for e in entries for label in e.labels}
-    return loose | {label_of(name).core: (e.key, False) for e in entries for name in e.names}
+    loose = {label_of(label).order: (e.key, True) for e in entries for label in e.labels}
+    return loose | {label_of(name).order: (e.key, False) for e in entries for name in e.names}
 
 
 @cache

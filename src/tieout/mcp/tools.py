@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -76,6 +76,33 @@ class Tools:
         """
         document = self.shelf.document([file, *with_files])
         return shown_answer(document.calculate(program), document.report)
+
+    def financials(
+        self,
+        files: Annotated[Sequence[str], Field(description="One company's reports.", min_length=1)],
+        statement: Literal["income", "balance", "cash_flow", "segments"] = "income",
+        by: Literal["year", "quarter"] | None = None,
+        standard: Annotated[bool, Field(description="Standard lines, costs positive.")] = False,
+    ) -> dict[str, Any]:
+        """Give one of a company's statements, with a value for each period, in full units.
+
+        Quarters are derived where need be. Each value lists the fact ids that calculate accepts.
+        """
+        grid = self.shelf.document(files).financials.grid(statement, by=by, standard=standard)
+        lines = [
+            {"label": row.label, "key": row.key, "depth": row.depth, "unit": row.unit}
+            | {
+                "values": {
+                    grid.periods[period]: {
+                        "value": each.value,
+                        "facts": [fact.id for fact in each.program.facts],
+                    }
+                    for period, each in row.values.items()
+                }
+            }
+            for row in grid.rows
+        ]
+        return {"currency": grid.money[0], "periods": list(grid.periods.values()), "lines": lines}
 
     def mine(self, call: File, limit: Limit = 100, offset: Offset = 0) -> dict[str, Any]:
         """List management's claims on an earnings call, each with the evidence given for it."""

@@ -10,17 +10,20 @@ import zlib
 WORKBOOK_MARK = "Exported by tieout"
 """The name of a custom property, which spreadsheet programs keep when they save."""
 
+STATEMENT_HEADS = ["Statement", "Line", "Key", "Unit", "Currency"]
+
 _OPENING = 4096
 _PART_OPENING = 65_536
 _ANSWER_SHEETS = (b'name="Answers"', b'name="Operands"')
 _CSV_OPENINGS = (
     ["Id", "Report", "Question", "Answer", "Unit", "Formula"],
     ["id", "label", "column", "printed", "value", "unit"],
+    STATEMENT_HEADS,
 )
 _GRID_OPENING = ["Company", "Report", "Period", "Currency"]
 _FILE_NAME = re.compile(r"\.[a-z]\w{1,4}$", re.IGNORECASE)
 _BATCH_ROW = re.compile(r'\{"id": .*"question": .*"history": ')
-_FIRST_HEAD = re.compile(r'"?(?:[Ii]d|Company)"?([,;\t])')
+_FIRST_HEAD = re.compile(r'"?(?:[Ii]d|Company|Statement)"?([,;\t])')
 
 
 def is_own_output(data: bytes) -> bool:

@@ -92,8 +92,7 @@ class Fact:
             "currency": self.currency,
             "label": self.label,
             "column": self.column,
-            "period": period
-            and {"start": period.start and period.start.isoformat(), "end": period.end.isoformat()},
+            "period": period and period.to_dict(),
             "location": {name: getattr(place, name) for name in ("page", "table", "row", "column")}
             | {name: value for name, value in extras.items() if value is not None},
             "basis": self.basis,

@@ -56,6 +56,12 @@ class Period:
             return Period(end - (self.end - self.start), end)
         return Period(min(add_months(self.start - DAY, months) + DAY, end), end)
 
+    def to_dict(self) -> dict[str, str | None]:
+        return {
+            "start": self.start.isoformat() if self.start else None,
+            "end": self.end.isoformat(),
+        }
+
     def describe(self) -> str:
         """For example "year to 28 Sep 2024", "3 months to 30 Jun 2023" or "at 31 Dec 2023"."""
         end = _spell(self.end)
