@@ -28,8 +28,8 @@ def create_server(shelf: Shelf) -> MCPServer:
     )
     hints = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
     own = Tools(shelf)
-    tools = (own.list_files, own.ask, own.search_facts, own.calculate, own.mine, own.check)
-    for tool in (*tools, FootingTool(shelf).foot):
+    reading = (own.list_files, own.ask, own.search_facts, own.calculate, own.financials)
+    for tool in (*reading, FootingTool(shelf).foot, own.mine, own.check):
         server.add_tool(_explaining(tool), description=getdoc(tool), annotations=hints)
     return server
 
