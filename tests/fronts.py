@@ -2,6 +2,8 @@
 
 import io
 import os
+import re
+import subprocess
 import sys
 import zipfile
 from pathlib import Path
@@ -41,3 +43,28 @@ def formulas(content):
     with zipfile.ZipFile(io.BytesIO(content)) as book:
         parts = [book.read(name) for name in book.namelist() if "worksheets/sheet" in name]
     return [f.text for part in parts for f in ElementTree.fromstring(part).findall(".//{*}f")]
+
+
+def recalculated(content, folder):
+    """By LibreOffice. Without its stored values, the workbook can only be right by calculation."""
+    with (
+        zipfile.ZipFile(io.BytesIO(content)) as old,
+        zipfile.ZipFile(folder / "a.xlsx", "w") as new,
+    ):
+        for name in old.namelist():
+            blanked, count = re.subn(rb"</f><v>[^<]*</v>", b"</f>", old.read(name))
+            assert count == old.read(name).count(b"</f>")
+            new.writestr(name, blanked)
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = [
+        "soffice",
+        profile,
+        "--headless",
+        "--convert-to",
+        "xlsx",
+        "--outdir",
+        "out",
+        "a.xlsx",
+    ]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return (folder / "out" / "a.xlsx").read_bytes()

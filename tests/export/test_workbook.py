@@ -1,12 +1,8 @@
 import csv
-import io
-import re
 import shutil
-import subprocess
-import zipfile
 
 import pytest
-from fronts import ANNUAL, fact_id, formulas, sheet
+from fronts import ANNUAL, fact_id, formulas, recalculated, sheet
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -58,27 +54,7 @@ def test_each_answer_is_a_formula_over_sourced_operands_with_its_value_stored(do
 def test_libreoffice_recalculates_the_same_answers(document, answers, tmp_path):
     grid = Grid(["Company", *PROGRAMS], [(["Larkspur"], range(len(answers)))])
     content = workbook_bytes(answer_entries(answers, document.report), grid)
-    # Without its stored values, the workbook can only be right by calculation.
-    with (
-        zipfile.ZipFile(io.BytesIO(content)) as old,
-        zipfile.ZipFile(tmp_path / "a.xlsx", "w") as new,
-    ):
-        for name in old.namelist():
-            new.writestr(name, re.sub(rb"</f><v>[^<]*</v>", b"</f>", old.read(name)))
-    assert not sheet((tmp_path / "a.xlsx").read_bytes(), "Answers")[0]["Answer"]
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = [
-        "soffice",
-        profile,
-        "--headless",
-        "--convert-to",
-        "xlsx",
-        "--outdir",
-        "out",
-        "a.xlsx",
-    ]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    (line,) = sheet((tmp_path / "out" / "a.xlsx").read_bytes(), "Grid")
+    (line,) = sheet(recalculated(content, tmp_path), "Grid")
     assert list(line.values())[1:] == pytest.approx([a.value for a in answers])
 
 

@@ -71,7 +71,9 @@ def test_a_split_is_found_from_the_share_counts_where_no_period_is_shared():
     shares = "Revenue|{}|{}\nNet income|{}|{}\nDiluted EPS|{}|{}\nDiluted shares|{}|{}"
     old = nine_months(shares.format(3800, 3400, 440, 370, "$4.40", "$3.70", 100, 100))
     said = "<p>In November we effected a three-for-one stock split.</p>"
-    new = annual(2024, shares.format(5200, 4700, 600, 500, "$2.01", "$1.67", 298, 300), "10-K", said)
+    new = annual(
+        2024, shares.format(5200, 4700, 600, 500, "$2.01", "$1.67", 298, 300), "10-K", said
+    )
     found = financials(old, new)
     nine = Period(date(2024, 1, 1), date(2024, 9, 30))
     assert amount(found, "diluted_shares", nine) == 300e6
@@ -101,7 +103,9 @@ def test_no_growth_is_taken_from_a_year_that_the_recast_did_not_reach():
 
 def test_a_cost_keeps_one_sign_when_the_filings_print_it_differently():
     old = annual(2023, "Revenue|8,840|8,000\nCost of sales|(5,110)|(4,720)\nNet income|790|600")
-    found = financials(old, annual(2024, "Revenue|9,100|8,840\nCost of sales|5,300|5,110\nNet income|815|790"))
+    found = financials(
+        old, annual(2024, "Revenue|9,100|8,840\nCost of sales|5,300|5,110\nNet income|815|790")
+    )
     [row] = [row for row in found.grid("income").rows if row.key == "cost_of_revenue"]
     assert [each.value for each in row.values.values()] == [4720e6, 5110e6, 5300e6]
 

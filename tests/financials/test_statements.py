@@ -186,7 +186,9 @@ Total equity | 995 | 872
 
 
 def test_revenue_with_no_printed_total_is_the_sum_of_its_streams():
-    rows = "Revenues:\n  Glass|731|687\n  Repairs|245|229\nCost of sales|612|583\nNet income|125|106"
+    rows = (
+        "Revenues:\n  Glass|731|687\n  Repairs|245|229\nCost of sales|612|583\nNet income|125|106"
+    )
     assert amount(of(table("Statements of Income", years(2024, 2023), rows)), "revenue") == 976e6
 
 
@@ -200,7 +202,10 @@ def test_a_spreadsheet_may_run_its_statements_together():
     rows = "USD,2024,2023\nRevenue,976,916\nNet income,125,106\nCash,81,64\nTotal assets,745,702\n"
     found = financials(read_bytes(f"{rows}Total liabilities,355,367\n".encode(), "model.csv"))
     keys = {kind: [line.key for line in lines] for kind, lines in found.statements.items()}
-    assert keys == {"income": ["revenue", "net_income"], "balance": ["cash", "assets", "liabilities"]}
+    assert keys == {
+        "income": ["revenue", "net_income"],
+        "balance": ["cash", "assets", "liabilities"],
+    }
 
 
 def test_a_users_own_name_for_an_item_is_recognised(tmp_path):

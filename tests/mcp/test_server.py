@@ -26,6 +26,7 @@ async def converse():
             "asked": await use("ask", file=file, question="and in 2023?", history=history),
             "quarter": await use("calculate", file=file, program=f"divide({services}, 4)"),
             "undefined": await use("calculate", file=file, program=f"divide({services}, 0)"),
+            "statement": await use("financials", files=[file], statement="balance"),
             "outside": await use("mine", call="../pyproject.toml"),
             "footed": await use("foot", file=file),
             "mined": await use("mine", call=CALL.name),
@@ -40,7 +41,16 @@ def replies():
 
 def test_the_tools_say_that_they_only_read(replies):
     hints = {tool.name: tool.annotations.read_only_hint for tool in replies["tools"]}
-    names = ("list_files", "ask", "search_facts", "calculate", "mine", "check", "foot")
+    names = (
+        "list_files",
+        "ask",
+        "search_facts",
+        "calculate",
+        "financials",
+        "mine",
+        "check",
+        "foot",
+    )
     assert hints == dict.fromkeys(names, True)
     assert replies["files"]["files"] == [str(CALL.resolve())]
 
@@ -58,6 +68,12 @@ def test_an_answer_comes_with_cells_to_cite(replies):
 def test_found_facts_can_be_calculated_with(replies):
     assert replies["found"]["facts"][0]["printed"] == "94,200"
     assert replies["quarter"]["answer"] == 94_200_000 / 4
+
+
+def test_a_statement_comes_with_the_ids_of_its_cells(replies):
+    [assets] = [line for line in replies["statement"]["lines"] if line["key"] == "assets"]
+    latest = assets["values"][replies["statement"]["periods"][-1]]
+    assert (latest["value"], len(latest["facts"])) == (341_810_000, 1)
 
 
 def test_a_refusal_tells_the_assistant_why(replies):

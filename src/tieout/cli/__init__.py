@@ -50,6 +50,8 @@ app.add_typer(evaluate.app, name="eval")
 def main() -> None:
     # Spares the collections that Python makes as it exits, a tenth of a first answer's time.
     atexit.register(gc.freeze)
+    # Reading makes objects by the hundred thousand, and frees few of them.
+    gc.set_threshold(100_000)
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from tieout.financials.statement_grids import Grid, GridRow, Value
 
 _LABEL_WIDTH = 52
+_MARKS = ("* derived, or adjusted for a split", "† restated", "‡ later put within another line")
 
 
 def financials(
@@ -68,7 +69,7 @@ def _view(grid: "Grid") -> str:
         rows.append([label, *(_cell(row, row.values.get(p), scale) for p in grid.periods)])
     values = [value for row in grid.rows for value in row.values.values()]
     marks = {_mark(value) for value in values}
-    keys = [key for key in ("* derived, or adjusted for a split", "† restated") if key[0] in marks]
+    keys = [key for key in _MARKS if key[0] in marks]
     return "\n".join([*aligned(rows, right=set(range(1, len(rows[0])))), *keys])
 
 
@@ -86,4 +87,6 @@ def _cell(row: "GridRow", value: "Value | None", scale: float) -> str:
 
 
 def _mark(value: "Value") -> str:
-    return "†" if value.was else " " if value.is_printed else "*"
+    if value.was or value.is_folded:
+        return "†" if value.was else "‡"
+    return " " if value.is_printed else "*"

@@ -22,9 +22,12 @@ def live_totals(grid: Grid, financials: Financials) -> dict[tuple[int, Period], 
     """By the total's row and column."""
     places = {row.line: at for at, row in enumerate(grid.rows) if row.line}
     found: dict[tuple[int, Period], Sum] = {}
-    for line, at in places.items():
-        options = list(dict.fromkeys(_terms(line, financials, places)))
-        for period, total in grid.rows[at].values.items() if options else ():
+    for at, own in enumerate(grid.rows):
+        if grid.kind == "segments" and own.is_total and not own.depth:
+            options = [tuple((1, row) for row in _parts_above(grid, at))]
+        else:
+            options = list(dict.fromkeys(_terms(own.line, financials, places))) if own.line else []
+        for period, total in own.values.items() if options else ():
             if not total.is_printed:
                 continue
             for terms in (terms for terms in options if not _needs(terms, at, period, found)):
@@ -37,15 +40,15 @@ def live_totals(grid: Grid, financials: Financials) -> dict[tuple[int, Period], 
     return found
 
 
+def _parts_above(grid: Grid, total: int) -> range:
+    heading = max(at for at in range(total) if not grid.rows[at].values)
+    return range(heading + 1, total)
+
+
 def _terms(line: LineItem, financials: Financials, places: dict[LineItem, int]) -> Iterator[Terms]:
     """Each filing may have made the total from other lines."""
-    sums = [
-        [(sign, financials.line_of(x.first)) for sign, x in each.terms]
-        for each in line.editions or (line,)
-    ]
-    for each in (each for each in financials.breakdowns if each.whole is line):
-        sums.append([(1, part) for part in (*each.parts, *each.reconciling)])
-    for terms in sums:
+    for edition in line.editions or (line,):
+        terms = [(sign, financials.line_of(term.first)) for sign, term in edition.terms]
         if terms and all(term in places for _, term in terms):
             yield tuple((sign, places[term]) for sign, term in terms if term)
 

@@ -114,6 +114,9 @@ class _Model:
         notes = [self._source(value.program.facts[0])] * value.is_printed
         if value.was:
             notes.append(f"Restated from {value.was.printed} in {self._source(value.was)}")
+        if value.is_folded:
+            look["italic"] = True
+            notes.append("A later filing has this within another line, so no total takes it in.")
         if total:
             text = self._sum(total, place[1], row.unit)
             notes += ["The last term is the report's own rounding."] * bool(total.rounding)

@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 
 from tieout.financials.line_items import LineItem
 from tieout.program.language import Call, Constant, Expression, Figure
@@ -49,6 +49,7 @@ def derivation(
     return []
 
 
+@lru_cache(maxsize=4096)
 def quarter_span(period: Period, calendar: FiscalCalendar) -> tuple[int, int] | None:
     """Where a period starts and ends, counted in fiscal quarters."""
     if not period.months or period.months % 3 or not calendar.ends_quarter(period.end):

@@ -161,12 +161,15 @@ class _TableParts:
         found = self._breakdown(key, whole, named) if 2 * len(named) > len(rows) else None
         if found is None:
             return
+        found = replace(found, reconciling=tuple(x for x in rows if x not in found.parts))
         for line, name in named.items():
             self._mark(line, key, name)
         yield found
+        others = found.reconciling
         finest = {x: x.segment or "" for line in named for x in _finest(line)}
         if len(finest) > len(named) and (found := self._breakdown(key, whole, finest)):
-            yield replace(found, axes=(found.axes - {"segment"}) or frozenset(["product"]))
+            axes = (found.axes - {"segment"}) or frozenset(["product"])
+            yield replace(found, reconciling=others, axes=axes)
 
     def _mark(self, line: LineItem, key: str, name: str) -> None:
         own = line.segment or ""

@@ -15,6 +15,7 @@ from tieout.text.period_parser import without_periods
 Pair = tuple[LineItem, LineItem]
 
 _ASIDE = re.compile(r"\([^()]*\)|,? net of .*|[$€£]\s?[\d,.]+")
+_DESCRIPTION = re.compile(r"[,;:—–(].*\d.*")
 _WORD = re.compile(r"[a-z]+|\d+")
 _IDLE = frozenset(_WORD.findall("the of and for s condensed consolidated unaudited continued"))
 _LEAST_SHARED_ROWS = 0.5
@@ -32,8 +33,10 @@ def statement_pairs(known: Sequence[LineItem], added: Sequence[LineItem]) -> Ite
     """By key, then by wording, and last by their figures, which shows a line that was renamed."""
     namings: tuple[Callable[[LineItem], Hashable], ...] = (
         lambda line: line.key,
-        lambda line: (plain_words(line.name), line.first.unit, line.is_opening, bool(line.parts)),
-        lambda line: (plain_words(line.leaf), line.first.unit, line.is_opening, bool(line.parts)),
+        lambda line: (plain_words(line.name), _kind(line)),
+        lambda line: (plain_words(line.leaf), _kind(line)),
+        # Share capital is described anew each year: "Common stock, 2,466 shares issued".
+        lambda line: (plain_words(_DESCRIPTION.sub("", line.label)), _kind(line)),
     )
     left, right = list(known), list(added)
     for naming in namings:
@@ -91,6 +94,11 @@ def plain_words(text: str) -> tuple[str, ...]:
     """Without the dates, amounts and asides that change from one report to the next."""
     words = _WORD.findall(_ASIDE.sub(" ", without_periods(text).lower()))
     return tuple(singular(word) for word in words if word not in _IDLE)
+
+
+def _kind(line: LineItem) -> Hashable:
+    unit = line.first.unit if line.statement == "income" else None
+    return unit, line.is_opening, bool(line.parts)
 
 
 def _named(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tieout.financials.breakdowns import Breakdown, find_breakdowns
 from tieout.financials.gathering import gather, unprinted_totals
 from tieout.financials.line_items import LineItem
-from tieout.financials.line_keys import assign_keys
+from tieout.financials.line_keys import DEBT_KINDS, assign_keys
 from tieout.financials.measures import Measurer
 from tieout.financials.precision import print_the_same
 from tieout.financials.statement_lines import statement_lines
@@ -16,6 +16,7 @@ from tieout.financials.wording_rules import label_of
 from tieout.report.records import Report
 from tieout.text.glossary import Glossary
 
+_LIABILITIES = ("liabilities", "current_liabilities", "noncurrent_liabilities")
 _PROFITS = ("net_income", "consolidated_net_income", "pretax_income", "operating_income")
 
 
@@ -90,8 +91,20 @@ def _repeated(line: LineItem, alike: Sequence[LineItem]) -> LineItem | None:
     return max(same, key=likeness, default=None)
 
 
+def _is_owed(line: LineItem, statements: Sequence[LineItem]) -> bool:
+    """Whether it is among liabilities that are printed in brackets, as British ones are."""
+    totals = [x for x in statements if x.key in _LIABILITIES and x.first.value < 0]
+    return bool(totals) and (
+        line in totals
+        or line.measure in DEBT_KINDS
+        or any(term.line is line for total in totals for term in total.terms)
+    )
+
+
 def _is_inverted(line: LineItem, statements: Sequence[LineItem], measurer: Measurer) -> bool:
     """A cost that is added on the way to a profit is printed with its sign turned."""
+    if line.statement == "balance" and _is_owed(line, statements):
+        return line.first.value < 0
     entry = measurer.glossary.entries.get(line.measure or "")
     if entry is None or not (entry.outflow or entry.key == "income_tax"):
         return False

@@ -15,7 +15,7 @@ _BY_TAG, _BY_NAME, _LOOSELY = -1, 5, 9
 """Ranks beside those of the wording rules, which count from 0."""
 _ACTIVITIES = ("operating", "investing", "financing")
 _SETTLED_BY_PLACE = ("net_income", "attributable_income", "noncontrolling_income", "equity")
-_DEBT = ("short_term_debt", "current_maturities", "long_term_debt")
+DEBT_KINDS = ("short_term_debt", "current_maturities", "long_term_debt")
 
 
 def assign_keys(kind: Statement, lines: list[LineItem], measurer: Measurer) -> list[LineItem]:
@@ -120,7 +120,7 @@ class _Statement:
     def debt(self, chosen: dict[str, LineItem | None]) -> Iterator[LineItem]:
         """Each kind of debt that has several lines, and all of the debt together."""
         every: list[LineItem] = []
-        for key in _DEBT:
+        for key in DEBT_KINDS:
             fits = [line for line in self.candidates.get(key, ()) if line not in every]
             if key == "short_term_debt":
                 fits = [x for x in fits if x not in self.candidates.get("current_maturities", ())]
@@ -131,7 +131,10 @@ class _Statement:
             chosen[key] = next(iter(named or fits), None) if len(named or fits) == 1 else None
             if fits and not chosen[key]:
                 yield self._sum_of(key, fits)
-        if every and "debt" not in self.candidates:
+        printed = self.candidates.get("debt", ())
+        totals = (x for x in printed if len(every) > 1 and all(self._sums(x, y) for y in every))
+        chosen["debt"] = next(totals, None)
+        if every and not chosen["debt"]:
             yield self._sum_of("debt", sorted(every, key=lambda x: x.first.location.row or 0))
 
     def _sum_of(self, key: str, parts: Sequence[LineItem]) -> LineItem:
@@ -143,7 +146,11 @@ class _Statement:
         tagged, worded = self.measurer.tagged(line), self.measurer.worded(line)
         fits = self.fits.get(line, ())
         is_home = self.measurer.is_at_home
-        if tagged and tagged not in (*_SETTLED_BY_PLACE, *_DEBT) and is_home(tagged, self.kind):
+        if (
+            tagged
+            and tagged not in (*_SETTLED_BY_PLACE, *DEBT_KINDS)
+            and is_home(tagged, self.kind)
+        ):
             yield tagged, _BY_TAG
         yield from ((rule.key, rank) for rule, rank in fits if self._is_within(line, rule))
         if worded and is_home(worded[0], self.kind) and self.measurer.allows(worded[0], line):

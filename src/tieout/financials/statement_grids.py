@@ -9,7 +9,7 @@ from typing import Any, Literal
 from tieout.errors import InputError
 from tieout.financials.accounts import Financials
 from tieout.financials.amounts import quarter_span
-from tieout.financials.breakdowns import Breakdown
+from tieout.financials.breakdowns import Breakdown, plain_name
 from tieout.financials.glossary_formulas import worked_out
 from tieout.financials.history import Combined
 from tieout.financials.line_items import LineItem
@@ -18,7 +18,7 @@ from tieout.program.execute import execute
 from tieout.program.formula import formula
 from tieout.program.language import Expression, Figure, Program, flatten
 from tieout.report.records import PATH_SEPARATOR, Fact
-from tieout.text.glossary import Statement
+from tieout.text.glossary import Keywords, Statement, keywords
 from tieout.text.measures import Unit
 from tieout.text.period import Period
 
@@ -43,6 +43,8 @@ class Value:
     program: Program
     was: Fact | None = None
     """What an earlier filing printed, where it has been restated."""
+    is_folded: bool = False
+    """Whether the filing that the rest of its column is from has put it into another line."""
 
     @property
     def is_printed(self) -> bool:
@@ -55,6 +57,7 @@ class Value:
             "formula": formula(self.program),
             "operands": [fact.to_dict() for fact in self.program.facts],
             **({"restated_from": self.was.to_dict()} if self.was else {}),
+            **({"folded": True} if self.is_folded else {}),
         }
 
 
@@ -157,39 +160,45 @@ class _GridMaker:
 
     def segments(self) -> Grid:
         """The company's own breakdowns, less those that its statements print."""
-        shown: dict[object, Breakdown] = {}
+        shown: list[Breakdown] = []
         for each in self.financials.breakdowns:
             is_the_companys = "segment" in each.axes or (each.whole and each.whole.repeats)
             if is_the_companys and not each.within and not each.parts[0].statement:
-                names = frozenset(part.segment for part in each.parts)
-                rival = shown.setdefault((each.measure, names), each)
-                if len(each.parts[0].facts) > len(rival.parts[0].facts):
-                    shown[each.measure, names] = each
-        lines = [part for each in shown.values() for part in each.parts]
-        periods = self._periods(lines, with_balances=True)
-        ordered = sorted(shown.values(), key=lambda b: (b.measure != "revenue", b.measure))
-        return self._grid(
-            "segments", periods, [r for b in ordered for r in self._parts(b, periods)]
-        )
+                at = next((at for at, known in enumerate(shown) if _overlap(known, each)), None)
+                if at is None:
+                    shown.append(each)
+                else:
+                    shown[at] = _merged(shown[at], each)
+        periods = self._periods([x for each in shown for x in each.parts], with_balances=True)
+        shown.sort(key=lambda each: (each.measure != "revenue", each.measure))
+        return self._grid("segments", periods, [r for b in shown for r in self._parts(b, periods)])
 
     def _parts(self, breakdown: Breakdown, periods: Sequence[Period]) -> Iterator[GridRow]:
         name = self.financials.glossary.entries[breakdown.measure].name.capitalize()
-        yield GridRow(f"{name} by {min(breakdown.axes)}", 0)
-        for line in (*breakdown.parts, *breakdown.reconciling):
-            yield self._row(line, periods, line.segment or line.label, 1)
-        if breakdown.whole:
-            yield replace(self._row(breakdown.whole, periods, "Total", 0), is_total=True)
+        axis = next(axis for axis in ("region", "segment", "product") if axis in breakdown.axes)
+        yield GridRow(f"{name} by {axis}", 0)
+        rows = [
+            self._row(line, periods, line.segment or line.label, 1)
+            for line in (*breakdown.parts, *breakdown.reconciling)
+        ]
+        yield from rows
+        if whole := breakdown.whole and (breakdown.whole.repeats or breakdown.whole):
+            own = [period for period in periods if any(period in row.values for row in rows)]
+            total = self._row(whole, own, "Total", 0)
+            yield replace(total, key=None, is_total=True)
 
     def _as_printed(self, lines: Sequence[LineItem], periods: Sequence[Period]) -> list[GridRow]:
         rows: list[GridRow] = []
-        above: list[str] = []
+        above: list[Keywords] = []
         for line in lines:
             parents = list(filter(None, line.parents.split(PATH_SEPARATOR)))
+            path = [keywords(step) for step in (*parents, line.leaf)]
             for depth, heading in enumerate(parents):
-                if above[: depth + 1] != parents[: depth + 1]:
+                if above[: depth + 1] != path[: depth + 1]:
                     rows.append(GridRow(heading, depth))
             rows.append(self._row(line, periods, line.label, len(parents)))
-            above = [*parents, line.leaf]
+            above = path
+        _mark_folded(rows, periods)
         return rows
 
     def _row(self, line: LineItem, periods: Sequence[Period], label: str, depth: int) -> GridRow:
@@ -269,6 +278,38 @@ class _GridMaker:
             return period.months == (12 if self.by == "year" else 3)
         is_year_end = self.calendar.fiscal_quarter(period.end) == 4
         return self.calendar.ends_quarter(period.end) and (is_year_end or self.by == "quarter")
+
+
+def _mark_folded(rows: Sequence[GridRow], periods: Sequence[Period]) -> None:
+    for period in periods:
+        printed = {
+            row: value.program.facts[0].location.file
+            for row in rows
+            if (value := row.values.get(period)) and value.value and value.is_printed
+        }
+        files = Counter(printed.values())
+        for row in (row for row, file in printed.items() if 2 * files[file] < len(printed)):
+            own = {each.first.location.file for each in row.line.editions} if row.line else set()
+            if files.most_common(1)[0][0] not in own:
+                row.values[period] = replace(row.values[period], is_folded=True)
+
+
+def _overlap(first: Breakdown, second: Breakdown) -> bool:
+    """Whether they are one breakdown, printed twice or with a part renamed or added."""
+    one, two = ({plain_name(part.segment) for part in each.parts} for each in (first, second))
+    return first.measure == second.measure and 2 * len(one & two) > max(len(one), len(two))
+
+
+def _merged(known: Breakdown, other: Breakdown) -> Breakdown:
+    """With the longest run of each part, and the parts that only earlier filings have."""
+    parts = {plain_name(part.segment): part for part in known.parts}
+    latest = known.parts[0].first.location.file
+    for part in other.parts:
+        rival = parts.get(name := plain_name(part.segment))
+        if len(part.facts) > len(rival.facts) if rival else part.first.location.file != latest:
+            parts[name] = part
+    axes = known.axes | other.axes
+    return replace(known, parts=tuple(parts.values()), whole=known.whole or other.whole, axes=axes)
 
 
 def _place(period: Period) -> tuple[int, date, int]:

@@ -15,7 +15,7 @@ from tieout.text.period import Period
 _RESULTS = frozenset(
     (
         *("gross_profit", "operating_income", "pretax_income", "net_income"),
-        *("attributable_income", "net_interest_income", "net_cash_flow"),
+        *("attributable_income", "net_interest_income", "net_cash_flow", "net_assets"),
         *("operating_cash_flow", "investing_cash_flow", "financing_cash_flow"),
     )
 )
@@ -38,7 +38,8 @@ def statement_lines(kind: Statement, sheets: Sequence[Sheet]) -> list[LineItem]:
     # Assets less all the claims but one make that one, which is no total for all that.
     keys = [{rule.key for rule, _ in fitting(kind, own_name(x.first.label))} for x in lines]
     has_sides = any("liabilities_and_equity" in own for own in keys)
-    side = next((at + 1 for at, own in enumerate(keys) if has_sides and "assets" in own), 0)
+    last = "assets" if has_sides else "net_assets"
+    side = next((at + 1 for at, own in enumerate(keys) if last in own), 0)
     link_totals(lines[:side], rows[:side])
     link_totals(lines[side:], rows[side:])
     return lines
@@ -56,9 +57,10 @@ def link_totals(lines: Sequence[LineItem], rows: Sequence[Mapping[Period, Fact]]
 
 def _series(line: LineItem, row: Mapping[Period, Fact]) -> Series:
     name = own_name(line.first.label)
-    is_result = any(rule.key in _RESULTS for kind in KINDS for rule, _ in fitting(kind, name))
+    keys = {rule.key for kind in KINDS for rule, _ in fitting(kind, name)}
     cells: dict[Hashable, Fact] = dict(row.items())
-    return Series(cells, line.is_total or is_result)
+    is_total = line.is_total or not keys.isdisjoint(_RESULTS)
+    return Series(cells, is_total, not is_total and "noncontrolling_income" in keys)
 
 
 def _unit(line: LineItem) -> str:

@@ -27,6 +27,8 @@ class Series(NamedTuple):
     cells: Mapping[Hashable, Fact]
     is_total: bool
     """Whether its wording or its type says so."""
+    is_only_a_term: bool = False
+    """A minority's share is what the parent's leaves of the whole, and no total for all that."""
 
 
 Signed = tuple[int, int]
@@ -118,6 +120,8 @@ def _terms(
 ) -> Terms:
     """The fewest of the rows, taken nearest first, that make the row at the place."""
     total = rows[place]
+    if total.is_only_a_term:
+        return ()
     columns = [column for column, cell in total.cells.items() if cell.value]
     columns.sort(key=lambda each: -abs(total.cells[each].value))
     least = _LEAST_FOR_A_TOTAL if total.is_total else _LEAST_EVIDENCE

@@ -41,8 +41,9 @@ _OUTSIDER = re.compile(
 _NO_NAME = re.compile(r"commission|\d{4}", re.IGNORECASE)
 _SYMBOL = re.compile(r"[A-Z]{1,5}(?:\.[A-Z])?")
 _FORM = re.compile(
-    r"(?:^|\b20549\W*|commission\W*)\W*form\s+(10|20|40|11|8|6)\s?[-‐‑–—]?\s?"
-    r"((?:K|Q)(?:SB|T|405)?|F)\b(\s?/\s?A)?(?! [a-z]{2})",
+    r"(?:^|\b20549\W*|commission\W*|\b(?:inc|corp|ltd|plc)\b)\W*"
+    r"form\s+(10|20|40|11|8|6)\s?[-‐‑–—]?\s?"
+    r"((?:K|Q)(?:SB|T|405)?|F)\b(\s?/\s?A)?(?! (?!for the )[a-z]{2})",
     re.IGNORECASE,
 )
 _AMENDMENT = re.compile(r"\W*amendment (?:no\.?|number|#) ?\d{1,2}\b", re.IGNORECASE)
