@@ -83,6 +83,15 @@ def test_the_other_years_show_the_terms_of_a_total_that_fails():
     assert differences(income(sales="15,164")) == [("sum", "5,574", 6211)]
 
 
+def test_a_figure_that_lost_its_brackets_is_named():
+    rows = ("Cost | 9,127 | 8,318", "Depreciation | 3,652 | (2,749)", "Total | 5,475 | 5,569")
+    (difference,) = foot(table("Plant", TWO_DATES, *rows)).differences
+    assert (difference.suspect.value, difference.suspect.reasons) == (
+        -3652e6,
+        ("its sign is turned",),
+    )
+
+
 def test_a_lone_column_is_footed_from_its_layout():
     rows = ("2025 | $1,217", "2026 | 1,173", "Thereafter | 4,731", "Total | $7,268")
     assert differences(table("Maturities", "| Amount", *rows)) == [("sum", "$7,268", 7121)]

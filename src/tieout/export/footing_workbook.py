@@ -14,8 +14,8 @@ from tieout.financials.precision import last_digit
 from tieout.report.records import Fact
 
 _CHECK_HEADS = {
-    "Check": 17,
-    "Line": 36,
+    "Check": 25,
+    "Line": 48,
     "Column": 24,
     "Printed": 13,
     "Expected": 13,
@@ -23,9 +23,11 @@ _CHECK_HEADS = {
     "Tolerance": 10,
     "Verdict": 9,
     "Printed in": 15,
-    "Place": 40,
+    "Place": 64,
 }
 _FIGURE_HEADS = {"Figure": 14, "Printed in": 17, "Line": 56, "Column": 32, "Place": 60, "Fact": 12}
+_OVER_NUMBERS = {"Printed", "Expected", "Gap", "Tolerance", "Figure"}
+_OVER_NUMBERS |= {"Checks", "Differences", "Figures tested"}
 _COVERAGE_HEADS = {"Check": 28, "Checks": 12, "Differences": 12, "Figures tested": 15}
 
 
@@ -46,7 +48,7 @@ class _Writer:
 
     def write(self) -> None:
         differences = self.footing.differences
-        sheet = self._sheet("Differences", _CHECK_HEADS | {"Likeliest cell": 48})
+        sheet = self._sheet("Differences", _CHECK_HEADS | {"Likeliest cell": 120})
         self._checks(sheet, differences)
         if not differences:
             write_text(sheet, 1, 0, "No differences.", self.style())
@@ -61,8 +63,9 @@ class _Writer:
 
     def _sheet(self, name: str, heads: dict[str, int]) -> Any:
         sheet = self.book.add_worksheet(name)
-        style = self.style(bold=True, bottom=1, bg_color="#EEF1F4")
         for column, (head, width) in enumerate(heads.items()):
+            side = "right" if head in _OVER_NUMBERS else "left"
+            style = self.style(bold=True, bottom=1, bg_color="#EEF1F4", align=side)
             sheet.set_column(column, column, width)
             write_text(sheet, 0, column, head, style)
         sheet.freeze_panes(1, 0)
@@ -78,10 +81,10 @@ class _Writer:
             sheet.write_formula(row, 3, f"={self.cells[fact.id]}", number, fact.number)
             sheet.write_formula(row, 4, self._sum(check), number, check.expected / fact.scale)
             sheet.write_formula(row, 5, f"=D{at}-E{at}", number, check.gap / fact.scale)
-            tolerance = self.style(num_format="0.0##")
+            tolerance = self.style(num_format="0.0#")
             sheet.write_number(row, 6, check.tolerance / fact.scale, tolerance)
             verdict = f'=IF(ABS(F{at})>G{at},"differs","ties")'
-            sheet.write_formula(row, 7, verdict, self.style(align="center"), check.verdict)
+            sheet.write_formula(row, 7, verdict, self.style(), check.verdict)
             self._texts(sheet, row, 8, (measure_of(fact), self._place(fact), self._cause(check)))
         red = self.style(bold=True, font_color="#C00000")
         rule = {"type": "cell", "criteria": "==", "value": '"differs"', "format": red}
@@ -119,7 +122,7 @@ class _Writer:
     def _texts(self, sheet: Any, row: int, first: int, texts: Sequence[str]) -> None:
         for column, text in enumerate(texts, first):
             if text:
-                write_text(sheet, row, column, text, self.style(num_format="@", text_wrap=True))
+                write_text(sheet, row, column, text, self.style(num_format="@"))
 
 
 def _number_format(fact: Fact, finest: Fact | None = None) -> str:

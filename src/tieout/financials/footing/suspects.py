@@ -58,7 +58,7 @@ class _Witnesses:
         if self._is_printed_elsewhere(finding, fact, value):
             weight += 2.0
             reasons.append("that value is printed elsewhere")
-        if how := slip(fact, value):
+        if how := "its sign is turned" if fact.value == -value else slip(fact, value):
             weight += _SLIP_WEIGHTS.get(how, 1.5)
             reasons.append(how)
         if self.ties[fact.id]:

@@ -55,14 +55,24 @@ def _totals(matrix: Matrix) -> Iterator[tuple[Finding, Fit]]:
     fits = {place: fit_of(matrix.series, place, terms) for place, terms in sums.items()}
     adding = {column for fit in fits.values() for column, digits in fit.holds.items() if digits}
     for place, fit in fits.items():
+        is_meant = _is_no_accident(matrix, place, fit)
         for column in matrix.series[place].cells:
             finding = finding_in(matrix, place, fit.terms, column)
             if column in fit.gaps:
                 is_tested = _is_at_fault(matrix, place, column, fit, column in adding)
             else:
-                is_tested = column in fit.holds and any(fact.value for fact in finding.figures)
+                has_figures = any(fact.value for fact in finding.figures)
+                is_tested = is_meant and column in fit.holds and has_figures
             if is_tested:
                 yield finding, fit
+
+
+def _is_no_accident(matrix: Matrix, place: int, fit: Fit) -> bool:
+    """Small figures make sums by chance, and those must not count as tested."""
+    is_total = matrix.series[place].is_total
+    if matrix.is_called_total(place) or (is_total and all(sign > 0 for sign, _ in fit.terms)):
+        return True
+    return structure_evidence(matrix, place, fit) >= (0 if is_total else _CLEAR_STRUCTURE)
 
 
 def _is_at_fault(matrix: Matrix, place: int, column: Hashable, fit: Fit, adds: bool) -> bool:
@@ -80,6 +90,8 @@ def _is_at_fault(matrix: Matrix, place: int, column: Hashable, fit: Fit, adds: b
         return False
     if not (is_plain or finding.fact.value):
         return False
+    if _has_a_turned_sign(finding) and is_plain and len(fit.gaps) == 1 and is_alike:
+        return structure_evidence(matrix, place, fit) >= _CLEAR_STRUCTURE
     if measure_class(finding.fact) != "amount":
         # Rates and amounts per share often come near a sum without being one.
         is_sum = matrix.kind == "sum" and total.is_total and is_plain and has_terms
@@ -98,6 +110,10 @@ def _is_at_fault(matrix: Matrix, place: int, column: Hashable, fit: Fit, adds: b
             and not _misses_a_term(matrix, column, finding)
         )
     return is_meant and not _adds_up_otherwise(matrix, place, column, slip >= _BEYOND_DOUBT)
+
+
+def _has_a_turned_sign(finding: Finding) -> bool:
+    return any(fact.value and fact.value == -value for fact, value in finding.repairs())
 
 
 def _may_be_a_mean(finding: Finding) -> bool:
