@@ -25,8 +25,10 @@ _CLEAR_SLIP = 1.2
 
 
 def balance_sheet_sides(filing: Filing, _earlier: Sequence[Filing]) -> Iterator[Finding]:
-    assets = filing.keyed.get("assets")
-    if assets is None or assets.statement != "balance":
+    # Where the total does not add up, a subtotal without a label may hold its key.
+    totals = _worded(filing, "balance", "assets")
+    assets = max(totals, key=lambda line: line.first.value, default=None)
+    if assets is None:
         return
     if both := _worded(filing, "balance", "liabilities_and_equity"):
         yield from (Finding("balance", a, ((1, b),)) for a, b in assets.shared_with(both[-1]))
