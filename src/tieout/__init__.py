@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from tieout.api.checks import check
     from tieout.api.footings import foot
     from tieout.api.reports import Document, open
+    from tieout.assistant.endpoint import Assistant
     from tieout.checking.results import Check, Statement
     from tieout.fetching.download import fetch
     from tieout.financials.footing import Footing
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Answer",
+    "Assistant",
     "Check",
     "Document",
     "Fact",
@@ -38,6 +40,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 # Each name is imported when first used, so that the command line starts at once.
 _HOMES = {
     "Answer": "tieout.answering.answer",
+    "Assistant": "tieout.assistant.endpoint",
     "Check": "tieout.checking.results",
     "Document": "tieout.api.reports",
     "Fact": "tieout.report.records",

@@ -30,7 +30,7 @@ def test_words_and_a_period_narrow_the_facts():
 
 
 def test_the_closest_label_comes_first():
-    assert found("income", "tax", "-p", "2024")[0]["label"] == "Income before income taxes"
+    assert found("income", "before", "-p", "2024")[0]["label"] == "Income before income taxes"
 
 
 def test_a_printed_number_can_be_looked_up():

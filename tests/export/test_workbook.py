@@ -11,7 +11,8 @@ from tieout.answering.answer import Answer
 from tieout.answering.question import Question
 from tieout.checking.results import Check, Statement
 from tieout.export.answer_csv import csv_bytes
-from tieout.export.answer_entries import Grid, answer_entries, check_entries
+from tieout.export.answer_entries import answer_entries, check_entries
+from tieout.export.answer_grids import Grid, GridCell
 from tieout.export.answer_workbook import workbook_bytes
 from tieout.text.characters import plain
 
@@ -52,7 +53,9 @@ def test_each_answer_is_a_formula_over_sourced_operands_with_its_value_stored(do
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 def test_libreoffice_recalculates_the_same_answers(document, answers, tmp_path):
-    grid = Grid(["Company", *PROGRAMS], [(["Larkspur"], range(len(answers)))])
+    grid = Grid(
+        ["Company"], PROGRAMS, [(["Larkspur"], [[GridCell(at)] for at in range(len(answers))])]
+    )
     content = workbook_bytes(answer_entries(answers, document.report), grid)
     (line,) = sheet(recalculated(content, tmp_path), "Grid")
     assert list(line.values())[1:] == pytest.approx([a.value for a in answers])

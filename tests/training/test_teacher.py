@@ -79,7 +79,7 @@ def test_a_failure_names_the_status_and_never_the_key(server, tmp_path, status, 
 
 
 def test_the_key_is_not_sent_in_the_clear_to_another_machine(server, tmp_path, monkeypatch):
-    monkeypatch.setattr("tieout.training.ppef.teacher_endpoint._THIS_MACHINE", ())
+    monkeypatch.setattr("tieout.assistant.chat_client._THIS_MACHINE", ())
     with pytest.raises(InputError, match="expose the key"):
         collect(server, tmp_path)
     assert server.seen == []

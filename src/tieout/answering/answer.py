@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from tieout.answering.display import spell_value, working
+from tieout.answering.display import is_in_points, spell_value, working
 from tieout.answering.question import Question
 from tieout.program.execute import execute
 from tieout.program.formula import formula
@@ -58,6 +58,8 @@ class Answer:
     """The same as a record, which a follow-up edits."""
     alternatives: tuple["Answer", ...] = ()
     """Up to three other answers that could be meant, each whole, likeliest first."""
+    assistant: str | None = None
+    """The language model that chose the operands, if one did. Nothing estimates its confidence."""
 
     @classmethod
     def computed(
@@ -89,6 +91,11 @@ class Answer:
         return next((fact.currency for fact in self.operands if fact.currency), None)
 
     @property
+    def in_points(self) -> bool:
+        """Whether it is a gap between percentages: 0.015 is then 1.5 points."""
+        return self.unit == "fraction" and self.program is not None and is_in_points(self.program)
+
+    @property
     def formula(self) -> str | None:
         """Python arithmetic over the operands' full values, which evaluates to the value."""
         return formula(self.program) if self.program else None
@@ -105,7 +112,8 @@ class Answer:
         if self.value is None or isinstance(self.value, str):
             return self.value or "No answer"
         scales = {fact.scale for fact in self.operands if fact.unit == self.unit}
-        return spell_value(self.value, self.unit, self.currency, min(scales, default=1.0))
+        scale = min(scales, default=1.0)
+        return spell_value(self.value, self.unit, self.currency, scale, in_points=self.in_points)
 
     @property
     def working(self) -> str | None:
@@ -118,6 +126,7 @@ class Answer:
             "text": self.text,
             "unit": self.unit,
             "currency": self.currency,
+            "in_points": self.in_points,
             "confidence": round(self.confidence, 3),
             "formula": self.formula,
             "program": sequential(self.program) if self.program else None,
@@ -130,4 +139,5 @@ class Answer:
             "quotes": [quote.to_dict() for quote in self.quotes],
             "reading": self.reading,
             "alternatives": [other.to_dict() for other in self.alternatives],
+            "assistant": self.assistant,
         }

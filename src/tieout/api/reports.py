@@ -9,47 +9,59 @@ from tieout.answering.answer import Answer
 from tieout.answering.question import Question
 from tieout.api.loading import Path, glossary_at, model_at
 from tieout.errors import InputError
-from tieout.financials import Financials
-from tieout.financials.history import Restatement, combine, restatements
+from tieout.financials import Financials, MixedBases
+from tieout.financials.history import Combined, Restatement, combine, restatements
 from tieout.program.execute import ProgramError
-from tieout.program.language import Constant, Figure, Operand, Program, Row
-from tieout.program.syntax import parse
+from tieout.program.fact_ids import FactIds
+from tieout.program.language import Program
 from tieout.readers.folders import read_reports
 from tieout.report.currencies import in_currency, own_currency, translation_asked, translations
 from tieout.report.records import Fact, Report
-from tieout.text.numbers import parse_number
 
 if TYPE_CHECKING:
     from tieout.answering.model import Answerer
+    from tieout.assistant.endpoint import Assistant
     from tieout.checking.checker import Checker, Progress
     from tieout.checking.results import Check
     from tieout.financials.footing import Footing
     from tieout.report.transcript import Transcript
+    from tieout.searching.fact_search import FactSearch, Found
     from tieout.text.glossary import Glossary
 
 MAX_QUESTION_CHARACTERS = 1200
 
 
 def open(
-    path: Path, *more: Path, model: Path | None = None, glossary: Path | None = None
+    path: Path,
+    *more: Path,
+    model: Path | None = None,
+    glossary: Path | None = None,
+    assistant: "Assistant | None" = None,
 ) -> "Document":
     """Read a report (HTML, PDF, XLSX, CSV or text), and any more of the same company's with it.
 
     A folder stands for the reports in and under it.
     `model` is a folder that `tieout train answerer` wrote, and `glossary` a file of your own terms.
+    An `assistant` is sent the questions that would be declined, and the facts that it looks up.
     """
     reports = read_reports([path, *more])
     report = combine(reports, glossary_at(glossary)) if len(reports) > 1 else reports[0]
-    return Document(report, model=model, glossary=glossary)
+    return Document(report, model=model, glossary=glossary, assistant=assistant)
 
 
 class Document:
     """An open report. It may be shared between threads."""
 
     def __init__(
-        self, report: Report, *, model: Path | None = None, glossary: Path | None = None
+        self,
+        report: Report,
+        *,
+        model: Path | None = None,
+        glossary: Path | None = None,
+        assistant: "Assistant | None" = None,
     ) -> None:
         self.report, self._model, self._glossary = report, model, glossary
+        self._assistant = assistant
         self._lock = threading.Lock()
         self._translated: dict[str, Answerer] = {}
 
@@ -77,7 +89,8 @@ class Document:
         with self._lock:
             for text in texts[:-1]:
                 last = self._answerer_for(text, last).answer(text, last)
-            return self._answerer_for(texts[-1], last).answer(texts[-1], last)
+            answer = self._answerer_for(texts[-1], last).answer(texts[-1], last)
+        return self._assisted(answer)
 
     def check(self, call: "Transcript", *, progress: "Progress | None" = None) -> "Check":
         """As `tieout.check`, for a transcript that has been read."""
@@ -94,29 +107,54 @@ class Document:
         """The values that an earlier report gave for the answer's operands, where they differ."""
         return restatements(self.report, answer.operands)
 
+    def search(
+        self,
+        words: str = "",
+        *,
+        period: str | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> "Found":
+        """Find facts by words, jargon, periods and values: "capex FY24", or "4.3 billion"."""
+        from tieout.searching.search_terms import one_period
+
+        wanted = None if period is None else one_period(period, self.report)
+        return self._search.find(words, wanted, limit, offset)
+
     def calculate(self, program: str | Program) -> Answer:
         """Run a program over fact ids, such as `divide(subtract(t3r1c1, t3r1c2), t3r1c2)`."""
+        text = program if isinstance(program, str) else ""
         try:
-            parsed = parse(program, self._operand) if isinstance(program, str) else program
-            return Answer.computed(
-                Question(program if isinstance(program, str) else ""), parsed, 1.0
-            )
+            if isinstance(program, str):
+                program = self._ids.parse(program)
+                if isinstance(self.report, Combined):
+                    program = self.financials.on_one_basis(program)
+            return Answer.computed(Question(text), program, 1.0)
         except ProgramError as error:
             raise InputError(f"Cannot calculate this: {error}. Correct the program.") from error
+        except MixedBases as error:
+            raise InputError(str(error)) from error
 
-    def _operand(self, word: str, is_row: bool) -> Operand:
-        fact = self._by_id.get(word)
-        if fact and is_row and fact.location.table is not None:
-            return Row(fact.label, tuple(f for f in self.facts if _alike_in_row(fact, f)))
-        if fact and not is_row:
-            return Figure(fact)
-        if not is_row and (number := parse_number(word)):
-            return Constant(number.value)
-        raise ProgramError(f"{word[:40]!r} is not the id of a {'cell' if is_row else 'fact'}")
+    def _assisted(self, answer: Answer) -> Answer:
+        """The assistant only points at figures, so it is not asked for reasons."""
+        is_why = answer.query is not None and answer.query.shape == "why"
+        if self._assistant is None or not answer.is_declined or is_why:
+            return answer
+        from tieout.assistant.consultation import consult
+
+        offered = (fact for other in answer.alternatives for fact in other.operands)
+        leads = (*offered, *answer.nearest, *self._search.near(answer.question.text))
+        return consult(self._assistant, self, answer, list(dict.fromkeys(leads)))
 
     @cached_property
-    def _by_id(self) -> dict[str, Fact]:
-        return {fact.id: fact for fact in self.facts}
+    def _search(self) -> "FactSearch":
+        from tieout.searching.fact_search import FactSearch
+
+        return FactSearch(self.financials)
+
+    @cached_property
+    def _ids(self) -> FactIds:
+        return FactIds(self.facts)
 
     def _answerer_for(self, text: str, last: Answer | None) -> "Answerer":
         """A report's translation into another currency is seen only by a question that names it."""
@@ -148,16 +186,6 @@ class Document:
     @cached_property
     def _terms(self) -> "Glossary":
         return glossary_at(self._glossary)
-
-
-def _alike_in_row(fact: Fact, other: Fact) -> bool:
-    """A row operator leaves out the row's other kinds of cell, such as its "% change"."""
-
-    def kind(each: Fact) -> tuple[object, ...]:
-        place = each.location
-        return place.table, place.row, place.span, each.unit, each.is_change
-
-    return kind(fact) == kind(other)
 
 
 def _checked(question: str) -> str:

@@ -9,6 +9,7 @@ from tieout.batch.question_list import bare
 from tieout.batch.requests import Request, Row, key_of
 from tieout.batch.work import Settings
 from tieout.errors import InputError
+from tieout.export.answer_records import is_declined
 from tieout.export.safe_writing import replacing, writing
 from tieout.readers import load
 
@@ -53,6 +54,10 @@ def _reusable(path: Path, requests: Sequence[Request], settings: Settings) -> di
         alike = [r for r in by_subject[_subject(row)] if row["fingerprint"] in fingerprints(r.path)]
         if not alike:
             raise _refusal(path, f"answers from another {row['file']}, model or glossary")
+        if row.get("assistant") not in (None, settings.assistant and settings.assistant.model):
+            raise _refusal(path, f"answers by the assistant {row['assistant']}, which is not given")
+        if settings.assistant and is_declined(row):
+            continue
         # An answer to "Q2. Sales?" that took the number for a word is asked again.
         asked = row["question"], tuple(row["history"])
         starts |= {each: start for each in alike if (each.question, each.history) == asked}

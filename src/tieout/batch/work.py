@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import tieout
+from tieout.assistant.endpoint import Assistant
 from tieout.batch.requests import Request, Row
 from tieout.errors import InputError
 from tieout.readers import load, read_bytes
@@ -42,9 +43,15 @@ class Settings:
     """Differs where the version, the model or the glossary does."""
     first_stamp: bytes
     """What version 0.1.0 made of the same options. Its stored answers are still taken."""
+    assistant: Assistant | None = None
 
     @classmethod
-    def stamped(cls, model: Path | None = None, glossary: Path | None = None) -> "Settings":
+    def stamped(
+        cls,
+        model: Path | None = None,
+        glossary: Path | None = None,
+        assistant: Assistant | None = None,
+    ) -> "Settings":
         from importlib.metadata import version
 
         from tieout.modelfolder import ModelFolder
@@ -58,6 +65,7 @@ class Settings:
             hashlib.sha256(
                 _FIRST_VERSION + (of_model if model else _FIRST_MODEL) + of_glossary
             ).digest(),
+            assistant,
         )
 
     def fingerprint(self, report: bytes) -> str:
@@ -84,7 +92,9 @@ def answer_job(job: Job, settings: Settings) -> Iterator[Row]:
     try:
         data = load(job[0].path)
         report = read_bytes(data, Path(job[0].path).name)
-        document = tieout.Document(report, model=settings.model, glossary=settings.glossary)
+        document = tieout.Document(
+            report, model=settings.model, glossary=settings.glossary, assistant=settings.assistant
+        )
     except Exception as error:
         yield from (request.failed(_explained(error)) for request in job)
         return

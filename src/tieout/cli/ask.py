@@ -10,7 +10,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import tieout
-from tieout.cli.options import AsJson, GlossaryOption, ModelOption, Overwrite, Xlsx
+from tieout.cli.options import (
+    AsJson,
+    AssistantModel,
+    AssistantUrl,
+    GlossaryOption,
+    ModelOption,
+    Overwrite,
+    Xlsx,
+    assistant_of,
+)
 from tieout.errors import InputError
 
 if TYPE_CHECKING:
@@ -30,6 +39,8 @@ def ask(
     ] = None,
     model: ModelOption = None,
     glossary: GlossaryOption = None,
+    assistant_url: AssistantUrl = None,
+    assistant_model: AssistantModel = None,
     as_json: AsJson = False,
     xlsx: Xlsx = None,
     overwrite: Overwrite = False,
@@ -40,10 +51,11 @@ def ask(
     from tieout.export.safe_writing import check_output
     from tieout.readers.folders import find_reports
 
+    assistant = assistant_of(assistant_url, assistant_model)
     files = [file, *(more or ())]
     if xlsx:
         check_output(xlsx, may_exist=overwrite, inputs=find_reports(files))
-    document = tieout.open(*files, model=model, glossary=glossary)
+    document = tieout.open(*files, model=model, glossary=glossary, assistant=assistant)
     report, answers = document.report, []
     asked = (
         _conversation(document, after)
@@ -66,16 +78,24 @@ def ask(
 
 
 def _conversation(document: "Document", after: list[str] | None) -> Iterator["Answer"]:
+    """The number of an alternative takes it as the answer, which follow-ups then build on."""
     last: Answer | list[str] | None = after
+    offered: dict[str, Answer] = {}
     for line in _typed_lines(document.report.company or document.report.name):
+        if taken := offered.get(line.strip("[].")):
+            yield (last := taken)
+            continue
         try:
             last = document.ask(line, after=last)
         except InputError as error:
             if not sys.stdin.isatty():
                 raise
             typer.echo(error, err=True)
-        else:
-            yield last
+            continue
+        offered = {str(number): other for number, other in enumerate(last.alternatives, 1)}
+        yield last
+        if offered and sys.stdin.isatty():
+            typer.echo("Type a number to take that answer.", err=True)
 
 
 def _typed_lines(subject: str) -> Iterator[str]:

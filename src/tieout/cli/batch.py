@@ -9,7 +9,13 @@ import typer
 from typer.core import TyperCommand
 
 from tieout.cli.extras import need_answering, need_extra
-from tieout.cli.options import GlossaryOption, ModelOption
+from tieout.cli.options import (
+    AssistantModel,
+    AssistantUrl,
+    GlossaryOption,
+    ModelOption,
+    assistant_of,
+)
 from tieout.cli.progress import progress, stoppable
 from tieout.errors import InputError
 
@@ -55,12 +61,15 @@ def batch(
     ] = False,
     model: ModelOption = None,
     glossary: GlossaryOption = None,
+    assistant_url: AssistantUrl = None,
+    assistant_model: AssistantModel = None,
 ) -> None:
     """Answer many questions of many reports. Run it again to resume."""
     outputs = [path for path in (output, xlsx, csv) if path]
     is_repeated = len({path.resolve() for path in outputs}) < len(outputs)
     if is_repeated or output.suffix.lower() in (".xlsx", ".csv"):
         raise typer.BadParameter("Give -o a .jsonl file, and --xlsx and --csv files of their own.")
+    assistant = assistant_of(assistant_url, assistant_model)
     runner = _runner(ray, workers)
     from tieout.batch.requests import cross, read_requests
     from tieout.batch.run import run_batch
@@ -79,7 +88,7 @@ def batch(
     for path in outputs:
         check_output(path, may_exist=overwrite or path is output, inputs=inputs)
     need_answering(model, glossary)
-    settings = Settings.stamped(model, glossary)
+    settings = Settings.stamped(model, glossary, assistant)
     again = "the command without --overwrite" if overwrite else "the same command"
     advice = f"The answers so far are kept: run {again} to go on."
     with stoppable(advice), progress("questions") as show:

@@ -14,6 +14,11 @@ _CSV_HEADS = (
 
 
 def fact_list(report: Report, facts: Sequence[Fact]) -> str:
+    title = ", ".join(filter(None, (report.company or report.name, report.period_name)))
+    return "\n".join([plain(title), *fact_lines(facts)])
+
+
+def fact_lines(facts: Sequence[Fact]) -> list[str]:
     rows = [
         (
             fact.printed,
@@ -25,8 +30,7 @@ def fact_list(report: Report, facts: Sequence[Fact]) -> str:
         )
         for fact in facts
     ]
-    title = ", ".join(filter(None, (report.company or report.name, report.period_name)))
-    return "\n".join([plain(title), *aligned(rows, right={0})])
+    return aligned(rows, right={0})
 
 
 def table_view(report: Report, index: int, facts: Sequence[Fact]) -> str:

@@ -1,9 +1,14 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from tieout.errors import showable
+
+if TYPE_CHECKING:
+    from tieout.assistant.endpoint import Assistant
 
 AsJson = Annotated[bool, typer.Option("--json", help="Write JSON.")]
 ModelOption = Annotated[
@@ -18,3 +23,28 @@ Xlsx = Annotated[
 Overwrite = Annotated[
     bool, typer.Option("--overwrite", help="Replace the output file if it exists.")
 ]
+AssistantUrl = Annotated[
+    str | None,
+    typer.Option(
+        "--assistant",
+        metavar="URL",
+        help="An OpenAI-compatible API, which is sent declined questions and parts of the report.",
+    ),
+]
+AssistantModel = Annotated[
+    str | None,
+    typer.Option("--assistant-model", metavar="NAME", help="The model's name at that API."),
+]
+
+
+def assistant_of(url: str | None, model: str | None) -> "Assistant | None":
+    """Says what will be sent, and where, before anything is."""
+    if url is None and model is None:
+        return None
+    if url is None or model is None:
+        raise typer.BadParameter("Give --assistant URL and --assistant-model NAME together.")
+    from tieout.assistant.endpoint import Assistant
+
+    assistant = Assistant(url, model)
+    typer.echo(showable(assistant.notice), err=True)
+    return assistant

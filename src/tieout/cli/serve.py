@@ -7,7 +7,13 @@ from typing import Annotated
 import typer
 
 from tieout.cli.extras import need_answering, need_extra
-from tieout.cli.options import GlossaryOption, ModelOption
+from tieout.cli.options import (
+    AssistantModel,
+    AssistantUrl,
+    GlossaryOption,
+    ModelOption,
+    assistant_of,
+)
 from tieout.errors import InputError
 
 _LOOPBACK = "127.0.0.1"
@@ -18,6 +24,8 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8765,
     model: ModelOption = None,
     glossary: GlossaryOption = None,
+    assistant_url: AssistantUrl = None,
+    assistant_model: AssistantModel = None,
 ) -> None:
     """Serve a page on which to ask questions, see their sources and check calls."""
     need_extra("web", "fastapi", "uvicorn", "PIL")
@@ -28,9 +36,10 @@ def serve(
     from tieout.web.desk import Desk
     from tieout.web.guard import new_token
 
+    assistant = assistant_of(assistant_url, assistant_model)
     with _listener(port) as listener:
         need_answering(model, glossary)
-        desk = Desk(model, glossary)
+        desk = Desk(model, glossary, assistant)
         for file in files or ():
             desk.open(load(file), file.name)
         token = new_token()

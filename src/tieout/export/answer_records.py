@@ -1,8 +1,10 @@
 """An answer as plain data, with enough about its operands to cite them and redo the sum."""
 
+from collections.abc import Callable
 from typing import Any
 
 from tieout.answering.answer import Answer
+from tieout.export.answer_notes import answer_period, split_notes
 from tieout.export.citations import column_words, heading_of, measure_of, place_of
 from tieout.financials.history import restatements
 from tieout.program.formula import formula, in_full
@@ -13,14 +15,41 @@ Record = dict[str, Any]
 
 def answer_json(answer: Answer, report: Report) -> Record:
     """What `tieout ask --json` gives."""
-    restated = [each.to_dict() for each in restatements(report, answer.operands)]
-    return answer.to_dict() | {"restated": restated}
+    return _throughout(answer, report, lambda each: {})
 
 
 def answer_record(answer: Answer, report: Report) -> Record:
-    """`answer_json`, the `template` of its formula, and a `sources` entry for each operand."""
-    sources = [source_record(fact, report) for fact in answer.operands]
-    return answer_json(answer, report) | {"template": template(answer), "sources": sources}
+    """`answer_json`, with what a spreadsheet needs to cite each value and to redo its sum."""
+
+    def more(each: Answer) -> Record:
+        sources = [source_record(fact, report) for fact in each.operands]
+        return {"template": template(each), "sources": sources} | answer_period(each, report)
+
+    return _throughout(answer, report, more)
+
+
+def shown_answer(answer: Answer, report: Report) -> Record:
+    """`answer_json`, with the `source` inside each fact, for a page or an assistant."""
+
+    def more(each: Answer) -> Record:
+        return {
+            "working": each.working,
+            "operands": [fact_record(fact, report) for fact in each.operands],
+            "nearest": [fact_record(fact, report) for fact in each.nearest],
+        }
+
+    return _throughout(answer, report, more)
+
+
+def _throughout(answer: Answer, report: Report, more: Callable[[Answer], Record]) -> Record:
+    """Items and alternatives are answers too, and get the same fields."""
+    common = {
+        "restated": [each.to_dict() for each in restatements(report, answer.operands)],
+        "splits": split_notes(answer, report),
+        "items": [_throughout(each, report, more) for each in answer.items],
+        "alternatives": [_throughout(each, report, more) for each in answer.alternatives],
+    }
+    return answer.to_dict() | common | more(answer)
 
 
 def source_record(fact: Fact, report: Report) -> Record:
@@ -47,10 +76,6 @@ def fact_record(fact: Fact, report: Report) -> Record:
     return fact.to_dict() | {"source": source_record(fact, report)}
 
 
-def shown_answer(answer: Answer, report: Report) -> Record:
-    """`answer_json`, with the `source` inside each fact, for a page or an assistant."""
-    return answer_json(answer, report) | {
-        "working": answer.working,
-        "operands": [fact_record(fact, report) for fact in answer.operands],
-        "nearest": [fact_record(fact, report) for fact in answer.nearest],
-    }
+def is_declined(record: Record) -> bool:
+    """Records of version 0.1.0 have neither items nor quotes."""
+    return record["answer"] is None and not record.get("items") and not record.get("quotes")

@@ -10,7 +10,8 @@ from typing import Any
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from tieout.errors import InputError
-from tieout.export.answer_entries import Entry, Grid
+from tieout.export.answer_entries import Entry
+from tieout.export.answer_grids import Grid
 from tieout.export.answer_records import Record
 from tieout.export.safe_writing import replacing
 from tieout.export.workbook_file import INPUT_COLOUR, new_workbook, write_text
@@ -19,9 +20,23 @@ _MOST_ROWS, _LONGEST_FORMULA = 1_048_576, 8_192
 _OPERAND_HEADS = (
     "Value|Printed|Printed in|Label|Column|Period|Report|Place|Heading|Scale read from|Fact"
 )
-_WIDE = {"Question": 48, "Statement": 80, "Formula": 44, "Note": 60, "Label": 48, "Heading": 44}
-_MEDIUM = {"Company", "Report", "Column", "Period", "Scale read from"}
-_NUMBER_FORMATS = {"fraction": "0.0%", "ratio": '0.00"x"', "per_share": "0.00", "days": "0.0"}
+_WIDE = {
+    "Read as": 60,
+    "Question": 48,
+    "Statement": 80,
+    "Formula": 44,
+    "Note": 60,
+    "Label": 48,
+    "Heading": 44,
+}
+_MEDIUM = {"Company", "Item", "Report", "Column", "Period", "Scale read from"}
+_NUMBER_FORMATS = {
+    "fraction": "0.0%",
+    "points": '0.00%" pts"',
+    "ratio": '0.00"x"',
+    "per_share": "0.00",
+    "days": "0.0",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,25 +55,27 @@ def save_workbook(path: Path, entries: Iterable[Entry], grid: Grid | None = None
 
 
 def workbook_bytes(entries: Iterable[Entry], grid: Grid | None = None) -> bytes:
-    out = io.BytesIO()
+    out, entries = io.BytesIO(), list(entries)
+    has_items = any(entry.item for entry in entries)
     with new_workbook(out) as book:
         overview = _Sheet(book, "Grid") if grid else None
         answers, operands = _Sheet(book, "Answers"), _Operands(book)
-        links = [_add_answer(entry, answers, operands) for entry in entries]
+        links = [_add_answer(entry, answers, operands, has_items) for entry in entries]
         if grid and overview:
-            overview.head(grid.heads, frozen_columns=1)
-            for about, own in grid.lines:
-                overview.add([*about, *(links[at] for at in own)])
+            heads, *lines = grid.table(links)
+            overview.head(list(map(str, heads)), frozen_columns=1)
+            for line in lines:
+                overview.add(line)
     return out.getvalue()
 
 
-def _add_answer(entry: Entry, answers: "_Sheet", operands: "_Operands") -> _Figure:
+def _add_answer(entry: Entry, answers: "_Sheet", operands: "_Operands", has_items: bool) -> _Figure:
     """Returns a cell that links to the answer from another sheet."""
+    before, unit = {**entry.about, **({"Item": entry.item} if has_items else {})}, entry.unit
     if not answers.rows:
-        answers.head([*entry.about, "Answer", *entry.after])
-    unit = entry.record.get("unit")
+        answers.head([*before, "Answer", *entry.after])
     formula = _formula(entry.record, operands.cells(entry))
-    about = [_Figure(v, unit) if isinstance(v, float) else v for v in entry.about.values()]
+    about = [_Figure(v, unit) if isinstance(v, float) else v for v in before.values()]
     row = answers.add([*about, _Figure(entry.value, unit, formula), *entry.after.values()])
     return _Figure(entry.value, unit, f"=Answers!{xl_rowcol_to_cell(row, len(about))}")
 

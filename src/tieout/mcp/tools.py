@@ -1,16 +1,16 @@
 """The tools. Their docstrings are what the assistant reads."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import Field
 
 import tieout
+from tieout.assistant import report_tools
 from tieout.errors import showable
-from tieout.export.answer_records import Record, fact_record, shown_answer
+from tieout.export.answer_records import Record, shown_answer
 from tieout.mcp.shelf import Shelf
-from tieout.report.search import one_period, search
 
 _MOST_FILES = 500
 
@@ -19,7 +19,18 @@ Others = Annotated[
     Sequence[str], Field(description="More reports of the same company, read with it as one.")
 ]
 Limit = Annotated[int, Field(ge=1, le=200, description="How many to return.")]
-Offset = Annotated[int, Field(ge=0, description="How many to skip, for the next page.")]
+Offset = Annotated[int, Field(ge=0, description=report_tools.OFFSET)]
+
+
+_Tool = TypeVar("_Tool")
+
+
+def _described_as(shared: Callable[..., Record]) -> Callable[[_Tool], _Tool]:
+    def describe(tool: _Tool) -> _Tool:
+        tool.__doc__ = shared.__doc__
+        return tool
+
+    return describe
 
 
 class Tools:
@@ -41,41 +52,32 @@ class Tools:
         ] = (),
         with_files: Others = (),
     ) -> dict[str, Any]:
-        """Answer one numerical question about a financial report, such as "Gross margin in FY24?".
+        """Answer a question about a financial report, such as "Gross margin in FY24?".
 
-        Gives the answer in full units (12.5% is 0.125), its formula, and the cells to cite. A null
-        answer comes with a reason: do not guess, but try search_facts and calculate.
+        Gives the answer in full units (12.5% is 0.125), its formula, the cells to cite, and the
+        `reading` that was taken. A series, breakdown, ranking or range is in `items`, and "why" is
+        in `quotes`. `alternatives` are other answers that may be meant. Where there is a `reason`,
+        it was declined: do not guess, but try search_facts and calculate.
         """
         document = self.shelf.document([file, *with_files])
         return shown_answer(document.ask(question, after=history), document.report)
 
+    @_described_as(report_tools.search_facts)
     def search_facts(
         self,
         file: File,
-        words: Annotated[str, Field(description="All must be in the label, column or title.")] = "",
-        period: Annotated[str | None, Field(description="Like FY24, Q2 2023, 2024-06-30.")] = None,
+        words: Annotated[str, Field(description=report_tools.WORDS)] = "",
+        period: Annotated[str | None, Field(description=report_tools.PERIOD)] = None,
         limit: Limit = 20,
         offset: Offset = 0,
         with_files: Others = (),
     ) -> dict[str, Any]:
-        """Find numbers in a report, best match first, with their period, scale and place.
-
-        Each has an id that calculate accepts. Check the period, basis and heading before using one.
-        """
-        report = self.shelf.document([file, *with_files]).report
-        found = search(report, words, one_period(period, report) if period else None)
-        facts = [fact_record(fact, report) for fact in found[offset : offset + limit]]
-        return {"total": len(found), "facts": facts}
-
-    def calculate(self, file: File, program: str, with_files: Others = ()) -> dict[str, Any]:
-        """Run a program over fact ids, such as `divide(subtract(t3r1c1, t3r1c2), t3r1c2)`.
-
-        add, subtract, multiply, divide, exp and greater take two operands: a fact id, a number or
-        another operation. table_sum, table_average, table_max and table_min take the id of any
-        cell, and work over its row. Scales are applied for you, and signs are as printed.
-        """
         document = self.shelf.document([file, *with_files])
-        return shown_answer(document.calculate(program), document.report)
+        return report_tools.search_facts(document, words, period, limit, offset)
+
+    @_described_as(report_tools.calculate)
+    def calculate(self, file: File, program: str, with_files: Others = ()) -> dict[str, Any]:
+        return report_tools.calculate(self.shelf.document([file, *with_files]), program)
 
     def financials(
         self,

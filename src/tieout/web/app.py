@@ -12,7 +12,6 @@ from tieout.errors import InputError
 from tieout.export.answer_entries import Entry, answer_entries, check_entries
 from tieout.export.answer_records import Record, fact_record
 from tieout.export.answer_workbook import workbook_bytes
-from tieout.report.search import search
 from tieout.text.characters import plain
 from tieout.web import views
 from tieout.web.desk import Desk, Kind, OpenCall
@@ -110,8 +109,8 @@ def restore(desk: OnDesk, file_id: str, number: int) -> Record:
 
 @api.get("/{file_id}/facts")
 def facts(desk: OnDesk, file_id: str, words: Annotated[str, Query(max_length=200)] = "") -> Record:
-    report = desk.report(file_id).report
-    found = search(report, words)
+    document = desk.report(file_id).document
+    report, found = document.report, list(document.search(words).facts)
     if not words.strip():
         found.sort(key=lambda fact: fact.location.table is None)
     return {"total": len(found), "facts": [fact_record(f, report) for f in found[:_FACTS_SHOWN]]}

@@ -101,8 +101,13 @@ class OpenCall:
 
 
 class Desk:
-    def __init__(self, model: Path | None = None, glossary: Path | None = None) -> None:
-        self._model, self._glossary = model, glossary
+    def __init__(
+        self,
+        model: Path | None = None,
+        glossary: Path | None = None,
+        assistant: "tieout.Assistant | None" = None,
+    ) -> None:
+        self._model, self._glossary, self.assistant = model, glossary, assistant
         self.files: dict[str, OpenReport | OpenCall] = {}
         self._reading = threading.Lock()
 
@@ -117,7 +122,9 @@ class Desk:
             if isinstance(content, Transcript):
                 self.files[file_id] = OpenCall(content, tieout.mine(content))
             else:
-                document = tieout.Document(content, model=self._model, glossary=self._glossary)
+                document = tieout.Document(
+                    content, model=self._model, glossary=self._glossary, assistant=self.assistant
+                )
                 self.files[file_id] = OpenReport(document, _pdf(data, name))
         return file_id
 

@@ -1,0 +1,1 @@
+"""A language model that points at facts, for questions that tieout would decline."""

@@ -1,0 +1,1 @@
+"""Finding a report's facts by words, periods and values."""
