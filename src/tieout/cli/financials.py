@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tieout.financials.statement_grids import Grid, GridRow, Value
 
 _LABEL_WIDTH = 52
-_MARKS = ("* derived, or adjusted for a split", "† restated", "‡ later put within another line")
+_MARKS = ("* derived, or adjusted for a split", "† restated", "‡ not a line of the later filing")
 
 
 def financials(

@@ -116,7 +116,7 @@ class _Model:
             notes.append(f"Restated from {value.was.printed} in {self._source(value.was)}")
         if value.is_folded:
             look["italic"] = True
-            notes.append("A later filing has this within another line, so no total takes it in.")
+            notes.append("The later filing has no such line, so its totals do not take it in.")
         if total:
             text = self._sum(total, place[1], row.unit)
             notes += ["The last term is the report's own rounding."] * bool(total.rounding)

@@ -192,16 +192,19 @@ def _by_rank(chain: Sequence[LineItem], ranks: Ranks) -> list[LineItem]:
 def _restatements(
     chains: Sequence[Sequence[LineItem]], reports: Sequence[Report], ranks: Ranks
 ) -> dict[str, Restatement]:
-    """By the id of the earlier fact. A restated figure goes from every table that repeats it."""
+    """By the id of the earlier fact. A restated figure goes from every table that repeats it.
+
+    Only a later statement can restate a statement's figure, as notes are matched less surely.
+    """
     confirmed = set()
     newer: dict[tuple[object, ...], Fact] = {}
-    for chain in (chain for chain in chains if len(chain) > 1):
+    for chain in (chain for chain in chains if len(chain) > 1 or chain[0].statement):
         printed = [line for line in _by_rank(chain, ranks) if not line.parts]
         for at, line in enumerate(printed):
             for old in line.facts:
                 later = (old.period and other.printed(old.period) for other in printed[:at])
                 new = next(filter(None, later), None)
-                if new and same_size(old, new):
+                if same_size(old, new) if new else line.statement:
                     confirmed.add(_mark(old))
                 elif new:
                     newer.setdefault(_mark(old), new)

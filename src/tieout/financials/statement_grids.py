@@ -44,7 +44,7 @@ class Value:
     was: Fact | None = None
     """What an earlier filing printed, where it has been restated."""
     is_folded: bool = False
-    """Whether the filing that the rest of its column is from has put it into another line."""
+    """Whether the filing that the rest of its column is from no longer prints this line."""
 
     @property
     def is_printed(self) -> bool:
@@ -203,7 +203,8 @@ class _GridMaker:
 
     def _row(self, line: LineItem, periods: Sequence[Period], label: str, depth: int) -> GridRow:
         amounts = {p: self.financials.amount(line, p, as_printed=True) for p in periods}
-        unit, is_total = line.first.unit or "money", bool(line.terms) or line.is_total
+        unit = line.first.unit or "money"
+        is_total = not line.segment and (bool(line.terms) or label.lower().startswith("total"))
         return GridRow(label, depth, line.key, self._values(amounts), line, unit, is_total)
 
     def _standard(self, key: str, periods: Sequence[Period]) -> GridRow:
