@@ -81,7 +81,7 @@ class _Writer:
             sheet.write_formula(row, 3, f"={self.cells[fact.id]}", number, fact.number)
             sheet.write_formula(row, 4, self._sum(check), number, check.expected / fact.scale)
             sheet.write_formula(row, 5, f"=D{at}-E{at}", number, check.gap / fact.scale)
-            tolerance = self.style(num_format="0.0#")
+            tolerance = self.style(num_format="0.0#_)")
             sheet.write_number(row, 6, check.tolerance / fact.scale, tolerance)
             verdict = f'=IF(ABS(F{at})>G{at},"differs","ties")'
             sheet.write_formula(row, 7, verdict, self.style(), check.verdict)
