@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from tieout.financials.line_items import LineItem
 from tieout.financials.measures import Measurer
 from tieout.financials.per_share import per_share_keys
+from tieout.financials.statement_lines import first_sides_total
 from tieout.financials.statement_tables import own_name
 from tieout.financials.wording_rules import Rule, fitting, label_of, word_class
 from tieout.report.records import PATH_SEPARATOR
@@ -45,6 +46,11 @@ class _Statement:
         amounts = [line for line in lines if line.first.unit in ("money", None)]
         self.fits = {line: fitting(kind, _name(line)) for line in amounts}
         self.landmarks = {r.key: x for x in reversed(amounts) for r, _ in self.fits[x]}
+        top = first_sides_total(lines) if kind == "balance" else None
+        if top and not label_of(top.leaf).core and top.terms:
+            # Both sides may end in a bare double rule.
+            self.landmarks["assets"] = top
+            self.fits[top] = fitting(kind, "Total assets")
         self.candidates: dict[str, dict[LineItem, int]] = defaultdict(dict)
         for line in lines:
             if not line.first.members or line.parts:
@@ -64,6 +70,8 @@ class _Statement:
             tops.reverse()
         # A row that is named only by its heading may be a subtotal of something else.
         tops.sort(key=lambda line: (not label_of(line.leaf).core, bool(line.parts)))
+        if key == "assets":
+            tops.sort(key=_size, reverse=True)
         if key.endswith("_cash_flow"):
             tops.sort(key=lambda line: "continu" in label_of(_name(line)).words)
         return min(tagged or tops, key=lambda line: min(ranks[line], _BY_NAME), default=None)
@@ -88,11 +96,17 @@ class _Statement:
         )
         minorities = [line for line in minorities if line not in plain]
         if not minorities:
-            return {"net_income": next(iter(plain + shares), None), "noncontrolling_income": None}
+            whole = [line for line in plain if _is_before_minorities(line)]
+            return {
+                "net_income": next((line for line in plain + shares if line not in whole), None),
+                "consolidated_net_income": whole[0] if whole else None,
+                "noncontrolling_income": None,
+            }
         minority, at = minorities[0], self.places[minorities[0]]
         after = [x for x in plain + shares if self.places[x] > at and x not in minorities]
         beside = [line for line in self.lines if self._is_listed_beside(line, minority)]
         before = [line for line in shares if self.places[line] < at]
+        beside += [line for line in before if self.places[line] == at - 1]
         own = next(iter(beside + sorted(after, key=self.places.__getitem__) + before), None)
         whole = [line for line in plain if self.places[line] < at and line is not own]
         return {
@@ -180,6 +194,8 @@ class _Statement:
             return True
         if self.kind == "cash_flow":
             return self._activity(line) in (rule.within, None)
+        if rule.within == "claims":
+            return "asset" not in keywords(line.parents) or self._is_a_liability(line)
         if rule.summed and not self._is_a_liability(line):
             return False
         return (self._term(line) or ("noncurrent" if rule.summed else "current")) == rule.within
@@ -233,7 +249,9 @@ class _Statement:
         is_attribution = "attributabl" in keywords(line.parents)
         if is_attribution and "comprehensiv" not in keywords(line.name):
             return False
-        return any("comprehensiv" in keywords(each.leaf) for each in earlier if not each.parts)
+        return any(
+            "comprehensiv" in label_of(each.leaf).words for each in earlier if not each.parts
+        )
 
     def _is_listed_beside(self, line: LineItem, minority: LineItem) -> bool:
         """As in "Profit attributable to: Owners of the parent; Non-controlling interests"."""
@@ -245,6 +263,11 @@ class _Statement:
 
 def _name(line: LineItem) -> str:
     return line.leaf if line.parts else own_name(line.first.label)
+
+
+def _is_before_minorities(line: LineItem) -> bool:
+    words = label_of(line.leaf).words
+    return "after" not in words and not words.isdisjoint(word_class("MINORITY"))
 
 
 def _size(line: LineItem) -> float:

@@ -36,13 +36,22 @@ def statement_lines(kind: Statement, sheets: Sequence[Sheet]) -> list[LineItem]:
             alike.append(rows[-1])
     lines = [_line(kind, row) for row in rows]
     # Assets less all the claims but one make that one, which is no total for all that.
-    keys = [{rule.key for rule, _ in fitting(kind, own_name(x.first.label))} for x in lines]
-    has_sides = any("liabilities_and_equity" in own for own in keys)
-    last = "assets" if has_sides else "net_assets"
-    side = next((at + 1 for at, own in enumerate(keys) if last in own), 0)
+    top = first_sides_total(lines) if kind == "balance" else None
+    side = lines.index(top) + 1 if top else 0
     link_totals(lines[:side], rows[:side])
     link_totals(lines[side:], rows[side:])
     return lines
+
+
+def first_sides_total(lines: Sequence[LineItem]) -> LineItem | None:
+    """Of a balance sheet: total assets where the claims come to the same, or else net assets."""
+    printed = [line for line in lines if not line.parts and line.first.unit in ("money", None)]
+    largest = max((line.first.value for line in printed), default=0)
+    equal = [line for line in printed if line.first.value == largest]
+    if len(equal) > 1:
+        return equal[-2]
+    named = ((line, fitting("balance", own_name(line.first.label))) for line in printed)
+    return next((line for line, fits in named if any(r.key == "net_assets" for r, _ in fits)), None)
 
 
 def link_totals(lines: Sequence[LineItem], rows: Sequence[Mapping[Period, Fact]]) -> None:

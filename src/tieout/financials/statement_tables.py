@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, groupby
+from itertools import chain, groupby, zip_longest
 
 from tieout.financials.gathering import column_words, undated
 from tieout.financials.precision import same_size
@@ -34,7 +34,7 @@ _MARKS: dict[Statement, tuple[set[str], ...]] = {
         {"net_income", "attributable_income", "pretax_income", "operating_income", "gross_profit"},
     ),
     "balance": ({"assets", "current_assets"}, {"liabilities", "equity", "current_liabilities"}),
-    "cash_flow": ({"operating_cash_flow"}, {"investing_cash_flow", "financing_cash_flow", "capex"}),
+    "cash_flow": ({"operating_cash_flow"}, {"investing_cash_flow", "financing_cash_flow"}),
 }
 """An untitled table is a statement if it has a line of each group."""
 _SIZES = ("revenue", "assets", "operating_cash_flow")
@@ -141,7 +141,8 @@ def _carries_on(kind: Statement, run: list[Sheet], sheet: Sheet) -> bool:
     if not any(sheet.periods & each.periods for each in run):
         return _marks(kind, [sheet]) == _marks(kind, run)
     is_whole = _marks(kind, run) == len(_MARKS[kind])
-    if is_whole and label_of(sheet.title).core != label_of(run[-1].title).core:
+    differing = label_of(sheet.title).core ^ label_of(run[-1].title).core
+    if is_whole and differing - word_list("titles", "plain"):
         return False
     marks, own = set().union(*_MARKS[kind]), sheet.keyed(kind)
     return not any(marks & own.keys() & each.keyed(kind).keys() for each in run)
@@ -149,7 +150,8 @@ def _carries_on(kind: Statement, run: list[Sheet], sheet: Sheet) -> bool:
 
 def _untitled(kind: Statement, sheets: Sequence[Sheet], report: Report) -> list[Sheet]:
     """Without a title, the company's table is told from a segment's by being the largest."""
-    own = (_rows_of_kind(kind, sheet) for sheet in sheets if sheet.titled is None)
+    own = [_rows_of_kind(kind, sheet) for sheet in sheets if sheet.titled is None]
+    own = [_with_next_page(kind, *pair) for pair in zip_longest(own, own[1:])]
     whole = [sheet for sheet in own if _marks(kind, [sheet]) == len(_MARKS[kind])]
     whole = [sheet for sheet in whole if _is_current([sheet], report) and _is_plain(kind, sheet)]
     if not whole:
@@ -159,6 +161,15 @@ def _untitled(kind: Statement, sheets: Sequence[Sheet], report: Report) -> list[
     fullest = max(alike, key=lambda sheet: len(sheet.keyed(kind)))
     has_bottom_line = kind != "income" or "net_income" in fullest.keyed(kind)
     return [fullest] if has_bottom_line or len(alike) == len(whole) else []
+
+
+def _with_next_page(kind: Statement, sheet: Sheet, after: Sheet | None) -> Sheet:
+    if after is None or (after.table, after.title) != (sheet.table + 1, sheet.title):
+        return sheet
+    goes_on = after.periods == sheet.periods and _marks(kind, [sheet]) and _marks(kind, [after])
+    if goes_on and _carries_on(kind, [sheet], after):
+        return replace(sheet, rows=sheet.rows + after.rows)
+    return sheet
 
 
 def _is_plain(kind: Statement, sheet: Sheet) -> bool:
@@ -208,7 +219,7 @@ def _titles(table: Table) -> dict[int, tuple[str, Statement | None]]:
     named = [(title, _kind_named(title)) for title in (*_inner_titles(table), table.title)]
     titles = {0: next((each for each in named if each[1]), (table.title, None))}
     chapter = table.section.partition(PATH_SEPARATOR)[0]
-    is_a_side = label_of(undated(table.title)).head <= word_list("titles", "sides")
+    is_a_side = label_of(undated(table.title)).words <= word_list("titles", "sides")
     if not titles[0][1] and is_a_side and (kind := _kind_named(chapter)):
         titles[0] = chapter, kind
     if frozenset(keywords(table.title)) & word_list("titles", "of_others"):

@@ -18,7 +18,10 @@ Core = Words | tuple[str, ...]
 
 KINDS: tuple[Statement, ...] = get_args(Statement)
 
-_ASIDE = re.compile(r"\((?:[^()]*\d[^()]*|(?:[^() ]+ ){4,}[^()]*)\)")
+_ASIDE = re.compile(
+    r"\((?:[^()]*\d[^()]*|(?:[^() ]+ ){4,}[^()]*|[A-Z](?:\W+[A-Z])*)\)"
+    r"|(?i:\band (?:total )?comprehensive\W+(?:income|loss|earnings))"
+)
 _QUALIFIER = re.compile(
     r"[,;:–—(-]?\s*\b(?:net of|less|exclusive of|excluding|at cost|at lower|at the lower)\b.*"
     r"|[$€£]\s?\d.*",
