@@ -6,7 +6,14 @@ from pathlib import Path
 from benchmarks.inputs import FIRST_QUESTION, FURTHER_QUESTIONS
 from benchmarks.measure import ROOT, Costs, Stopwatch
 
-_LAZY_READERS = ("html", "pdf", "interpret", "sheets.delimited", "sheets.workbook", "plain")
+_LAZY_READERS = (
+    "html.markup",
+    "pdf",
+    "interpret",
+    "sheets.delimited",
+    "sheets.workbook",
+    "plain_text",
+)
 FINQA_PAGES = 200
 
 

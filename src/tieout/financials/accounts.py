@@ -247,7 +247,8 @@ class Financials:
 def _agreed(lines: Sequence[LineItem]) -> LineItem | None:
     """The fullest of the lines, unless another gives a different figure for one of its periods."""
     best = max(lines, key=lambda line: len(line.facts), default=None)
-    pairs = (pair for line in lines if best and not line.parts for pair in best.shared_with(line))
+    others = (line for line in lines if line is not best and not line.parts)
+    pairs = (pair for line in others if best for pair in best.shared_with(line))
     return best if all(same_size(*pair) for pair in pairs) else None
 
 

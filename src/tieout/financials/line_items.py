@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tieout.report.records import PATH_SEPARATOR, Fact, last_step
 from tieout.text.glossary import Statement
-from tieout.text.period import UNEVEN_SLACK_DAYS, Period
+from tieout.text.period import DAY, UNEVEN_SLACK_DAYS, Period
 
 _TOTAL = re.compile(r"\b(?:totals?|consolidated|worldwide)\b", re.IGNORECASE)
 _SLACK = timedelta(days=UNEVEN_SLACK_DAYS)
@@ -88,11 +88,12 @@ class LineItem:
         if not self._by_end:
             dated = [(fact.period, fact) for fact in self.facts if fact.period]
             self._by_end = sorted(dated, key=lambda each: each[0].end)
+        for at in range(self._place(period, timedelta()), self._place(period, DAY)):
+            if self._by_end[at][0] == period:
+                return self._by_end[at][1]
         near = []
         for at in range(self._place(period, -_SLACK), self._place(period, _SLACK * 2)):
             own, fact = self._by_end[at]
-            if own == period:
-                return fact
             near += [fact] if own.matches(period) else []
         return near[0] if len(near) == 1 else None
 

@@ -57,6 +57,8 @@ class Grid:
     rows: list[list[Cell]]
     page: int | None = None
     sheet: str | None = None
+    is_scale_in_doubt: bool = False
+    """Whether an earlier table of its sheet has a scale, and nothing shows that it shares it."""
 
 
 @dataclass(slots=True)

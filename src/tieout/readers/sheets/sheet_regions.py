@@ -4,8 +4,10 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from dataclasses import replace
+from itertools import takewhile
 
 from tieout.readers.blocks import Block, Cell, Grid, Text
+from tieout.readers.sheets.bare_rates import with_percent_signs
 from tieout.readers.sheets.cell_text import (
     Row,
     check_area,
@@ -19,7 +21,8 @@ from tieout.readers.sheets.export_wording import (
     with_spaced_labels,
     with_whole_years,
 )
-from tieout.readers.sheets.implied_marks import with_lengths, with_percent_signs
+from tieout.readers.sheets.implied_lengths import with_lengths
+from tieout.readers.sheets.later_tables import lists_pay_or_prices, shares_scale
 from tieout.readers.sheets.number_formats import BY_FORMAT
 from tieout.readers.sheets.pivot import with_periods_across
 from tieout.readers.tables.scale_notes import scale_note
@@ -27,7 +30,6 @@ from tieout.text.period_parser import find_periods
 
 _LONGEST_TITLE = 120
 _MOST_SCALE_LINES = 2
-_FOR_ONE = re.compile(r"\b(?:salary|wage|price|average|median|hourly|per)\b", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"\(\w\)|\[\w\]|\d\)")
 
 
@@ -37,6 +39,7 @@ def sheet_blocks(rows: list[Row], sheet: str | None) -> list[Block]:
     rows = with_month_ranges(with_whole_years(rows))
     blocks: list[Block] = []
     scale: list[Text] = []
+    scaled: list[Row] = []
     for strip in _side_by_side(_labels_first(with_serial_dates(rows))):
         for part in _one_below_another(strip):
             above, table, below = _parts(part)
@@ -45,25 +48,27 @@ def sheet_blocks(rows: list[Row], sheet: str | None) -> list[Block]:
                 continue
             caption, table = with_periods_across(table) or ([], _from_first_column(table))
             table = with_lengths(with_spaced_labels(with_dated_total(table, above)), above)
-            # A scale may stand over or under its table, and holds for later tables of its kind.
             own = _scales(above) or _scales(below)
-            scale = own or scale
-            shown = scale if own or not _is_unrelated(table) else []
+            if own or _has_scale(list(takewhile(lambda row: not has_amounts(row), table))):
+                scale, scaled = own, table
+            is_later = bool(scaled) and scaled is not table
+            is_apart = is_later and lists_pay_or_prices(table)
+            in_doubt = is_later and not (is_apart or shares_scale(table, above, scaled, scale))
+            shown = [] if is_apart or in_doubt else scale
             titles, notes = ([t for t in texts if t not in own] for texts in (above, below))
-            grid = Grid(with_percent_signs(_as_shown(table, shown), above), sheet=sheet)
+            table = with_percent_signs(_as_shown(table, shown), above)
+            grid = Grid(table, sheet=sheet, is_scale_in_doubt=in_doubt)
             blocks += [*titles, *caption, *shown, grid, *notes]
     return blocks
 
 
-def _is_unrelated(rows: list[Row]) -> bool:
-    """Whether most rows are pay or prices, which a statement's scale does not reach."""
-    labels = [row[0].text for row in rows if has_amounts(row)]
-    return 2 * sum(_FOR_ONE.search(label) is not None for label in labels) > len(labels)
+def _has_scale(rows: list[Row]) -> bool:
+    return any(scale_note(c.text) for row in rows[:3] for c in row[:3] if not c.number)
 
 
 def _as_shown(rows: list[Row], scale: list[Text]) -> list[Row]:
     """Under a scale note, a format's scaling commas only bring the numbers to that scale."""
-    if scale or any(scale_note(c.text) for row in rows[:3] for c in row[:3] if not c.number):
+    if scale or _has_scale(rows):
         for cell in (cell for row in rows for cell in row):
             if cell.number and cell.number.scale_word == BY_FORMAT:
                 cell.number = replace(cell.number, scale=None, scale_word=None)

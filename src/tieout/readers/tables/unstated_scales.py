@@ -135,6 +135,9 @@ def _settle_amounts(tables: Sequence[ReadTable], prose: Sequence[Fact], cover: C
         if scale := winner(own, 2 * CLEAR_MATCH):
             _rescale(table, scale, _SAME_FIGURES, cover)
             continue
+        if table.placed.grid.is_scale_in_doubt:
+            _leave_out_figures(table)
+            continue
         if not (table.found.note or table.holds_amounts(figures)):
             continue
         # With nothing stated anywhere, one "$4.3 billion" is better than a guess of whole dollars.

@@ -1,13 +1,11 @@
-"""What sheets leave unsaid and printed reports spell out: lengths of periods, percent signs."""
+"""How long the periods are that a sheet heads with bare dates."""
 
 import re
 from dataclasses import replace
 from itertools import pairwise
 
-from tieout.readers.blocks import Cell, Text
-from tieout.readers.sheets.cell_text import Row, number_of
-from tieout.readers.sheets.number_formats import shown_number
-from tieout.readers.tables.unit_clues import kind_of
+from tieout.readers.blocks import Text
+from tieout.readers.sheets.cell_text import Row
 from tieout.text.fiscal_calendar import FiscalCalendar
 from tieout.text.period import Period
 from tieout.text.period_parser import find_periods, heading_period
@@ -20,8 +18,6 @@ _FLOW = re.compile(
 )
 _LENGTHS = {1: "Month ended", 3: "Three months ended", 6: "Six months ended", 12: "Year ended"}
 _TRAILING = re.compile(r"[tl]tm", re.IGNORECASE)
-_PERCENT = re.compile(r"%|per ?cent", re.IGNORECASE)
-_NEVER_TINY = re.compile(r"margin|tax rate", re.IGNORECASE)
 
 
 def with_lengths(rows: list[Row], titles: list[Text]) -> list[Row]:
@@ -47,32 +43,3 @@ def with_lengths(rows: list[Row], titles: list[Text]) -> list[Row]:
 def _day(text: str) -> Period | None:
     period = heading_period(text, FiscalCalendar())
     return period if period and period.start is None else None
-
-
-def with_percent_signs(rows: list[Row], titles: list[Text]) -> list[Row]:
-    """A sheet holds a margin of 44% as 0.44, where a printed table would mean 0.44%."""
-    above = [text.text for text in titles] + [cell.text for cell in rows[0]]
-    in_percent = any(map(_PERCENT.search, above))
-    return [_as_percentages(row) if _holds_fractions(row, in_percent) else row for row in rows]
-
-
-def _holds_fractions(row: Row, in_percent: bool) -> bool:
-    if len(row) < 2 or kind_of(row[0].text) not in ("rate", "percent"):
-        return False
-    if (in_percent or _PERCENT.search(row[0].text)) and not _NEVER_TINY.search(row[0].text):
-        return False
-    numbers = [number for cell in row[1:] if (number := number_of(cell))]
-    return all(abs(n.number) < 1 and n.scale is None and n.unit is None for n in numbers)
-
-
-def _as_percentages(row: Row) -> Row:
-    def shown(cell: Cell) -> Cell:
-        if not (number := number_of(cell)):
-            return cell
-        if not _NEVER_TINY.search(row[0].text):
-            # An interest rate of 0.75 may be 75% or 0.75%, and an exchange rate is neither.
-            return replace(cell, number=replace(number, scale=1.0))
-        text, percentage = shown_number(number.number, "General%")
-        return replace(cell, text=text, number=percentage)
-
-    return [row[0], *map(shown, row[1:])]
