@@ -20,7 +20,7 @@ def first(text, label, column="2024"):
         ("Revenue,5000,4000\nPre-tax income,50,30\nNet income,40,24\nNet margin,0.8,0.6", 0.008),
         ("Revenue,5000,4000\nNet income,4000,2400\nNet margin,0.8,0.6", 0.8),
         ("Revenue,5000,4000\nGross margin,31.5,30.2\nNet margin,0.8,0.6", 0.008),
-        ("Revenue,5000,4000\nCost of sales,2800,2300\nGross margin,0.44,0.425\nNet margin,0.1,0.2", 0.1),
+        ("Sales,500,400\nCOGS,280,230\nGross margin,0.44,0.425\nNet margin,0.1,0.2", 0.1),
         ("Revenue,5000,4000\nNet margin (%),0.8,0.6", 0.008),
         ("Revenue,5000,4000\nNet margin,0.8,1.2%", 0.008),
         ("Revenue,5000,4000\nNet margin,0.14,12%", 0.14),

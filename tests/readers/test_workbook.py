@@ -79,7 +79,7 @@ def test_tables_below_and_beside_one_another_keep_their_own_heads():
     rows = [
         ["(in thousands)"],
         [*HEADS, "", "", "Q1 2025"],
-        ["Revenue", 1250, 1100, "", "Cash", 340],
+        ["Revenue", 1250, 1100, "", "Net sales", 340],
         [],
         ["Debt (in millions)"],
         ["", "Dec 31, 2024"],
@@ -88,7 +88,7 @@ def test_tables_below_and_beside_one_another_keep_their_own_heads():
     found = facts(book(rows))
     assert found["Revenue", "FY2023"] == 1_100_000
     assert found["Term loan", "at 31 Dec 2024"] == 12_000_000
-    assert found["Cash", "Q1 FY2025"] == 340_000
+    assert found["Net sales", "Q1 FY2025"] == 340_000
 
 
 def test_hidden_sheets_are_left_out():

@@ -110,7 +110,9 @@ class _ReportReader:
         self._read_title_rows(layout)
         around = self.outline.enter_table()
         before = self.tables[-1].placed.sections[-1][0] if around.continues else None
-        placed = PlacedGrid(grid, layout, sections(layout, before), around, len(self.tables))
+        follows = any(table.found.note or table.found.has_currency for table in self.tables[-1:])
+        parts = sections(layout, before)
+        placed = PlacedGrid(grid, layout, parts, around, len(self.tables), follows)
         found = read_table(placed, self.cover)
         self.tables.append(ReadTable(placed, found))
         self.parts.append(self.tables[-1])

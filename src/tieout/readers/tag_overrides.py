@@ -77,6 +77,9 @@ def tagged(fact: Fact, tag: Tag, number: Number) -> Fact:
     unit = tag.unit or (fact.unit if fact.unit in ("fraction", "ratio", "days", "count") else None)
     if unit == "fraction" and scale == 1 and fact.unit == "fraction" and abs(number.number) > 1:
         scale = fact.scale
+    if unit == fact.unit == "count" and scale == 1 and number.number % 1 and fact.scale >= 1e6:
+        # Shares come whole, so a tag on 727.9 under "In millions" has left out its scale.
+        scale = fact.scale
     return Fact(
         fact.id,
         fact.printed,

@@ -23,6 +23,7 @@ from tieout.readers.sheets.export_wording import (
 )
 from tieout.readers.sheets.implied_lengths import with_lengths
 from tieout.readers.sheets.later_tables import lists_pay_or_prices, shares_scale
+from tieout.readers.sheets.ledger_layouts import as_plain_statement, without_print_stamps
 from tieout.readers.sheets.number_formats import BY_FORMAT
 from tieout.readers.sheets.pivot import with_periods_across
 from tieout.readers.tables.scale_notes import scale_note
@@ -36,21 +37,23 @@ _FOOTNOTE = re.compile(r"\(\w\)|\[\w\]|\d\)")
 def sheet_blocks(rows: list[Row], sheet: str | None) -> list[Block]:
     """Tables may stand side by side or below one another, each with its titles and notes."""
     check_area(len(rows) * max((row[-1].column for row in rows if row), default=0))
-    rows = with_month_ranges(with_whole_years(rows))
+    rows = with_month_ranges(with_whole_years(without_print_stamps(rows)))
     blocks: list[Block] = []
-    scale: list[Text] = []
-    scaled: list[Row] = []
+    at_top: tuple[list[Text], list[Row]] | None = None
     for strip in _side_by_side(_labels_first(with_serial_dates(rows))):
+        scale, scaled = at_top or ([], [])
         for part in _one_below_another(strip):
             above, table, below = _parts(part)
             if not table:
                 blocks += above
                 continue
-            caption, table = with_periods_across(table) or ([], _from_first_column(table))
+            turned = with_periods_across(table)
+            caption, table = turned or ([], _from_first_column(as_plain_statement(table, above)))
             table = with_lengths(with_spaced_labels(with_dated_total(table, above)), above)
             own = _scales(above) or _scales(below)
             if own or _has_scale(list(takewhile(lambda row: not has_amounts(row), table))):
                 scale, scaled = own, table
+            at_top = at_top or (scale, scaled)
             is_later = bool(scaled) and scaled is not table
             is_apart = is_later and lists_pay_or_prices(table)
             in_doubt = is_later and not (is_apart or shares_scale(table, above, scaled, scale))

@@ -57,6 +57,8 @@ class PlacedGrid:
     sections: Sequence[tuple[Heads, range]]
     around: Surroundings
     index: int
+    follows_amounts: bool = True
+    """Whether the table before it holds money."""
 
     def table(self, found: "TableFacts") -> Table:
         columns = range(1, self.layout.width)
@@ -116,9 +118,8 @@ def read_table(placed: PlacedGrid, cover: Cover) -> TableFacts:
     for heads, indexes in placed.sections:
         body = [(rows[index], paths[index]) for index in indexes]
         # Later parts of a table often leave out the scale and the currency sign.
-        context = replace(
-            around, note=stated or around.note or below, nth=around.nth + has_currency
-        )
+        nth = around.nth * (placed.follows_amounts or not placed.layout.header_rows) + has_currency
+        context = replace(around, note=stated or around.note or below, nth=nth)
         scaler = Scaler(heads, body, context, cover.notation, by_mark, placed.sections[0][0])
         periods = cell_periods(body, ColumnDater(heads, frame), around.title)
         reader = _RowReader(placed, cover, scaler, _columns(heads), basis)

@@ -48,8 +48,10 @@ class Setting:
     kind: Kind | None
     """What its title says that all its numbers are."""
     shares: Measure
+    most_shares: float
+    """Its largest count of shares, as printed."""
     counts: Measure
-    """How its shares, and its counts of other things, are scaled."""
+    """How its counts of other things are scaled."""
     may_count: bool
     """False where the title says that rows such as "Stores" are amounts of money."""
     is_stated: bool
@@ -106,7 +108,8 @@ def measure(number: Number, row: Clue, column: Clue, table: Setting, hints: Hint
     if kind == "count":
         return _count(number, row, column, table)
     if kind == "shares" or (row.note and row.note.amounts is None and not number.currency):
-        return share_measure(own, abs(number.number), True) if own else table.shares
+        largest = max(abs(number.number), table.most_shares if own is table.note else 0.0)
+        return share_measure(own, largest, True) if own else table.shares
     note = own if own and own.amounts else table.note
     if _is_in_whole_units(row, note) and not hints.adds_up:
         return Measure(1.0, "per_share" if "per share" in row.words else "money")
@@ -264,7 +267,7 @@ def _is_a_price(clue: Clue, size: float, table: Setting, hints: Hints) -> bool:
             _PER_SHARE_DATA.match(clue.words) and size < _SMALL_PRICE * table.units_to_a_dollar
         )
         return bool(is_listed or hints.decimals > table.usual_decimals) and not hints.adds_up
-    if hints.decimals or hints.adds_up:
+    if hints.decimals or hints.adds_up or "numerator" in clue.words:
         return False
     return size < (_HIGHEST_AWARD_PRICE if "average grant" in clue.words else _SMALL_PRICE)
 

@@ -38,6 +38,9 @@ COUNTED = re.compile(
     r"(?:customers|accounts|members|subscribers|clients|sellers|merchants)\b"
     r"|\b(?:subscriber|customer|net) (?:add(?:ition)?s)$|^(?:total )?(?:unit|sales) volumes?$"
     r"|\b(?:home|unit|vehicle) (?:orders|starts|deliveries)$"
+    r"|\b(?:pounds|lbs|weight) ?/ ?[a-z]|\blength of (?:haul|stay)\b|\btonnage$"
+    r"|\b(?:closed|sold|shipped|delivered) units$|\b(?:job|role|position) (?:cuts|reductions)$"
+    r"|\b(?:jobs|roles|positions) (?:cut|eliminated)$"
 )
 """These count things, unless the label speaks of money too."""
 

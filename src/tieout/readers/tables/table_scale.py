@@ -1,19 +1,20 @@
 """Which scale holds for a table, and what the "$" and "%" on its first numbers say of the rest."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from tieout.readers.outline.notation import Notation
 from tieout.readers.outline.surroundings import Surroundings
 from tieout.readers.tables.cell_currencies import Currencies
 from tieout.readers.tables.cell_units import Hints, Measure, Setting, measure, share_measure
 from tieout.readers.tables.column_heads import Heads
+from tieout.readers.tables.counted_things import MAY_BE_COUNTED
 from tieout.readers.tables.currency_marks import caption_sign, subunit_in
 from tieout.readers.tables.grid_shape import Row
-from tieout.readers.tables.money_sums import rows_in_sums
 from tieout.readers.tables.row_labels import Path
 from tieout.readers.tables.scale_notes import (
     ScaleNote,
@@ -21,10 +22,12 @@ from tieout.readers.tables.scale_notes import (
     scale_note,
     with_brackets_closed,
 )
+from tieout.readers.tables.summed_rows import Summed, summed_rows
 from tieout.readers.tables.unit_clues import (
     Clue,
     Kind,
     column_clue,
+    is_about_money,
     kind_of,
     names_an_amount,
     row_clue,
@@ -53,6 +56,7 @@ _TIME = re.compile(
     r"|fiscal|the|for|first|second|third|fourth|half|ytd|(?:un)?audited|restated)\b"
 )
 _LONGEST_TITLE = 200
+_LONGEST_NAME = 50
 _LARGEST_PERCENTAGE = 1000
 
 
@@ -70,12 +74,14 @@ class Scaler:
     ) -> None:
         self.footnotes = footnotes
         self.heading_note: ScaleNote | None = None
+        self.most_shares = 0.0
         self.body = [(row, path) for row, path in body if row.kind == "data"]
         self.columns = [_clue_of(head, first) for head in heads.columns]
         self.marks: dict[int, tuple[Kind | None, int]] = {}
         numbers = [(c, e.number) for row, _ in self.body for c, e in row.values.items() if e.number]
         self.signed = {column for column, number in numbers if number.currency}
         self.sign = next((number.currency for _, number in numbers if number.currency), None)
+        self.columns = _as_marked_on_top(self.columns, dict(reversed(numbers)))
         notes = _notes(heads, around, self.signed)
         self.things_note = next((n for n in notes if self.sign and n.is_for_things), None)
         notes = [note for note in notes if note is not self.things_note]
@@ -101,6 +107,7 @@ class Scaler:
             kind,
             # Shares come whole, so a count with one decimal is scaled.
             self._shares(note or (around.carried_note if decimals == 1 else None), kind),
+            self.most_shares,
             self._counts(notes),
             not ((self.signed or (note and note.sign)) and speaks_of_money(around.title)),
             self.stated is not None,
@@ -112,8 +119,22 @@ class Scaler:
         self._row: tuple[Row | None, int, Kind | None] = None, 0, None
 
     @cached_property
-    def _summed(self) -> set[int]:
-        return rows_in_sums(self.body)
+    def _summed(self) -> Summed:
+        return summed_rows(self.body)
+
+    @cached_property
+    def _has_counts(self) -> bool:
+        return any(row_clue(path).kind in ("shares", "count") for _, path in self.body)
+
+    @cached_property
+    def _numerators(self) -> set[int]:
+        """Rows of whole numbers that have the very label of an amount per share below them."""
+        names: dict[str, list[tuple[Row, int]]] = defaultdict(list)
+        for row, _ in self.body:
+            decimals = max((e.number.decimals for e in row.entries if e.number), default=0)
+            names[row.stub_text].append((row, decimals))
+        pairs = (pair for rows in names.values() for pair in pairwise(rows))
+        return {id(row) for (row, own), (_, below) in pairs if own == 0 and below >= 2}
 
     def currency(self, number: Number, row: Row, clue: Clue, column: int) -> str | None:
         return self.currencies.of(number, row, clue, column, self.setting.note)
@@ -140,10 +161,24 @@ class Scaler:
         is_alike = self._are_periods and self.columns[column].kind is None
         decimals = max(decimals, number.decimals) if is_alike else number.decimals
         is_doubted = clue.kind or clue.names_things or clue.sign or decimals >= 2
-        hints = Hints(marked, decimals, bool(is_doubted) and id(row) in self._summed)
+        hints = Hints(marked, decimals, bool(is_doubted) and id(row) in self._summed.money)
+        if clue.kind == "per_share" or self._has_counts:
+            clue = self._corrected(row, clue)
         if clue.note is None and (self.footnotes or self.heading_note or self.things_note):
             clue = clue._replace(note=self._row_note(row, clue))
         return measure(number, clue, self.columns[column], self.setting, hints)
+
+    def _corrected(self, row: Row, clue: Clue) -> Clue:
+        """The rows around it outweigh a row's own words."""
+        if clue.kind == "per_share":
+            is_amount = not self._row[1] and self._are_periods and id(row) in self._numerators
+            return clue._replace(kind=None, is_plain=False) if is_amount else clue
+        proven = self._summed.kinds.get(id(row))
+        if proven == "amount":
+            return clue._replace(kind=None) if clue.kind == "shares" else clue
+        if proven and self._are_periods and (clue.kind is None or clue.inherited):
+            return clue._replace(kind=proven, inherited=False)
+        return clue
 
     @cached_property
     def _are_periods(self) -> bool:
@@ -215,7 +250,15 @@ class Scaler:
         possible += [] if self.sign or self.stated else ["percent"]
         texts = (*with_brackets_closed(heads.columns[0])[-1:], title[:_LONGEST_TITLE])
         kinds = (kind_of(text) for text in texts if not is_only_a_note(text))
-        return next((kind for kind in kinds if kind in possible), None)
+        kind = next((kind for kind in kinds if kind in possible), None)
+        return kind or ("count" if self._is_titled_for_things(title.lower()) else None)
+
+    def _is_titled_for_things(self, title: str) -> bool:
+        """ "Subscribers", over rows such as "Postpaid" and "Prepaid"."""
+        if self.sign or (self.stated and self.stated.sign) or len(title) > _LONGEST_NAME:
+            return False
+        words = (title, *(row_clue(path).words for _, path in self.body))
+        return bool(MAY_BE_COUNTED.search(title)) and not any(map(is_about_money, words))
 
     def _shares(self, note: ScaleNote | None, kind: Kind | None) -> Measure:
         columns = {n for n, clue in enumerate(self.columns) if "shares" in (kind, clue.kind)}
@@ -227,6 +270,7 @@ class Scaler:
             if entry.number and not entry.number.currency and (whole_row or column in columns)
         ]
         largest, path = max(counts, default=(0.0, ()))
+        self.most_shares = largest
         found = share_measure(note, largest, _WHOLE_STOCK.search(" ".join(path)) is not None)
         are_awards = any(_AWARDS.search(" ".join(path)) for _, path in counts)
         is_too_many = are_awards and largest * found.scale > _MOST_AWARDS
@@ -268,6 +312,16 @@ def _clue_of(head: tuple[str, ...], first: Heads) -> Clue:
         if is_spelled and not any(part in each for each in first.columns):
             return column_clue(head)._replace(note=ScaleNote(1.0, None, name, part), sign=name)
     return column_clue(head)
+
+
+def _as_marked_on_top(columns: list[Clue], tops: Mapping[int, Number]) -> list[Clue]:
+    """A column of "Common shares" that opens with "$27.1" is their amount, and not their count."""
+    return [
+        clue._replace(kind=None, inherited=False)
+        if clue.kind == "shares" and (top := tops.get(n)) and top.currency and top.decimals < 2
+        else clue
+        for n, clue in enumerate(columns)
+    ]
 
 
 def _as_parts_of_a_total(columns: list[Clue]) -> list[Clue]:

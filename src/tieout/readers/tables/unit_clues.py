@@ -20,6 +20,7 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
     ("amount", "$ amount value cost dollar aggregate share authori run burn",
      r"^(?:\$|amount|value|cost|dollars?)$|\bamount$|\$ change|change \$|aggregate|dollar value"
      r"|intrinsic value$|\bpar value.*\d (?:\w+ )?shares|\b(?:run|burn).rate$"
+     r"|(?:paid.in capital|^treasury (?:stock|shares)|preferred stock)\W.*\d (?:\w+ ){0,3}shares"
      r"|^(?:class \w )?(?:common|preferred|ordinary) (?:stock|shares).*(?:authori[sz]ed.*\d"
      r"|\d.*shares (?:issued|outstanding|authori))"),
     ("exchange", "exchange fx /",
@@ -40,7 +41,7 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
     ("per_share", "per eps dps price average grant /",
      r"(?<!except )(?<!and )\bper[ -](?:(?:basic|diluted|common|ordinary|weighted|average|equity"
      r"|class \w|and|preferred|american|depositary|fully|outstanding) ){0,4}"
-     r"(?:[ab] )?(?:share|unit|ad[sr]|option|security)\b"
+     r"(?:[ab] )?(?:share|stock|unit|ad[sr]|option|security)\b"
      r"|\b[ed]ps\b|/ ?(?:share|sh)\b|average grant|price paid"
      r"|(?:exercise|share|stock|average|closing|strike) price|(?:grant.date|average) fair value"),
     ("days", "days dso",
@@ -57,6 +58,7 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
      r"|weighted.average (?:\S+ ){0,5}shares"
      r"|\b(?:basic|diluted|incremental|potential) (?:\w+ ){0,2}shares|share equivalents?\b"
      r"|(?:common|weighted.*) stock outstanding|^shares (?:at|in issue)"
+     r"|^shares of (?:\w+ ){0,3}stock (?:re)?(?:purchased|issued)"
      r"|^(?:stock )?(?:options|units|awards) granted$"
      r"|^(?:weighted |common |total )*shares(?:$|\W+(?:basic|diluted))"),
     ("average", "average median mean per",

@@ -9,18 +9,23 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from statistics import median
 
 from tieout.readers.outline.cover import Cover
 from tieout.readers.outline.headings import names_a_statement
+from tieout.readers.tables.award_counts import whole_stock, with_whole_awards
 from tieout.readers.tables.cell_facts import PlacedGrid, TableFacts, read_table
 from tieout.readers.tables.scale_notes import ScaleNote, scale_note
 from tieout.readers.tables.scale_votes import CLEAR_MATCH, Votes, Witnesses, winner
 from tieout.readers.tables.unit_clues import is_about_money, names_an_amount
 from tieout.readers.tables.worded_scales import with_worded_scales, worded_figures
-from tieout.report.records import Fact
+from tieout.report.records import Fact, last_step
 
 _SAME_FIGURES = "the same figures elsewhere in the report"
 _USUAL = "the scale of the report's other tables"
+_LIKE_THE_LAST = "the table before it, which has the same lines"
+_FEWEST_SHARED = 4
+_LIKE_SIZE = 30
 _MOST_TIMES_LARGER = 100
 """Than the largest amount of known size. Notional amounts can be tens of times the assets."""
 _OUT_OF_PROPORTION = 10
@@ -115,6 +120,9 @@ def settle_scales(tables: Sequence[ReadTable], prose: Iterable[Fact], cover: Cov
     if worded := worded_figures(said):
         for table in tables:
             table.found = replace(table.found, facts=with_worded_scales(table.found.facts, worded))
+    if stock := whole_stock(fact for table in tables for fact in table.found.facts):
+        for table in tables:
+            table.found = replace(table.found, facts=with_whole_awards(table.found.facts, stock))
 
 
 def _settle_amounts(tables: Sequence[ReadTable], prose: Sequence[Fact], cover: Cover) -> None:
@@ -138,6 +146,10 @@ def _settle_amounts(tables: Sequence[ReadTable], prose: Sequence[Fact], cover: C
         if table.placed.grid.is_scale_in_doubt:
             _leave_out_figures(table)
             continue
+        before = tables[max(table.placed.index - 1, 0)]
+        if not table.found.note and before.is_stated and _is_laid_out_like(figures, before):
+            _rescale(table, before.scale, _LIKE_THE_LAST, cover)
+            continue
         if not (table.found.note or table.holds_amounts(figures)):
             continue
         # With nothing stated anywhere, one "$4.3 billion" is better than a guess of whole dollars.
@@ -148,6 +160,18 @@ def _settle_amounts(tables: Sequence[ReadTable], prose: Sequence[Fact], cover: C
         _rescale(table, scale, _USUAL if usual == scale else _SAME_FIGURES, cover, is_guess=True)
         if table.scale > 1 and not own[scale] and not table.is_vouched_for(figures, size):
             _leave_out_figures(table)
+
+
+def _is_laid_out_like(figures: Sequence[Fact], table: ReadTable) -> bool:
+    """Whether they repeat most of its lines at about their size, as each investee's table does."""
+    own, other = (
+        {last_step(fact.label): abs(fact.number) for fact in facts}
+        for facts in (figures, table.figures())
+    )
+    shared = [own[name] / other[name] for name in own.keys() & other.keys()]
+    is_repeated = len(shared) >= _FEWEST_SHARED and 2 * len(shared) > max(len(own), len(other))
+    is_money = any(fact.unit == "money" for fact in figures)
+    return is_repeated and is_money and 1 / _LIKE_SIZE < median(shared) < _LIKE_SIZE
 
 
 def _rescale(
