@@ -98,7 +98,8 @@ def _with_headless_columns_placed(rows: list[Row], top: int, heads: dict[int, st
         for cell in row if index >= top else ():
             if number := number_of(cell):
                 columns[cell.column][index] = number.number
-    moves, shares = {}, []
+    moves: dict[int, int] = {}
+    shares: Row = []
     for left, right in pairwise(sorted(columns)):
         if not (left in heads and right in heads) and _are_totals(columns[left], columns[right]):
             moves[right] = moves.get(left, left)
