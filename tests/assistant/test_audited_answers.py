@@ -16,9 +16,10 @@ PRINTED = {
 }
 
 
-def audited(question, *programs, document=YEAR, history=(), query=None, **options):
+def audited(question, *programs, document=YEAR, history=(), shape="number", **options):
     ids = {name: fact_id(document, printed) for name, printed in PRINTED[document].items()}
     parsed = [FactIds(document.facts).parse(each.format(**ids)) for each in programs]
+    query = Query(Phrase(), shape=shape, currency=options.pop("currency", None))
     declined = Answer(Question(question, history), None, 0.4, reason="Unsure.", query=query)
     options = {"shown": set(ids.values()), "is_multiple": False, "model": "tutor"} | options
     return audited_answer(declined, parsed, financials=document.financials, **options)
@@ -87,7 +88,7 @@ def test_a_follow_up_may_be_about_the_earlier_questions_period():
 
 def test_an_answer_in_another_currency_than_was_asked_is_refused():
     with pytest.raises(ProgramError, match="EUR was asked"):
-        audited("Sales in euros?", "{sales}", query=Query(Phrase("sales"), currency="EUR"))
+        audited("Sales in euros?", "{sales}", currency="EUR")
 
 
 def test_a_guessed_id_is_refused():
@@ -98,9 +99,26 @@ def test_a_guessed_id_is_refused():
 def test_the_reading_and_the_names_come_from_the_facts():
     ratio = audited("Sales over profit?", "divide({sales}, {net})", is_multiple=True)
     assert (ratio.text, ratio.reading) == ("9.23x", "[Net sales, FY2024] / [Net income, FY2024]")
-    assert [item.name for item in audited("Trend?", "{prior}", "{sales}").items] == [
+    assert [
+        item.name for item in audited("Trend?", "{prior}", "{sales}", shape="series").items
+    ] == [
         "FY2023",
         "FY2024",
     ]
-    shares = audited("Shares?", "divide({baltic}, {sales})", "divide({net}, {sales})")
+    shares = audited(
+        "Shares?", "divide({baltic}, {sales})", "divide({net}, {sales})", shape="several"
+    )
     assert shares.text == "Baltic: 25%; Net income: 10.8%"
+
+
+def test_a_list_answers_only_a_question_that_asks_for_one():
+    with pytest.raises(ProgramError, match="one value"):
+        audited("Sales?", "{sales}", "{baltic}")
+    with pytest.raises(ProgramError, match="for each value"):
+        audited("Sales by region?", "{sales}", shape="breakdown")
+
+
+def test_the_winner_of_a_ranking_is_found_by_tieout():
+    best = audited("Best year?", "{prior}", "{sales}", "{first}", shape="ranking")
+    assert (best.name, best.value) == ("FY2024", 1200e6)
+    assert [item.name for item in best.items] == ["FY2024", "FY2023", "FY2022"]

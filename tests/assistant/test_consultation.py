@@ -50,6 +50,12 @@ def test_the_reports_words_are_sent_as_data_and_the_assistants_are_never_shown()
     assert "7,777" not in json.dumps(answer.to_dict())
 
 
+def test_a_model_that_replies_in_words_is_made_to_call_a_tool():
+    with serving({"content": "It is 7,777."}, SEARCH, ANSWER) as server:
+        assert consulted(server).value == 94_200e3
+    assert [each["tool_choice"] for each in server.seen] == ["auto", "required", "required"]
+
+
 def test_a_refused_program_is_explained_and_may_be_mended():
     with serving(SEARCH, calls("answer", programs=["94200000"]), ANSWER) as server:
         assert consulted(server).value == 94_200e3

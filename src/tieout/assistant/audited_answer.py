@@ -30,6 +30,7 @@ def audited_answer(
     programs = [with_no_own_digits(program, asked) for program in programs]
     for program in programs:
         _check_seen(program, shown)
+    _check_count(len(programs), declined)
     check_periods(programs, question, report)
     items = []
     for program in programs:
@@ -50,7 +51,28 @@ def audited_answer(
         )
     names = _names(programs, report)
     named = tuple(replace(item, name=name) for item, name in zip(items, names, strict=True))
-    return replace(answer, items=named, reading=f"A value for each of: {'; '.join(names)}")
+    answer = replace(answer, items=named, reading=f"A value for each of: {'; '.join(names)}")
+    query = declined.query
+    return _ranked(answer, query.downward) if query and query.shape == "ranking" else answer
+
+
+def _check_count(count: int, declined: Answer) -> None:
+    """Several guesses are no answer to one question, and a total is no answer for a list."""
+    shape = declined.query.shape if declined.query else "number"
+    if count > 1 and shape in ("number", "yes_or_no"):
+        raise ProgramError("the question asks for one value")
+    if count == 1 and shape in ("series", "breakdown", "ranking", "range"):
+        raise ProgramError("the question needs a program for each value or entrant")
+
+
+def _ranked(listed: Answer, lowest_first: bool) -> Answer:
+    kinds = {(item.unit, item.currency) for item in listed.items}
+    if len(kinds) > 1 or any(isinstance(item.value, str) for item in listed.items):
+        raise ProgramError("a ranking's values must be numbers in one unit")
+    items = sorted(listed.items, key=lambda item: float(item.value or 0), reverse=not lowest_first)
+    best = items[0]
+    won = replace(listed, value=best.value, unit=best.unit, program=best.program, name=best.name)
+    return replace(won, items=tuple(items))
 
 
 def _check_seen(program: Program, shown: Set[str]) -> None:
@@ -96,9 +118,12 @@ def _names(programs: Sequence[Program], report: Report) -> list[str]:
         shared = set(each[0]).intersection(*each)
         return [", ".join(word for word in one if word and word not in shared) for one in each]
 
-    labels = own(lambda fact: last_step(fact.label))
-    labels = labels if all(labels) else own(lambda fact: fact.label)
+    leaves, paths = own(lambda fact: last_step(fact.label)), own(lambda fact: fact.label)
+    labels = leaves if all(leaves) and len(set(leaves)) == len(set(paths)) else paths
     periods = list(map(when, programs))
     parts = [labels, own(column_words), *[periods] * (len(set(periods)) > 1)]
     names = [", ".join(filter(None, each)) for each in zip(*parts, strict=True)]
-    return [name or last_step(p.facts[0].label) for name, p in zip(names, programs, strict=True)]
+    names = [name or last_step(p.facts[0].label) for name, p in zip(names, programs, strict=True)]
+    if len(set(names)) < len(names):
+        raise ProgramError("nothing in their labels or periods tells its values apart")
+    return names

@@ -42,7 +42,7 @@ TOOLS = (
     _tool(
         "answer",
         "Give the answer as a program like calculate's, or as one fact id. "
-        "For a series or a breakdown, give one program for each value.",
+        "For a series, a breakdown or a ranking, give one program for each value.",
         "programs",
         programs={"type": "array", "items": {"type": "string"}},
         is_multiple={"type": "boolean", "description": "For 2.5x, and not 250%."},

@@ -5,7 +5,7 @@ import os
 import threading
 import urllib.error
 import urllib.request
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from http.client import HTTPException
@@ -44,11 +44,9 @@ class ChatClient:
     def host(self) -> str:
         return self._address().netloc
 
-    def reply(
-        self, messages: Sequence[Message], seconds: float, tools: Sequence[Mapping[str, Any]] = ()
-    ) -> Message:
+    def reply(self, messages: Sequence[Message], seconds: float, **fields: object) -> Message:
         """The model's next message. Raises ChatError, at the latest after so many seconds."""
-        body = {"model": self.model, "messages": messages} | ({"tools": tools} if tools else {})
+        body = {"model": self.model, "messages": messages, **fields}
         address = self._address()
         url = address._replace(path=address.path.rstrip("/") + "/chat/completions").geturl()
         headers = {"Content-Type": "application/json"}

@@ -56,7 +56,7 @@ class _Consultation:
         ]
         was_reminded = False
         for _ in range(self.assistant.requests):
-            reply = self._reply(messages, deadline)
+            reply = self._reply(messages, deadline, must_call=was_reminded)
             calls = _calls(reply)
             said = {"role": "assistant", "content": reply.get("content") or ""}
             if not calls and was_reminded:
@@ -75,12 +75,14 @@ class _Consultation:
                 )
         raise ChatError(f"gave no answer that passed the audit in {self.assistant.requests} tries")
 
-    def _reply(self, messages: Sequence[Message], deadline: float) -> Message:
+    def _reply(self, messages: Sequence[Message], deadline: float, must_call: bool) -> Message:
         if len(json.dumps(messages)) > _LARGEST_REQUEST:
             raise ChatError(f"asked for over {_LARGEST_REQUEST:,} bytes")
         if (seconds := deadline - time.monotonic()) <= 0:
             raise ChatError("took too long")
-        return self.assistant.client.reply(messages, seconds, TOOLS)
+        # Some endpoints refuse "required", so it is kept for a model that has strayed into words.
+        choice = "required" if must_call else "auto"
+        return self.assistant.client.reply(messages, seconds, tools=TOOLS, tool_choice=choice)
 
     def _result(self, name: str, arguments: str) -> Answer | Record:
         """A mistake is explained to the assistant, which may then mend it."""
