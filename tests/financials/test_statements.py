@@ -239,3 +239,11 @@ def test_profit_is_revenue_less_costs_however_the_costs_are_signed(numbers, brac
     found = of(table("Statements of Income", years(2024, 2023), "\n".join(rows)))
     costs = sum(amount(found, key) for key in ("cost_of_revenue", "sga", "income_tax"))
     assert amount(found, "revenue") - costs == amount(found, "net_income")
+
+
+def test_an_item_with_a_current_and_a_noncurrent_line_is_neither_of_them():
+    rows = (
+        "Total assets|900\nCurrent portion of deferred revenue|310\nTotal current liabilities|310"
+    )
+    rows += "\nDeferred revenue, less current portion|40\nTotal liabilities|350"
+    assert of(table("Balance Sheets", dates(2024), rows)).item("deferred_revenue") is None

@@ -108,7 +108,11 @@ def _is_inverted(line: LineItem, statements: Sequence[LineItem], measurer: Measu
     entry = measurer.glossary.entries.get(line.measure or "")
     if entry is None or not (entry.outflow or entry.key == "income_tax"):
         return False
-    for total in (total for total in statements if total.key in _PROFITS):
+    profits = _PROFITS[:2] if entry.key == "income_tax" else _PROFITS
+    # Tax may go first into a subtotal, such as income from continuing operations.
+    totals = [total for total in statements if total.key in profits]
+    totals += [term.line for total in totals for term in total.terms[:1] if not term.line.key]
+    for total in totals:
         for term in (term for term in total.terms if term.line is line):
             return term.sign > 0
     return entry.outflow and sum(fact.value for fact in line.facts) < 0

@@ -16,6 +16,7 @@ _BY_TAG, _BY_NAME, _LOOSELY = -1, 5, 9
 """Ranks beside those of the wording rules, which count from 0."""
 _ACTIVITIES = ("operating", "investing", "financing")
 _SETTLED_BY_PLACE = ("net_income", "attributable_income", "noncontrolling_income", "equity")
+_OF_ONE_TERM = {"short_term_investments", "long_term_investments", "noncurrent_liabilities"}
 DEBT_KINDS = ("short_term_debt", "current_maturities", "long_term_debt")
 
 
@@ -30,6 +31,8 @@ def assign_keys(kind: Statement, lines: list[LineItem], measurer: Measurer) -> l
     if kind == "balance":
         chosen |= statement.equity()
         unprinted = list(statement.debt(chosen))
+        settled = statement.ruled | _OF_ONE_TERM
+        chosen = {k: x for k, x in chosen.items() if k in settled or not _is_split(x, lines)}
     entries = measurer.glossary.entries
     for key, line in sorted(chosen.items(), key=lambda each: each[0] not in statement.ruled):
         if line and key in entries and line.key is None:
@@ -263,6 +266,16 @@ class _Statement:
 
 def _name(line: LineItem) -> str:
     return line.leaf if line.parts else own_name(line.first.label)
+
+
+def _is_split(line: LineItem | None, lines: Sequence[LineItem]) -> bool:
+    """Whether an item has a current line and a non-current one, of which neither is the whole."""
+
+    def item(each: LineItem) -> frozenset[str]:
+        return label_of(each.leaf).core - word_class("TERM")
+
+    rivals = (x for x in lines if line and x is not line and item(x) == item(line))
+    return line is not None and not line.terms and any(rivals)
 
 
 def _is_before_minorities(line: LineItem) -> bool:

@@ -88,9 +88,19 @@ def find_sums(rows: Sequence[Series], rescue: Rescue | None = None) -> dict[int,
     spent = {term for terms in sums.values() for _, term in terms}
     for place in (place for place in range(len(rows)) if place not in sums):
         below = [p for p in range(place + 1, min(place + _MOST_TERMS, len(rows))) if p not in spent]
-        if terms := _terms(rows, place, [below], rescue, has_signs=False):
+        terms = _terms(rows, place, [below], rescue, has_signs=False)
+        if terms and not _takes_in(sums, terms, place):
             sums[place] = terms
     return sums
+
+
+def _takes_in(sums: Mapping[int, Terms], terms: Terms, place: int) -> bool:
+    """Whether the row is already within one of the terms, so that it cannot be their total."""
+    waiting, seen = [at for _, at in terms], set()
+    while waiting and place not in seen:
+        seen.add(at := waiting.pop())
+        waiting += [term for _, term in sums.get(at, ()) if term not in seen]
+    return place in seen
 
 
 def fit_of(rows: Sequence[Series], place: int, terms: Terms, tries: int = 1) -> Fit:
