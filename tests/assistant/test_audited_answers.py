@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from fronts import fact_id
 from harbour import annual_report, quarterly_report
@@ -5,8 +7,10 @@ from harbour import annual_report, quarterly_report
 from tieout import Answer, Document
 from tieout.answering.question import Question
 from tieout.assistant.audited_answer import audited_answer
+from tieout.assistant.periods_audit import check_periods
 from tieout.program.execute import ProgramError
 from tieout.program.fact_ids import FactIds
+from tieout.program.language import Call, Figure, flatten
 from tieout.questions.query import Phrase, Query
 
 YEAR, QUARTER = Document(annual_report()), Document(quarterly_report())
@@ -122,3 +126,10 @@ def test_the_winner_of_a_ranking_is_found_by_tieout():
     best = audited("Best year?", "{prior}", "{sales}", "{first}", shape="ranking")
     assert (best.name, best.value) == ("FY2024", 1200e6)
     assert [item.name for item in best.items] == ["FY2024", "FY2023", "FY2022"]
+
+
+def test_an_adjusted_figure_is_not_compared_with_an_earlier_reported_one():
+    now, before = FactIds(YEAR.facts).parse("subtract(t0r1c1, t0r1c2)").facts
+    change = flatten(Call("subtract", (Figure(replace(now, basis="adjusted")), Figure(before))))
+    with pytest.raises(ProgramError, match="adjusted with reported"):
+        check_periods([change], Question("Change in sales?"), YEAR.report)

@@ -67,13 +67,12 @@ def _check_alike(call: Call) -> None:
         return
     facts = flatten(call).facts
     is_one_line = len({last_step(fact.label).casefold() for fact in facts}) == 1
+    bases = {each.fact.basis for each in call.operands if isinstance(each, Figure)}
     if first.start and second.start and first.months != second.months:
         if not (is_one_line and derived(call.operator, first, second)):
             raise ProgramError(f"it mixes the {first.describe()} with the {second.describe()}")
-    elif not first.ends_with(second) and all(isinstance(each, Figure) for each in call.operands):
-        bases = {fact.basis for fact in facts} - {"guidance"}
-        if len(bases) > 1:
-            raise ProgramError(f"it compares {' with '.join(sorted(bases))} figures over time")
+    elif not first.ends_with(second) and bases == {"adjusted", "reported"}:
+        raise ProgramError("it compares adjusted with reported figures over time")
 
 
 def _check_length(part: Expression, mention: Mention, asked: Period, report: Report) -> None:
