@@ -82,8 +82,11 @@ def _conversation(document: "Document", after: list[str] | None) -> Iterator["An
     last: Answer | list[str] | None = after
     offered: dict[str, Answer] = {}
     for line in _typed_lines(document.report.company or document.report.name):
-        if taken := offered.get(line.strip("[].")):
+        if taken := offered.get(number := line.strip("[].")):
             yield (last := taken)
+            continue
+        if len(number) == 1 and number.isdecimal() and sys.stdin.isatty():
+            typer.echo(f"No answer is numbered {number}. Ask a question.", err=True)
             continue
         try:
             last = document.ask(line, after=last)
@@ -92,7 +95,7 @@ def _conversation(document: "Document", after: list[str] | None) -> Iterator["An
                 raise
             typer.echo(error, err=True)
             continue
-        offered = {str(number): other for number, other in enumerate(last.alternatives, 1)}
+        offered = {str(at): other for at, other in enumerate(last.alternatives, 1)}
         yield last
         if offered and sys.stdin.isatty():
             typer.echo("Type a number to take that answer.", err=True)

@@ -10,7 +10,7 @@ from tieout.batch.output import read_rows
 from tieout.batch.row_layouts import entries_of, grid_of
 from tieout.cli.listing import aligned
 from tieout.export.answer_csv import csv_bytes
-from tieout.export.answer_entries import FAILED, Entry, entry_table
+from tieout.export.answer_entries import FAILED, QUOTED, Entry, entry_table
 from tieout.export.answer_grids import Grid, GridCell
 from tieout.export.answer_records import is_declined
 from tieout.export.citations import shortened
@@ -69,7 +69,8 @@ def _grid_view(grid: Grid, texts: list[str]) -> str:
             return "", ""
         text = texts[cell.entry]
         notes = [note for note in cell.note.split(", ") if note not in text.split()]
-        return text, shortened(", ".join(notes), _NOTE_WIDTH)
+        # A quote has room only for its page.
+        return text, shortened(", ".join(notes[:1] if text == QUOTED else notes), _NOTE_WIDTH)
 
     numbers = range(1, len(grid.questions) + 1)
     rows = [["", "", *(text for at in numbers for text in (f"[{at}]", ""))]]
