@@ -62,5 +62,11 @@ def quarterly_report():
             "Operating income|40|31|72|58",
             "Net income|28|22|51|39",
         ),
-        table("Revenue", QUARTERS, "Patagonia|$90|$80|$170|$150", "Tasmania|120|100|230|200"),
+        table(
+            "Revenue",
+            QUARTERS,
+            "Patagonia|$90|$80|$170|$150",
+            "Tasmania|120|100|230|200",
+            "Total|210|180|400|350",
+        ),
     )

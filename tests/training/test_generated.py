@@ -6,6 +6,7 @@ from harbour import annual_report, quarterly_report
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tieout.financials import Financials
 from tieout.program.execute import execute
 from tieout.program.grammar import CONSTANTS, MAX_STEPS
 from tieout.program.language import Constant, Figure
@@ -14,7 +15,6 @@ from tieout.text.period_parser import periods_in
 from tieout.training.generated import generate
 from tieout.training.generated.askable_metrics import Metrics
 from tieout.training.generated.askables import Book
-from tieout.training.generated.items import Items
 from tieout.training.generated.meanings import Ask, program_of
 from tieout.training.generated.quarter_spans import Span, Speller, span_of
 
@@ -25,7 +25,7 @@ FY22, FY23, FY24 = (Span(4 * year + 3, 12) for year in (2022, 2023, 2024))
 
 def book_of(report):
     own = span_of(report.period, report.calendar)
-    return Book(report, own, Items(GLOSSARY), Random(0))
+    return Book(Financials(report, GLOSSARY), own, Random(0))
 
 
 def measure(report, key, part=""):

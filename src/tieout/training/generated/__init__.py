@@ -6,6 +6,7 @@ from random import Random
 from typing import TypeVar
 
 from tieout.answering.question import Question
+from tieout.financials import Financials
 from tieout.program.language import Program
 from tieout.report.records import Report
 from tieout.text.glossary import Glossary
@@ -14,7 +15,6 @@ from tieout.training.generated.analyst_names import shared_labels
 from tieout.training.generated.askables import Book
 from tieout.training.generated.first_questions import Drafter, Unsuited, needed
 from tieout.training.generated.follow_ups import Follower
-from tieout.training.generated.items import Items
 from tieout.training.generated.meanings import Ask, program_of
 from tieout.training.generated.near_misses import Misser, Peers
 from tieout.training.generated.quarter_spans import span_of
@@ -36,9 +36,8 @@ def generate(
     reports: Sequence[Report], glossary: Glossary, per_report: int, seed: int
 ) -> Iterator[Example]:
     """Up to `per_report` examples for each report in turn. One with no known period gets none."""
-    items = Items(glossary)
     books = [
-        Book(report, own, items, Random(f"{seed} {report.name}"))
+        Book(Financials(report, glossary), own, Random(f"{seed} {report.name}"))
         for report in reports
         if (own := span_of(report.period, report.calendar)) and own.kind
     ]

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from random import Random
 
+from tieout.financials.measures import Measurer
 from tieout.text.glossary import Entry
 from tieout.training.generated.askable_lines import BASIS_WORDS, Ledger, Line, bag, tag_words
-from tieout.training.generated.items import Items
 from tieout.training.generated.wording import WORDING, draw_form, pattern
 
 _LONGEST_NAME = 10
@@ -65,7 +65,7 @@ def shared_labels(ledgers: Iterable[Ledger]) -> dict[str, tuple[str, ...]]:
 
 
 def line_names(
-    line: Line, ledger: Ledger, items: Items, borrowed: Iterable[str], draw: Random
+    line: Line, ledger: Ledger, measurer: Measurer, borrowed: Iterable[str], draw: Random
 ) -> tuple[str, ...]:
     """The wordings that mean this line and nothing else. None, if it cannot be asked about."""
     unasked = pattern("labels", "unasked")
@@ -73,7 +73,7 @@ def line_names(
         return ()
 
     def is_fit(name: str) -> bool:
-        if len(name.split()) > _LONGEST_NAME or items.worded(name):
+        if len(name.split()) > _LONGEST_NAME or measurer.named(name):
             return False
         unit = line.first.unit
         if unit in ("per_share", "fraction") and not pattern("labels", unit).search(name):

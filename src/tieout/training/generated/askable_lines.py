@@ -1,13 +1,14 @@
-"""A report as lines that run through time, and whether a wording picks out one of them."""
+"""The words by which a line item can be asked for, and whether they pick out that one alone."""
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 
-from tieout.report.records import PATH_SEPARATOR, Fact, Report, last_step
+from tieout.financials import Financials, LineItem
+from tieout.report.records import PATH_SEPARATOR, Fact, Report
 from tieout.text.glossary import keywords
 from tieout.text.period_parser import find_periods
 from tieout.training.generated.quarter_spans import Span, span_of
@@ -58,7 +59,7 @@ def agree(first: Fact, second: Fact) -> bool:
 class Line:
     """A table's row under one kind of column, or a figure that a sentence names."""
 
-    first: Fact
+    item: LineItem
     leaf: str
     parent: str
     column: str
@@ -69,7 +70,11 @@ class Line:
     """What a question has to say to mean this line."""
     context: Bag
     """Everything that a question might say about it."""
-    facts: dict[Span, Fact] = field(default_factory=dict)
+    facts: dict[Span, Fact]
+
+    @property
+    def first(self) -> Fact:
+        return self.item.first
 
     @property
     def table(self) -> int | None:
@@ -88,34 +93,25 @@ class Line:
         return bool(self.first.concept) and not self.first.members
 
 
-def new_line(fact: Fact, path: Iterable[str], column: str, title: str) -> Line:
-    *parents, leaf = path
+def new_line(item: LineItem, name: str, report: Report) -> Line:
+    fact, leaf = item.first, plain(name)
+    in_table = item.table is not None
+    title = report.tables[item.table or 0].title if in_table else ""
+    parents = map(plain, item.parents.split(PATH_SEPARATOR)) if in_table else ()
     named = [parent for parent in parents if bag(parent)]
+    column = plain(item.column) if bag(plain(item.column)) else ""
     is_short = len(title.split()) <= _LONGEST_HEADING
     heading = pattern("labels", "filler").sub("", plain(title)) if is_short else ""
     core = bag(leaf) | bag(column) | bag(BASIS_WORDS[fact.basis])
     context = core.union(*map(bag, named), bag(title), bag(tag_words(fact.concept or "")))
-    return Line(fact, leaf, named[-1] if named else "", column, heading, core, context)
+    facts = {span: f for f in item.facts if (span := span_of(f.period, report.calendar))}
+    return Line(item, leaf, named[-1] if named else "", column, heading, core, context, facts)
 
 
-def table_lines(report: Report) -> list[Line]:
-    lines: dict[tuple[object, ...], Line] = {}
-    seen: Counter[tuple[object, ...]] = Counter()
-    for fact in report.facts:
-        place, span = fact.location, span_of(fact.period, report.calendar)
-        if place.table is None or place.span or fact.is_change or span is None:
-            continue
-        path = tuple(filter(None, map(plain, fact.label.split(PATH_SEPARATOR)[:-1])))
-        path += (plain(last_step(fact.label)),)
-        column = plain(fact.column) if bag(plain(fact.column)) else ""
-        kind = place.table, path, column, fact.unit, fact.basis, not span.months
-        # A second figure for the same span starts a line of its own, which then rivals the first.
-        seen[kind, span] += 1
-        key = (*kind, seen[kind, span])
-        if key not in lines:
-            lines[key] = new_line(fact, path, column, report.tables[place.table].title)
-        lines[key].facts[span] = fact
-    return list(lines.values())
+def table_lines(financials: Financials) -> list[Line]:
+    rows = (x for x in financials.items if x.table is not None and not x.parts)
+    amounts = (x for x in rows if not (x.first.location.span or x.first.is_change))
+    return [line for x in amounts if (line := new_line(x, x.leaf, financials.report)).facts]
 
 
 def merged(lines: Iterable[Line]) -> dict[Span, Fact]:
@@ -150,18 +146,6 @@ class Ledger:
             for other in self.about(terms)
             if other is not line and (other.core <= terms or not is_whole)
         )
-
-    def history(self, line: Line) -> dict[Span, Fact]:
-        """The line's facts, with further periods from tables that repeat it."""
-        facts = dict(line.facts)
-        for other in self.about(line.core):
-            shared = [span for span in other.facts if span in line.facts]
-            if other.core == line.core and other.first.unit == line.first.unit:
-                same = [other.facts[span].value == line.facts[span].value != 0 for span in shared]
-                tags = (line.concept, line.first.members) == (other.concept, other.first.members)
-                if all(same) and (same or (tags and line.concept)):
-                    facts = other.facts | facts
-        return facts
 
 
 def _rivals(other: Line, line: Line) -> bool:

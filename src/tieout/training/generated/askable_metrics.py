@@ -39,7 +39,7 @@ class Metrics:
 
     def defined(self, key: str) -> Measure | None:
         """A metric whose question says how to compute it."""
-        entry = self.book.items.entries[key]
+        entry = self.book.entries[key]
         for formula in entry.formulas:
             ending = "average(" in formula and self.draw.random() < 0.5
             if measure := self.own(
@@ -67,11 +67,9 @@ class Metrics:
         return found if found and found.spans else None
 
     def _computed(self, key: str, part: str) -> Measure | None:
-        entry = self.book.items.entries[key]
-        if key in WORDING["formulas"]["never_derived"]:
+        entry = self.book.entries[key]
+        if key in WORDING["formulas"]["never_derived"] or key == "debt":
             return None
-        if key == "debt":
-            return None if part else self.book.debt
         if entry.prefer_printed and any(any(self.book.mentions(bag(n))) for n in entry.names[:1]):
             return None
         for formula in entry.formulas:
@@ -117,7 +115,7 @@ class Metrics:
             case ast.Call(func=ast.Name(id=name), args=[inner]):
                 return draw_form(self.draw, WORDING["spelled"][name]).format(self._spell(inner))
             case ast.Name(id=key):
-                return self.draw.choice(entry_names(self.book.items.entries[key]))
+                return self.draw.choice(entry_names(self.book.entries[key]))
         return ast.unparse(node)
 
 

@@ -1,14 +1,15 @@
 """Everything that can be asked about one report."""
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import cached_property
 from random import Random
 
-from tieout.report.records import Fact, Report, last_step
+from tieout.financials import Financials, LineItem
+from tieout.financials.measures import Measurer
+from tieout.program.language import Figure
+from tieout.report.records import Fact, last_step
 from tieout.text.glossary import Entry
 from tieout.training.generated.analyst_names import entry_names, line_names, lowered
 from tieout.training.generated.askable_lines import (
@@ -17,32 +18,29 @@ from tieout.training.generated.askable_lines import (
     Line,
     bag,
     merged,
+    new_line,
     plain,
     table_lines,
 )
-from tieout.training.generated.items import Found, Items
-from tieout.training.generated.measures import Measure, call, reader
-from tieout.training.generated.prose_figures import prose_lines
+from tieout.training.generated.measures import Measure, reader
+from tieout.training.generated.prose_figures import STAFF, prose_lines
 from tieout.training.generated.quarter_spans import Span
 from tieout.training.generated.wording import WORDING, draw_form, pattern
 
-_LONGEST_SUM = 14
 _YEAR_ROW = re.compile(r"(?:fiscal (?:year )?)?20\d\d", re.IGNORECASE)
 
 
 class Book:
-    def __init__(self, report: Report, own: Span, items: Items, draw: Random) -> None:
-        self.report, self.own, self.items, self.draw = report, own, items, draw
-        self.ledger = Ledger([*table_lines(report), *prose_lines(report)])
+    def __init__(self, financials: Financials, own: Span, draw: Random) -> None:
+        self.financials, self.report, self.own, self.draw = financials, financials.report, own, draw
+        self.entries, self.measurer = financials.glossary.entries, Measurer(financials.glossary)
+        self.ledger = Ledger([*table_lines(financials), *prose_lines(financials)])
         self.borrowed: Mapping[str, tuple[str, ...]] = {}
         """By concept, the labels of other companies."""
+        self._lines = {line.item: line for line in self.ledger.lines}
         self._measures: dict[Line, Measure | None] = {}
-        found = items.whole(self.ledger)
-        self.whole = {key: self._item(items.entries[key], each) for key, each in found.items()}
-        self.parts = {
-            (key, part): self._item(items.entries[key], each, part)
-            for (key, part), each in items.parts(self.ledger, found).items()
-        }
+        self.whole = {key: found for key in self.entries if (found := self._whole(key))}
+        self.parts = self._parts()
         self.tables: dict[int | None, list[Line]] = defaultdict(list)
         for line in self.ledger.lines:
             self.tables[line.table].append(line)
@@ -69,41 +67,12 @@ class Book:
     @cached_property
     def totals(self) -> dict[Line, Line]:
         """For each row that adds up to a total, that total."""
-        found: dict[Line, Line] = {}
-        for table, lines in self.tables.items():
-            for at, total in enumerate(lines):
-                if table is not None and total.leaf.lower().startswith("total"):
-                    above = [line for line in lines[:at] if line.column == total.column]
-                    found |= dict.fromkeys(_addends(total, above), total)
-        return found
-
-    @cached_property
-    def debt(self) -> Measure | None:
-        """The sum of the balance sheet's borrowings, whatever their tags."""
-        anchor = self.whole.get("long_term_debt")
-        assets = self.whole.get("assets")
-        if not (anchor and assets) or anchor.lines[0].table != assets.lines[0].table:
-            return None
-        table = self.tables[assets.lines[0].table]
-        rows = [
-            line
-            for line in table[table.index(assets.lines[0]) :]
-            if line is anchor.lines[0]
-            or (
-                pattern("labels", "debt").search(line.leaf.lower())
-                and not pattern("labels", "not_debt").search(line.leaf.lower())
-            )
-        ]
-        if not rows or any(line.column for line in rows):
-            return None
-        readers = [reader(line.facts, outflow=False, additive=False) for line in rows]
-        return replace(
-            anchor,
-            names=entry_names(self.items.entries["debt"]),
-            at=lambda span: call("add", *(read(span) for read in readers)),
-            key="debt",
-            lines=tuple(rows),
-        )
+        nearest = {x: next(self.financials.totals_of(x.item), None) for x in self._lines.values()}
+        return {
+            line: self._lines[total]
+            for line, total in nearest.items()
+            if total in self._lines and total.leaf.lower().startswith("total")
+        }
 
     @cached_property
     def schedules(self) -> list[Measure]:
@@ -127,7 +96,7 @@ class Book:
                 tuple(draw_form(self.draw, WORDING["schedules"][kind]).format(year) for _ in "abc"),
                 "money",
                 (span,),
-                reader({span: facts[0]}, outflow=False, additive=False),
+                {span: Figure(facts[0])}.get,
                 is_dated=False,
             )
             for (kind, year), facts in due.items()
@@ -156,49 +125,59 @@ class Book:
                 passages[word].append((words, facts))
         return passages
 
-    def _item(self, entry: Entry, found: Found, part: str = "") -> Measure:
-        line, facts = found
-        is_loss = not entry.outflow and all(fact.value < 0 for fact in facts.values())
+    def _whole(self, key: str) -> Measure | None:
+        """The statements' line, or for an item of no statement the lines that agree on it."""
+        entry, item = self.entries[key], self.financials.item(key)
+        if item and all(part in self._lines for part in item.parts or (item,)):
+            return self._item(entry, item)
+        if entry.statement or (entry.is_metric and not entry.prefer_printed):
+            return None
+        found = (self._lines.get(each) for each in self.financials.measuring(key))
+        lines = [x for x in found if x and not (x.item.segment or x.column or x.first.members)]
+        lines += [line for line in self.ledger.lines if key == "headcount" and line.leaf == STAFF]
+        lines = [line for line in lines if not line.parent or line.concept in entry.concepts]
+        return self._item(entry, lines[0].item) if merged(lines) else None
+
+    def _parts(self) -> dict[tuple[str, str], Measure]:
+        """Items of segments, products and regions, by item and the part's name."""
+        parts = {}
+        for each in (each for each in self.financials.breakdowns if not each.within):
+            for name in filter(None, (part.segment for part in each.parts)):
+                item = self.financials.item(each.measure, name)
+                if item in self._lines and not pattern("parts", "not_names").search(name.lower()):
+                    parts[each.measure, name] = self._item(self.entries[each.measure], item, name)
+        return parts
+
+    def _item(self, entry: Entry, item: LineItem, part: str = "") -> Measure:
+        lines = tuple(
+            self._lines.get(x) or new_line(x, x.leaf, self.report) for x in item.parts or (item,)
+        )
+        line = lines[0]
+        is_loss = not entry.outflow and all(fact.value < 0 for fact in item.facts)
         names = entry_names(entry, negative=is_loss)
         if part:
             names = entry_names(entry, negative=False)[-3:] + names[:2]
-        elif bag(line.leaf) and self.items.worded(line.leaf) is entry:
+        elif not item.parts and bag(line.leaf) and self.measurer.named(line.leaf) == entry.key:
             names += (lowered(line.leaf),) * (1 + len(names) // 8)
-        additive = entry.unit in (None, "money") and not line.is_balance
-        read = reader(facts, outflow=entry.outflow, additive=additive)
-        measure = Measure(names, line.first.unit, _named(facts), read, entry.key, part, (line,))
-        self._measures[line] = measure
+        read = reader(self.financials, item)
+        measure = Measure(names, line.first.unit, _named(line.facts), read, entry.key, part, lines)
+        if not item.parts:
+            self._measures[line] = measure
         return measure
 
     def _repeated_item(self, line: Line) -> Measure | None:
-        entry = None if line.first.members else self.items.of(line)
-        item = self.whole.get(entry.key) if entry else None
-        overlaps = item and line.facts.keys() & item.lines[0].facts.keys()
-        return item if item and overlaps and merged([line, *item.lines]) else None
+        key = line.item.repeats.key if line.item.repeats else None
+        return self.whole.get(key) if key and key == line.item.measure else None
 
     def _line(self, line: Line) -> Measure | None:
         borrowed = self.borrowed.get(line.concept, ())
-        if not (names := line_names(line, self.ledger, self.items, borrowed, self.draw)):
+        if not (names := line_names(line, self.ledger, self.measurer, borrowed, self.draw)):
             return None
-        facts, leaf = self.ledger.history(line), line.leaf.lower()
-        outflow = all(fact.value <= 0 for fact in facts.values())
-        outflow &= pattern("labels", "outflow").search(leaf) is not None
-        additive = line.first.unit == "money" and line.table is not None and not line.is_balance
-        additive &= not pattern("labels", "not_additive").search(names[0].lower())
-        read = reader(facts, outflow=outflow, additive=additive)
-        return Measure(names, line.first.unit, _named(facts), read, lines=(line,))
+        outflow = all(fact.value <= 0 for fact in line.facts.values())
+        outflow &= pattern("labels", "outflow").search(line.leaf.lower()) is not None
+        read = reader(self.financials, line.item, outflow=outflow)
+        return Measure(names, line.first.unit, _named(line.facts), read, lines=(line,))
 
 
 def _named(facts: Mapping[Span, Fact]) -> tuple[Span, ...]:
     return tuple(span for span, fact in facts.items() if span.kind and fact.value)
-
-
-def _addends(total: Line, above: list[Line]) -> list[Line]:
-    span, fact = next(iter(total.facts.items()))
-    rows: list[Line] = []
-    for line in reversed(above[-_LONGEST_SUM:]):
-        if span in line.facts and line.first.unit == fact.unit:
-            rows.append(line)
-            if math.isclose(sum(row.facts[span].value for row in rows), fact.value, rel_tol=2e-3):
-                return rows if len(rows) > 1 else []
-    return []

@@ -50,7 +50,7 @@ class Drafter:
             self.comparison: 6,
             self.derived: 4,
         }
-        self._metric_keys = [key for key, e in book.items.entries.items() if e.is_metric]
+        self._metric_keys = [key for key, e in book.entries.items() if e.is_metric]
         statements = {m.lines[0].table for m in book.whole.values()} - {None}
         rows = [line for line in book.ledger.lines if line.table is not None]
         # A wide table has a line for each cell, and is not asked about that much more.
@@ -157,7 +157,7 @@ class Drafter:
             return self._listed_pair(self.one_of(("ratio", "ratio", "ratio", "cover")))
         measure = self.subject()
         other = self.scale_of(measure)
-        entry = self.book.items.entries.get(measure.key)
+        entry = self.book.entries.get(measure.key)
         is_spent = entry and entry.outflow and self.draw.random() < 0.4
         return Ask("absorbed" if is_spent else "ratio", measure, self.span(measure), other=other)
 

@@ -1,11 +1,11 @@
 """Things that have a value for a period: lines, and what is computed from them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 
+from tieout.financials import Financials, LineItem
 from tieout.program.language import Call, Expression, Figure
-from tieout.report.records import Fact
 from tieout.text.measures import Unit
 from tieout.training.generated.askable_lines import Line
 from tieout.training.generated.quarter_spans import Span
@@ -50,34 +50,19 @@ def call(operator: str, *operands: Expression | None) -> Expression | None:
     return reduce(lambda left, right: Call(operator, (left, right)), known)
 
 
-def reader(facts: Mapping[Span, Fact], *, outflow: bool, additive: bool) -> Reader:
-    """Reads a line. A span that is not printed is derived from those that are, if it can be."""
-
-    def printed(span: Span) -> Expression | None:
-        fact = facts.get(span) or facts.get(span.lasting(0))
-        return Figure(fact, bare=outflow and fact.value < 0) if fact else None
+def reader(financials: Financials, item: LineItem, *, outflow: bool = False) -> Reader:
+    """`outflow` takes the size of a line that the glossary does not know for one."""
+    calendar = financials.report.calendar
 
     def at(span: Span) -> Expression | None:
-        found = printed(span)
-        if found is None and additive and span.months:
-            found = next(filter(None, _derivations(span, printed)), None)
-        return found
+        end = calendar.quarter(span.year, span.quarter).end
+        found = financials.amount(item, calendar.ending(end, span.months))
+        return _sizes(found) if found and outflow else found
 
     return at
 
 
-def _derivations(span: Span, printed: Reader) -> Sequence[Expression | None]:
-    quarters = span.months // 3
-    ways = []
-    for more in range(1, 5 - quarters):
-        longer = span.months + 3 * more
-        before, after = Span(span.end - quarters, 3 * more), Span(span.end + more, 3 * more)
-        ways.append(call("subtract", printed(span.lasting(longer)), printed(before)))
-        ways.append(call("subtract", printed(after.lasting(longer)), printed(after)))
-    if quarters > 1:
-        ways.append(call("add", *(printed(Span(span.end - n, 3)) for n in range(quarters))))
-    if span.kind == "trailing":
-        so_far = span.lasting(3 * span.quarter)
-        year_and_more = call("add", printed(span.back(span.quarter)), printed(so_far))
-        ways.append(call("subtract", year_and_more, printed(so_far.back(4))))
-    return ways
+def _sizes(part: Expression) -> Expression:
+    if isinstance(part, Call):
+        return Call(part.operator, tuple(map(_sizes, part.operands)))
+    return Figure(part.fact, bare=part.fact.value < 0) if isinstance(part, Figure) else part

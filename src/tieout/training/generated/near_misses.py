@@ -104,7 +104,7 @@ class Misser:
         """An item that the report gives for the company, but not for this part of it."""
         part = self.drafter.part().part
         whole = needed(self.book.whole.get(self.drafter.one_of(WORDING["parts"]["items"])))
-        entry = self.book.items.entries[whole.key]
+        entry = self.book.entries[whole.key]
         wordings = (*entry.names, *entry.labels, "profit", "income", "earnings")
         if (whole.key, part) in self.book.parts or self._speaks_of(wordings, bag(part)):
             raise Unsuited
@@ -115,7 +115,7 @@ class Misser:
         return self._asked(replace(whole, part=part), self.drafter.span(whole))
 
     def _other_item(self) -> str:
-        entries = self.book.items.entries
+        entries = self.book.entries
         entry = entries[self.drafter.one_of(list(entries))]
         lacking = [entries[key] for key in entry.ingredients] if entry.formulas else [entry]
         for each in (entry, self.drafter.one_of(lacking)):
@@ -190,7 +190,7 @@ class Misser:
 
     def _lacks_span(self, measure: Measure, span: Span) -> bool:
         """Not even under other words, in a sentence, or in a table whose dates went unread."""
-        entry = self.book.items.entries.get(measure.key)
+        entry = self.book.entries.get(measure.key)
         wordings = [line.leaf for line in measure.lines] + list(entry.names if entry else ())
         calendar = self.book.report.calendar
         for terms in dict.fromkeys(bag(f"{measure.part} {wording}") for wording in wordings):

@@ -2,28 +2,28 @@
 
 from collections.abc import Iterator
 
-from tieout.report.records import Fact, Report
+from tieout.financials import Financials, LineItem
+from tieout.report.records import Fact
 from tieout.training.generated.askable_lines import Line, bag, new_line, plain, tag_words
-from tieout.training.generated.quarter_spans import span_of
 from tieout.training.generated.wording import pattern
 
 STAFF = "employees"
 _LONGEST_CONCEPT = 5
 
 
-def prose_lines(report: Report) -> list[Line]:
-    lines: dict[tuple[object, ...], Line] = {}
-    for fact in report.facts:
-        place, span = fact.location, span_of(fact.period, report.calendar)
-        if place.sentence is None or span is None or fact.is_change or fact.basis == "guidance":
+def prose_lines(financials: Financials) -> Iterator[Line]:
+    report = financials.report
+    for item in financials.items:
+        fact, sentence = item.first, item.first.location.sentence
+        if sentence is None or fact.is_change or fact.basis == "guidance":
             continue
-        text = report.sentences[place.sentence].text
-        key = place.sentence, fact.concept or fact.label, fact.members, fact.unit, not span.months
-        if key not in lines and (name := next(_names(fact, text), None)):
-            lines[key] = new_line(fact, (name,), "", "")
-        if key in lines and (fact.concept or not lines[key].facts or "respectively" in text):
-            lines[key].facts.setdefault(span, fact)
-    return list(lines.values())
+        text = report.sentences[sentence].text
+        name = next(_names(fact, text), None)
+        # Without its tags or "respectively", a sentence's later figures may be of anything.
+        if name and not (fact.concept or "respectively" in text):
+            item = LineItem([fact], item.leaf, item.parents, item.column)
+        if name and (line := new_line(item, name, report)).facts:
+            yield line
 
 
 def _names(fact: Fact, text: str) -> Iterator[str]:

@@ -93,7 +93,7 @@ class Voice:
         return self.draw.random() < rate
 
     def _is_earnings(self, measure: Measure) -> bool:
-        entry = self.book.items.entries[measure.key]
+        entry = self.book.entries[measure.key]
         return entry.statement == "income" or entry.key in WORDING["formulas"]["margins"]
 
     def _template(self, ask: Ask, is_wordy: bool) -> tuple[str, str]:
@@ -172,7 +172,7 @@ class Voice:
         return own if own in measure.spans else own.lasting(3 * own.quarter)
 
     def _padded(self, text: str, ask: Ask) -> str:
-        entry = self.book.items.entries.get(ask.measure.key)
+        entry = self.book.entries.get(ask.measure.key)
         opener = self.form(_STYLE["openers"]) if self._chance(0.7) else ""
         if entry and entry.statement and not (ask.measure.part or ask.other) and self._chance(0.4):
             opener = self.form(_STYLE["sources"]).format(self.form(_STYLE[entry.statement]))
