@@ -129,4 +129,4 @@ def test_a_dot_that_may_part_thousands_is_settled_by_the_file_or_refused():
 
 def test_a_day_s_revenue_is_not_that_of_the_year_to_date():
     found = facts("Date,Revenue\n2024-12-29,5\n2024-12-30,6\n2024-12-31,7\n")
-    assert found["Revenue", "31 Dec 2024 to 31 Dec 2024"] == 7
+    assert found["Revenue", "31 Dec 2024"] == 7

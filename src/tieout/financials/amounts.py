@@ -9,7 +9,7 @@ from tieout.financials.line_items import LineItem
 from tieout.program.language import Call, Constant, Expression, Figure
 from tieout.report.records import Fact
 from tieout.text.fiscal_calendar import FiscalCalendar
-from tieout.text.period import DAY, Period
+from tieout.text.period import DAY, Period, day_in_month
 
 _NOT_ADDITIVE = re.compile(r"\b(?:average|avg|per|daily|monthly|diluted|basic)\b", re.IGNORECASE)
 _MAY_BE_A_LEVEL = re.compile(
@@ -18,6 +18,7 @@ _MAY_BE_A_LEVEL = re.compile(
     re.IGNORECASE,
 )
 _MOST_TERMS = 4
+_MOST_PIECES = 31
 
 
 def printed_for(line: LineItem, period: Period) -> Fact | None:
@@ -31,6 +32,8 @@ def derivation(
     line: LineItem, facts: Sequence[Fact], period: Period, calendar: FiscalCalendar
 ) -> list[tuple[int, Fact]]:
     """The shortest walk from the period's start to its end, along the facts' periods either way."""
+    if pieces := _days_or_months(line, period):
+        return [(1, fact) for fact in pieces]
     wanted = quarter_span(period, calendar)
     if wanted is None or len(facts) < 2 or not _is_additive(line):
         return []
@@ -47,6 +50,25 @@ def derivation(
                 seen.add(to)
                 walks.append((to, [*terms, (sign, fact)]))
     return []
+
+
+def _days_or_months(line: LineItem, period: Period) -> list[Fact]:
+    """The days that fill a month, or the months that fill a longer period, if none is missing."""
+    is_flow = line.statement in ("income", "cash_flow") or line.measure == "revenue"
+    if period.start is None or not is_flow or _NOT_ADDITIVE.search(line.leaf):
+        return []
+    if line.first.unit not in ("money", None) or _MAY_BE_A_LEVEL.search(line.leaf):
+        return []
+    pieces: list[Fact] = []
+    day = period.start
+    while day <= period.end and len(pieces) < _MOST_PIECES:
+        month = Period(day, day_in_month(day.year, day.month))
+        fact = line.printed(month) or line.printed(Period(day, day))
+        if not (fact and fact.period and fact.period.start == day):
+            return []
+        pieces.append(fact)
+        day = fact.period.end + DAY
+    return pieces if day == period.end + DAY else []
 
 
 @lru_cache(maxsize=4096)

@@ -44,6 +44,8 @@ class Period:
         apart = abs((self.end - other.end).days)
         if apart > UNEVEN_SLACK_DAYS or (self.start is None) != (other.start is None):
             return False
+        if self.start == self.end or other.start == other.end:
+            return self == other
         uneven = self.days in _UNEVEN_DAYS or other.days in _UNEVEN_DAYS
         return self.months == other.months and (uneven or apart <= SLACK_DAYS)
 
@@ -67,6 +69,8 @@ class Period:
         end = _spell(self.end)
         if self.start is None:
             return f"at {end}"
+        if self.days == 1:
+            return end
         if self.days in _UNEVEN_DAYS:
             return f"{self.days // 7} weeks to {end}"
         months = self.months

@@ -8,6 +8,7 @@ from tieout.text.period import DAY, SLACK_DAYS, Period, day_in_month
 from tieout.text.period_mentions import Mention
 
 _SLACK = timedelta(days=SLACK_DAYS)
+_LONGEST_MONTH = 31
 
 
 def resolve(mention: Mention, calendar: FiscalCalendar, anchor: Period | None) -> Period | None:
@@ -83,6 +84,12 @@ def _dated(
         return calendar.ending(end, mention.months or (3 if mention.quarter else 6))
     if mention.same and not mention.at_date:
         return calendar.ending(end, anchor.months if anchor else 0)
+    if anchor and 0 < anchor.days <= _LONGEST_MONTH and not mention.at_date:
+        # Among daily or monthly figures, "March 2024" is the month, and no balance at its end.
+        if mention.day is None:
+            return Period(day_in_month(end.year, month, 1), day_in_month(end.year, month))
+        if anchor.days == 1:
+            return Period(end, end)
     names_its_year = mention.fiscal and mention.day_year and calendar.fiscal_quarter(end) == 4
     return calendar.ending(end, 12 if names_its_year else 0)
 
