@@ -3,9 +3,9 @@
 from datetime import date, timedelta
 
 import pytest
-from tieout.program.execute import execute
 
 from tieout.financials import Financials
+from tieout.program.execute import execute
 from tieout.program.language import flatten
 from tieout.readers import read_bytes
 from tieout.text.glossary import Glossary

@@ -188,7 +188,7 @@ _RULES: tuple[tuple[Role, str, Callable[..., Said]], ...] = (
     (Role.ALONE, rf"qoq|q[/-]o[/-]q|q/q|{_QTR}{_OVER}{_QTR}|sequential(?:ly)?(?!{_S}{_QTR})",
      _says(comparison="quarter")),
     # Dates.
-    (Role.WHOLE, r"((?:19|20)\d\d)[-/.](\d\d?)[-/.](3[01]|[12]\d|0?[1-9])(?:t[\d:]{5,8}z?)?",
+    (Role.WHOLE, r"((?:1[89]|2[01])\d\d)[-/.](\d\d?)[-/.](3[01]|[12]\d|0?[1-9])(?:t[\d:]{5,8}z?)?",
      lambda year, month, day: _date(month, day, year)),
     (Role.WHOLE, r"((?:19[89]|20[0-4])\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(?![.,]\d)",
      lambda year, month, day: _date(month, day, year)),
