@@ -55,7 +55,7 @@ def test_the_legal_notice_is_not_mined():
 
 
 def test_people_see_evidence_beneath_its_claim_and_speech_as_plain_text(call):
-    output = CliRunner().invoke(app, ["mine", str(call)], color=True).stdout
+    output = CliRunner().invoke(app, ["mine", str(call), "--all"], color=True).stdout
     assert f"  • {CLAIM} [opinion" in output
     assert f"      + {PREMISE} [statistic" in output
     assert "[b]leader[/b]" in output

@@ -2,6 +2,7 @@ import json
 import zipfile
 from pathlib import Path
 
+import draftmaker
 import pytest
 from typer.testing import CliRunner
 
@@ -30,9 +31,40 @@ def test_json_has_an_entry_for_each_figure(call):
 
 
 def test_people_see_the_disagreement_first_and_then_the_claim_it_spoils(call):
-    shown = run("check", call, REPORT).stdout
+    shown = run("check", call, REPORT, "--claims").stdout
     assert shown.index("(56,410 - 41,970) / 41,970") < shown.index("Claims that rest on figures")
     assert "✗ 43% (34.4%)" in shown
+
+
+def test_every_figure_is_listed_with_its_verdict_or_its_reason(call):
+    shown = " ".join(run("check", call, REPORT).stdout.split())
+    for each in json.loads(run("check", call, REPORT, "--json").stdout)["statements"]:
+        line = {
+            "agrees": f"✓ {each['printed']}: {each['answer']['text']}",
+            "disagrees": f"Stated {each['printed']}",
+            "not_found": f"? {each['printed']}: {each['answer']['reason']}",
+        }
+        assert line[each["verdict"]] in shown
+
+
+def test_strict_fails_on_a_disagreement_only(call):
+    assert run("check", call, REPORT).exit_code == 0
+    assert run("check", call, REPORT, "--strict", "--json").exit_code == 3
+    assert run("check", EXAMPLES / "larkspur-call.txt", REPORT, "--strict").exit_code == 0
+
+
+def test_a_marked_copy_is_never_written_over_the_draft(tmp_path):
+    draft = tmp_path / "note.docx"
+    draft.write_bytes(original := draftmaker.word())
+    assert run("check", draft, REPORT, "-o", draft, "--overwrite").exit_code == 1
+    assert run("check", draft, REPORT, "-o", tmp_path / "copy.docx").exit_code == 0
+    assert draft.read_bytes() == original and zipfile.is_zipfile(tmp_path / "copy.docx")
+
+
+def test_only_a_word_draft_has_a_word_copy(call, tmp_path):
+    assert run("check", call, REPORT, "-o", tmp_path / "copy.docx").exit_code == 1
+    assert run("check", call, REPORT, "-o", tmp_path / "copy.html").exit_code == 0
+    assert [each.name for each in tmp_path.glob("copy.*")] == ["copy.html"]
 
 
 def test_all_gives_the_reason_for_each_figure_not_found(call):

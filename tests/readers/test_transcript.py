@@ -115,7 +115,7 @@ def test_the_publishers_disclaimer_is_nobodys_speech():
 def test_one_unlabelled_line_is_split_at_the_operators_hand_over():
     transcript = parse_transcript(" ".join(said for _, _, said in CALL[1:]), "call.txt")
     assert [turn.side for turn in transcript.turns] == SIDES[1:]
-    assert spoken(transcript)[2] == ("Ben Moss", CALL[3][2])
+    assert spoken(transcript)[2] == (None, CALL[3][2])
     assert not transcript.labelled
 
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from tieout.checking.checker import Checker, Progress
     from tieout.checking.results import Check
     from tieout.financials.footing import Footing
+    from tieout.questions.query import Query
     from tieout.report.transcript import Transcript
     from tieout.searching.fact_search import FactSearch, Found
     from tieout.text.glossary import Glossary
@@ -94,8 +95,20 @@ class Document:
 
     def check(self, call: "Transcript", *, progress: "Progress | None" = None) -> "Check":
         """As `tieout.check`, for a transcript that has been read."""
+        from tieout.drafts.whole_text import check_whole
+
         with self._lock:
-            return self._checker.check(call, progress)
+            return check_whole(
+                call,
+                self.report,
+                lambda prose: self._checker.check(prose, progress),
+                self._evaluate,
+            )
+
+    def _evaluate(self, query: "Query") -> Answer:
+        from tieout.questions.paraphrase import paraphrase
+
+        return self._answerer.answer(paraphrase(query, self.report.calendar))
 
     def foot(self) -> "Footing":
         """As `tieout.foot`. Of several reports, the latest is footed."""

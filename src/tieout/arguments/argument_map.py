@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, Literal
 
+from tieout.guidance.items import Guidance
 from tieout.report.transcript import Section
 
 Role = Literal["claim", "premise"]
@@ -57,6 +58,7 @@ class ArgumentMap:
     links: tuple[Link, ...]
     speakers_labelled: bool = True
     """False where the file names no speakers, so that analysts' words were found by their cues."""
+    guidance: tuple[Guidance, ...] = ()
 
     @property
     def claims(self) -> list[Unit]:
@@ -72,6 +74,7 @@ class ArgumentMap:
             "speakers_labelled": self.speakers_labelled,
             "units": [asdict(unit) for unit in self.units],
             "links": [asdict(link) for link in self.links],
+            "guidance": [item.to_dict() for item in self.guidance],
         }
 
     @cached_property

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 from tieout.answering.answer import Answer
+from tieout.guidance.items import Guidance
 from tieout.text.measures import Unit
 
 Verdict = Literal["agrees", "disagrees", "not_found"]
@@ -62,6 +63,8 @@ class Check:
     """In the order spoken."""
     warning: str | None = None
     """Set where the call and the report seem not to belong together."""
+    guidance: tuple[Guidance, ...] = ()
+    """Each item has its `actual` where the report covers its period. None has a verdict."""
 
     @property
     def disagreements(self) -> list[Statement]:
@@ -82,6 +85,10 @@ class Check:
             "counts": self.counts,
             "warning": self.warning,
             "statements": [each.to_dict(show) for each in self.statements],
+            "guidance": [
+                each.to_dict() | {"actual": each.actual and show(each.actual)}
+                for each in self.guidance
+            ],
         }
 
 

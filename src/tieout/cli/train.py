@@ -58,3 +58,16 @@ def matcher(
     from tieout.training.matcher.train_matcher import MatcherRecipe, train_matcher
 
     typer.echo(train_matcher(data, names, questions, output, MatcherRecipe(encoder, seed), log))
+
+
+@app.command()
+def guidance(
+    labels: Annotated[Path, typer.Argument(help="A folder of labels, such as data/guidance.")],
+    data: Annotated[Path, typer.Option(help="The folder of data sets; see docs/training.md.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="A folder for the model.")],
+) -> None:
+    """Train the model that tells guidance from a call's other figures."""
+    need_extra("train", "lightgbm", "onnx")
+    from tieout.training.train_guidance import train_guidance
+
+    typer.echo(train_guidance(labels, data, output, log))

@@ -1,23 +1,22 @@
-"""A check laid out for a terminal: disagreements first, then the claims that rest on figures."""
+"""A check laid out for a terminal: disagreements first, then every other figure."""
 
-import shutil
-import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import typer
 
 from tieout.arguments.argument_map import ArgumentMap, Unit
 from tieout.checking.results import Check, Statement, Verdict, overall
 from tieout.cli.answers import answer_view
+from tieout.cli.guidance_table import guidance_lines
+from tieout.cli.wrapping import wrapped
+from tieout.export.citations import place_of, shortened
+from tieout.export.figure_marks import SIGNS, summary
 from tieout.report.records import Report
 from tieout.text.characters import plain
 
-_WIDEST = 110
-_MARKS: dict[Verdict, tuple[str, str | None]] = {
-    "agrees": ("✓", "green"),
-    "disagrees": ("✗", "red"),
-    "not_found": ("?", None),
-}
+_COLOURS: dict[Verdict, str | None] = {"agrees": "green", "disagrees": "red", "not_found": None}
+_LEGEND = "✓ agrees  ✗ disagrees  ? not checked."
 _CLAIMS: dict[Verdict, str] = {
     "agrees": "its figures tie out",
     "disagrees": "a figure disagrees",
@@ -25,31 +24,60 @@ _CLAIMS: dict[Verdict, str] = {
 }
 
 
-def check_view(check: Check, arguments: ArgumentMap | None, report: Report) -> str:
-    """Without an argument map, every figure is shown with its working."""
-    counts = check.counts
-    lines = [
-        plain(f"{check.file} against {report.name}"),
-        f"Figures: {counts['agrees']} agree, {counts['disagrees']} disagree, "
-        f"{counts['not_found']} not found",
-        *filter(None, [check.warning]),
-    ]
-    if check.disagreements:
-        lines += ["", typer.style("Disagreements", bold=True)]
-        lines += (line for each in check.disagreements for line in _working(each, report))
-    if arguments:
-        lines += _map(check, arguments)
-        lines += ["", "✓ agrees  ✗ disagrees  ? not found. Add --all for each figure's working."]
-    elif others := [each for each in check.statements if each.verdict != "disagrees"]:
-        lines += ["", typer.style("Other figures", bold=True)]
-        lines += (line for each in others for line in _working(each, report))
+def check_view(
+    check: Check, report: Report, with_working: bool, arguments: ArgumentMap | None
+) -> str:
+    lines = [plain(f"{check.file} against {report.name}"), f"Figures: {summary(check)}"]
+    lines += [wrapped("", check.warning)] if check.warning else []
+    others = [each for each in check.statements if each.verdict != "disagrees"]
+    sections = {
+        "Disagreements": _workings(check.disagreements, report),
+        "Guidance, and what was reported": _actuals(check),
+        "Claims that rest on figures": _claims(check, arguments) if arguments else (),
+        "Other figures": _workings(others, report) if with_working else _listing(others),
+    }
+    for title, section in sections.items():
+        if body := list(section):
+            lines += ["", typer.style(title, bold=True), *body]
+    if others and not with_working:
+        lines += ["", f"{_LEGEND} Add --all for each figure's working."]
     return "\n".join(lines)
+
+
+def _workings(statements: Sequence[Statement], report: Report) -> Iterator[str]:
+    return (line for each in statements for line in _working(each, report))
+
+
+def _listing(statements: Sequence[Statement]) -> Iterator[str]:
+    """Each sentence or row once, and under it a line for each figure."""
+    for (_, text), own in groupby(statements, lambda each: (each.start, each.text)):
+        yield from ("", wrapped("", text))
+        for each in own:
+            line = wrapped("    ", f"{each.printed}: {_finding(each)}")
+            yield f"  {_mark(each.verdict)} {line[4:]}"
+
+
+def _finding(statement: Statement) -> str:
+    answer = statement.answer
+    if statement.verdict == "not_found":
+        return answer.reason or "Not in the report."
+    labels = dict.fromkeys(shortened(fact.label) for fact in answer.operands)
+    places = dict.fromkeys(map(place_of, answer.operands))
+    return f"{answer.text}, from {' and '.join(labels)} ({'; '.join(places)})"
+
+
+def _actuals(check: Check) -> Iterator[str]:
+    """Only for a later report. It lists what it cannot give too, for the periods that it covers."""
+    periods = {item.period for item in check.guidance if item.actual}
+    for item, line in guidance_lines([x for x in check.guidance if x.period in periods]):
+        places = dict.fromkeys(map(place_of, item.actual.operands)) if item.actual else ()
+        yield plain(f"{line} ({'; '.join(places)})") if places else line
 
 
 def _working(statement: Statement, report: Report) -> Iterator[str]:
     speaker = f"{statement.speaker}: " if statement.speaker else ""
     yield ""
-    yield _mark(statement.verdict) + _wrapped("  ", f"{speaker}{statement.text}")[1:]
+    yield _mark(statement.verdict) + wrapped("  ", f"{speaker}{statement.text}")[1:]
     is_fall = statement.stated < 0 and statement.printed[0] not in "-−(nm"
     yield plain(f"  Stated  {'down ' * is_fall}{statement.printed}")
     if statement.question:
@@ -59,28 +87,17 @@ def _working(statement: Statement, report: Report) -> Iterator[str]:
     yield from (f"        {line}" for line in rest if statement.verdict != "not_found")
 
 
-def _map(check: Check, arguments: ArgumentMap) -> Iterator[str]:
-    shown: set[int] = set()
-    claims = []
+def _claims(check: Check, arguments: ArgumentMap) -> Iterator[str]:
     for claim in arguments.claims:
         evidence = arguments.evidence(claim)
         units = [claim, *(premise for premise, _ in evidence)]
         figures = [each for unit in units for each in check.within(unit.start, unit.end)]
         if verdict := overall(figures):
-            shown.update(each.start for each in figures)
-            claims += ["", *_unit("• ", claim, check, f" [{_about(verdict, figures)}]")]
+            yield from ("", *_unit("• ", claim, check, f" [{_about(verdict, figures)}]"))
             for premise, link in evidence:
-                claims += _unit(f"    {'-' if link.relation == 'attack' else '+'} ", premise, check)
-    if claims:
-        yield from ("", typer.style("Claims that rest on figures", bold=True), *claims)
-    rest = [each for each in check.statements if each.start not in shown]
-    if sentences := dict.fromkeys(
-        (s.start, s.end, s.text) for s in rest if s.verdict != "not_found"
-    ):
-        yield from ("", typer.style("Other sentences with figures from the report", bold=True), "")
-        for start, end, text in sentences:
-            yield _wrapped("· ", text)
-            yield _figures("  ", check.within(start, end))
+                yield from _unit(
+                    f"    {'-' if link.relation == 'attack' else '+'} ", premise, check
+                )
 
 
 def _about(verdict: Verdict, figures: Sequence[Statement]) -> str:
@@ -91,7 +108,7 @@ def _about(verdict: Verdict, figures: Sequence[Statement]) -> str:
 
 
 def _unit(bullet: str, unit: Unit, check: Check, note: str = "") -> Iterator[str]:
-    yield _wrapped(bullet, unit.text + note)
+    yield wrapped(bullet, unit.text + note)
     if figures := check.within(unit.start, unit.end):
         yield _figures(" " * len(bullet), figures)
 
@@ -105,12 +122,4 @@ def _figures(indent: str, statements: Sequence[Statement]) -> str:
 
 
 def _mark(verdict: Verdict) -> str:
-    mark, colour = _MARKS[verdict]
-    return typer.style(mark, fg=colour)
-
-
-def _wrapped(bullet: str, text: str) -> str:
-    indent = " " * len(bullet)
-    width = max(40, min(_WIDEST, shutil.get_terminal_size((_WIDEST, 0)).columns))
-    lines = textwrap.wrap(plain(text), width - len(indent), break_on_hyphens=False)
-    return bullet + f"\n{indent}".join(lines)
+    return typer.style(SIGNS[verdict], fg=_COLOURS[verdict])

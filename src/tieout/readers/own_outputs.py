@@ -10,6 +10,8 @@ import zlib
 WORKBOOK_MARK = "Exported by tieout"
 """The name of a custom property, which spreadsheet programs keep when they save."""
 
+PAGE_MARK = "A draft marked up by tieout"
+
 STATEMENT_HEADS = ["Statement", "Line", "Key", "Unit", "Currency"]
 
 _OPENING = 4096
@@ -30,6 +32,8 @@ def is_own_output(data: bytes) -> bool:
     if data.startswith(b"PK\x03\x04"):
         return _is_own_workbook(data)
     text = data[:_OPENING].decode("utf-8-sig", "replace")
+    if f'content="{PAGE_MARK}"' in text:
+        return True
     if not (first := _FIRST_HEAD.match(text)):
         return bool(_BATCH_ROW.match(text))
     heads, *rows = csv.reader(io.StringIO(text, newline=""), delimiter=first[1])

@@ -5,7 +5,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from html import escape
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 from zipfile import BadZipFile
 
@@ -25,19 +25,38 @@ _WRAPPERS = frozenset(
 ) | {qn("w:fldSimple")}
 """What a tracked change deletes is in none of them."""
 _MARKS = {"b": "b", "i": "i", "vanish": "del", "strike": "del", "dstrike": "del"}
+_UNSHOWN = [mark for mark, tag in _MARKS.items() if tag == "del"]
+_OFF = (None, "0", "false")
 _NOTES = ("footnote", "endnote")
 _TABBED_FIGURES = re.compile(r"\t[ $€£(-]*\d[\d,.]*[ )%]*(?:\t|$)")
 _TWIPS_IN_A_POINT = 20
 
 
 def read_word(data: bytes, name: str) -> list[Block]:
-    """Tracked changes are taken as accepted. A note follows the paragraph or table citing it."""
+    """Tracked changes are taken as accepted. A note or text box follows its paragraph or table."""
     try:
         document = docx.Document(io.BytesIO(data))
         page = "".join(_Writer(document).blocks(document.element.body))
     except (BadZipFile, zlib.error, EOFError, KeyError, ValueError, SyntaxError, AttributeError):
         raise cut_short(name) from None
     return read_html(page)
+
+
+def runs_in(document: Any) -> Iterator[tuple[Any, Any]]:
+    """The runs in the order read. One in a note or a text box comes with the body's run for it."""
+    writer = _Writer(document)
+    for element in _children(document.element.body, "w:p", "w:tbl"):
+        yield from ((run, None) for run in _shown_runs(element))
+        for host, aside in writer.asides(element):
+            yield from ((run, host) for run in _shown_runs(aside))
+
+
+def _shown_runs(parent: Any) -> Iterator[Any]:
+    for child in _children(parent, "w:p", "w:tbl", "w:tr", "w:tc", "w:r"):
+        if child.tag != qn("w:r"):
+            yield from _shown_runs(child)
+        elif all(_setting(child, f"w:rPr/w:{mark}") in _OFF for mark in _UNSHOWN):
+            yield child
 
 
 class _Writer:
@@ -62,13 +81,18 @@ class _Writer:
             for element in elements:
                 is_table = element.tag == qn("w:tbl")
                 yield self._table(element) if is_table else self._paragraph(element)
-                yield from self._notes(element) if with_notes else ()
+                for _, aside in self.asides(element) if with_notes else ():
+                    yield from self.blocks(aside, with_notes=False)
 
-    def _notes(self, element: Any) -> Iterator[str]:
-        for kind in _NOTES:
-            for cited in element.iter(qn(f"w:{kind}Reference")):
-                if (note := self.notes.pop((kind, cited.get(qn("w:id"))), None)) is not None:
-                    yield from self.blocks(note, with_notes=False)
+    def asides(self, element: Any) -> Iterator[tuple[Any, Any]]:
+        """The text boxes and notes of a paragraph or table, each after the run that holds it."""
+        for run in _shown_runs(element):
+            # A box is stored twice, the second time for older programs.
+            yield from ((run, box) for box in islice(run.iter(qn("w:txbxContent")), 1))
+            for kind in _NOTES:
+                for cited in run.iterchildren(qn(f"w:{kind}Reference")):
+                    if (note := self.notes.pop((kind, cited.get(qn("w:id"))), None)) is not None:
+                        yield run, note
 
     def _paragraph(self, paragraph: Any) -> str:
         style = self.styles.get(_setting(paragraph, "w:pPr/w:pStyle"))
@@ -81,9 +105,7 @@ class _Writer:
         written = []
         for run in _children(paragraph, "w:r"):
             tags = [
-                tag
-                for mark, tag in _MARKS.items()
-                if _setting(run, f"w:rPr/w:{mark}") not in (None, "0", "false")
+                tag for mark, tag in _MARKS.items() if _setting(run, f"w:rPr/w:{mark}") not in _OFF
             ]
             tags += ["sup"] * (_setting(run, "w:rPr/w:vertAlign") == "superscript")
             text = _text(run)

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from tieout.report.transcript import Utterance
+from tieout.report.transcript import MARKUP, Utterance
 from tieout.text.sentences import split_sentences, trim
 
 # Text copied from a web page has no-break spaces.
 _SPACE = re.compile(r"[^\S ]")
 _LINE = re.compile(r"([^\r\n\f]*)(?:\r\n|[\r\n\f]|\Z)")
-_RULER = re.compile(r"[-=_.*~—–\s]*")
+_RULER = re.compile(rf"[-=_.*~—–\s{MARKUP}]*")
+_VISIBLE = re.compile(f"[^{MARKUP}]+")
 _FINISHED = re.compile(r"[.?!…\]][\"'”’)]*$")
 
 
@@ -34,7 +35,7 @@ class Line:
 
     @property
     def finished(self) -> bool:
-        return bool(_FINISHED.search(self.text[-8:]))
+        return bool(_FINISHED.search(self.text.rstrip(MARKUP)[-8:]))
 
     def tail(self, skipped: int) -> "Line":
         return Line(self.text[skipped:], self.start + skipped)
@@ -64,7 +65,8 @@ def paragraphs_of(lines: Sequence[Line], wrapped: bool) -> tuple[tuple[Utterance
             groups[-1].append(Piece(" ", groups[-1][-1].end, line.start))
         else:
             groups.append([])
-        groups[-1].append(Piece(line.text, line.start, line.start + len(line.text)))
+        runs = _VISIBLE.finditer(line.text)
+        groups[-1] += (Piece(x[0], line.start + x.start(), line.start + x.end()) for x in runs)
     return tuple(filter(None, map(sentences_of, groups)))
 
 

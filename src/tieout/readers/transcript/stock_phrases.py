@@ -50,7 +50,7 @@ HAND_OVER = _any(
     r"\bquestion (\w+ )?(comes?|coming|is) from\b",
     r"\b(has|have) (our|the) (first|next|last|final) question\b",
     r"\bfrom the line of\b",
-    r"\bwe('ll|’ll| will) (now |next )?(go|move) (next )?to "
+    r"\bwe('ll|’ll| will)? (now |next )?(go|move) (next |now |on ){0,2}to "
     r"(?-i:[A-Z]\w+ [A-Z]\w+) (with|of|at|from)\b",
 )
 TO_MANAGEMENT = _any(r"\b(turn|hand|pass) (\S+ ){0,4}(over|back)\b", r"\b(welcome to|your host)\b")
@@ -77,6 +77,4 @@ ASKING = _any(
 )
 FOLLOW_UP = _any(r"\bfollow[- ]up\b", r"\b(that['’]s|very|really) helpful\b", r"\bone more\b")
 TAG_QUESTION = _any(r"\b(right|okay|ok|you know|correct)\?$")
-INTRODUCED = re.compile(
-    r"\bfrom (?:the line of )?((?:[A-Z][\w'’.-]* ){1,3}?[A-Z][\w'’-]+)(?:,| with| of| from| at|\.)"
-)
+NAME_AND_FIRM = re.compile(r"[A-Z][a-z]+ [A-Z][\w'’-]+,? with [A-Z][\w&. ]{1,30}\.")

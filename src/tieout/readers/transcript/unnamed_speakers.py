@@ -22,19 +22,16 @@ def asks(sentence: str) -> bool:
 
 
 def infer_turns(paragraphs: Sequence[Sequence[Utterance]]) -> list[Turn]:
+    """No turn gets a name: where a question ends is a guess, and the answer may fall inside."""
     placed = [(number, s) for number, paragraph in enumerate(paragraphs) for s in paragraph]
     sides = _sides([sentence.text for _, sentence in placed])
     turns = []
     section: Section = "prepared"
-    analyst = None
     for side, run in groupby(zip(sides, placed, strict=True), key=lambda pair: pair[0]):
         by_paragraph = groupby((place for _, place in run), key=lambda place: place[0])
         own = tuple(tuple(sentence for _, sentence in group) for _, group in by_paragraph)
         section = "qa" if side == "analyst" else section
-        turns.append(Turn(analyst if side == "analyst" else None, None, side, section, own))
-        if side == "operator":
-            named = stock_phrases.INTRODUCED.search(" ".join(s.text for s in turns[-1].sentences))
-            analyst = named[1] if named else None
+        turns.append(Turn(None, None, side, section, own))
     return turns
 
 
@@ -42,9 +39,11 @@ def _sides(said: Sequence[str]) -> list[Side]:
     """An analyst speaks from the operator's hand-over to the last of a run of questions."""
     sides: list[Side] = ["management"] * len(said)
     opening, reach, in_qa = 0, 0, False
+    has_operator = any(map(stock_phrases.OPERATOR_SPEECH.search, said))
     for number, sentence in enumerate(said):
+        is_called_on = has_operator and stock_phrases.NAME_AND_FIRM.fullmatch(sentence)
         within_reach = number - opening <= reach
-        if stock_phrases.HAND_OVER.search(sentence):
+        if is_called_on or stock_phrases.HAND_OVER.search(sentence):
             sides[number], opening, reach, in_qa = "operator", number + 1, _AFTER_A_HAND_OVER, True
         elif stock_phrases.OPERATOR_SPEECH.search(sentence):
             sides[number] = "operator"

@@ -1,0 +1,115 @@
+"""The verdict on each figure in a draft's tables."""
+
+import math
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from tieout.answering.answer import Answer
+from tieout.answering.question import Question
+from tieout.checking.results import Statement, Verdict
+from tieout.drafts.cell_queries import StatedCell, stated_cells
+from tieout.errors import InputError
+from tieout.financials.precision import last_digit
+from tieout.program.execute import ProgramError, execute
+from tieout.program.language import Figure, Operand, Program
+from tieout.questions.query import Query
+from tieout.report.records import Fact, Report, last_step
+from tieout.report.transcript import MARKUP, Transcript
+
+MAX_CELLS = 2000
+_SCALES = (1.0, 1e3, 1e6, 1e9)
+_SURE = 0.9
+_SIGNED = re.compile(
+    r"^(?!.*\b(?:tax|taxes|expenses?|costs?)$)"
+    r"(?=.*\b(?:income|profit|earnings|eps|ebit\w*|margin|cash flow|equity)\b)",
+    re.IGNORECASE,
+)
+_UNSURE = "The report has no line that is surely this one."
+
+
+def check_tables(
+    draft: Transcript, report: Report, evaluate: Callable[[Query], Answer]
+) -> Iterator[Statement]:
+    """The words of a cell choose the report's figure. Its own value plays no part in that."""
+    cells = list(stated_cells(draft, report))
+    if len(cells) > MAX_CELLS:
+        raise InputError(
+            f"{draft.name} has over {MAX_CELLS:,} figures in tables. Check it in parts."
+        )
+    text = draft.visible or draft.text
+    for cell in cells:
+        question = Question(cell.about)
+        answer = (
+            evaluate(cell.query) if cell.query else Answer(question, None, 0, reason=cell.reason)
+        )
+        verdict, stated, answer = _judged(cell, replace(answer, question=question))
+        (start, end), (first, last) = cell.row, cell.place
+        lead, figure = (_shown(text[a:b]) for a, b in ((start, first), (first, last)))
+        span = len(lead), len(lead) + len(figure)
+        unit = answer.unit or cell.number.unit
+        yield Statement(
+            start, end, _shown(text[start:end]), span, None, stated, unit, verdict, answer
+        )
+
+
+def _shown(text: str) -> str:
+    return text.replace(MARKUP, "").replace("\t", " | ")
+
+
+def _judged(cell: StatedCell, answer: Answer) -> tuple[Verdict, float, Answer]:
+    number, value = cell.number, answer.value
+    if not isinstance(value, float | int):
+        return "not_found", number.value, _declined(answer, answer.reason or _UNSURE)
+    if (number.unit == "fraction") != (answer.unit == "fraction"):
+        return "not_found", number.value, _declined(answer, _UNSURE)
+    if number.currency and answer.currency and number.currency[-1] != answer.currency[-1]:
+        return "not_found", number.value, _declined(answer, f"The report is in {answer.currency}.")
+    scale = number.scale or 1.0
+    if answer.unit == "per_share" and number.unit != "per_share":
+        scale = 1.0
+    elif not cell.has_scale and value and number.number:
+        scale = min(_SCALES, key=lambda each: abs(math.log(abs(number.number * each / value))))
+    stated = number.number * scale
+    slack = 0.5 * 10**-number.decimals * scale * (1 + 1e-9) + _imprecision(answer)
+    gap = abs(abs(stated) - abs(value)) if _takes_either_sign(cell) else abs(stated - value)
+    if gap <= slack:
+        return "agrees", stated, answer
+    if answer.confidence < _SURE:
+        return "not_found", stated, _declined(answer, _UNSURE)
+    return "disagrees", stated, answer
+
+
+def _declined(answer: Answer, reason: str) -> Answer:
+    return Answer(
+        answer.question, None, 0, reason=reason, nearest=answer.nearest or answer.operands
+    )
+
+
+def _takes_either_sign(cell: StatedCell) -> bool:
+    """Tables differ in the sign that they put on a cost. A result or a change has only one."""
+    is_level = bool(cell.query and cell.query.trend == "level")
+    return is_level and not _SIGNED.search(last_step(cell.about.partition(", ")[0]))
+
+
+def _imprecision(answer: Answer) -> float:
+    """How far the rounding of the report's own figures may move what is computed from them."""
+    program = answer.program
+    if program is None or not isinstance(answer.value, float | int):
+        return 0.0
+
+    def nudged(fact: Fact) -> float:
+        moved = replace(fact, value=fact.value + last_digit(fact) / 2)
+
+        def swap(operand: Operand) -> Operand:
+            if isinstance(operand, Figure) and operand.fact.id == fact.id:
+                return replace(operand, fact=moved)
+            return operand
+
+        steps = (replace(step, operands=tuple(map(swap, step.operands))) for step in program.steps)
+        return float(execute(Program(tuple(steps))))
+
+    try:
+        return sum(abs(nudged(fact) - answer.value) for fact in answer.operands) * 0.999
+    except ProgramError:
+        return 0.0

@@ -1,0 +1,1 @@
+"""What management expects, as a table: metric, period, range and basis."""
