@@ -19,26 +19,32 @@ def check_format(copy: Path, original: Path) -> None:
     suffix = copy.suffix.lower()
     if suffix not in (".docx", ".html", ".htm"):
         raise InputError(f"{copy} must end in .html, or in .docx for a Word draft. Rename it.")
-    if suffix == ".docx" and _word_bytes(original) is None:
+    if suffix == ".docx" and word_bytes(load(original), original.name) is None:
         raise InputError(f"{original} is not a Word file, so its copy is a page. Name it .html.")
 
 
 def save_marked(
     copy: Path, original: Path, draft: Transcript, check: Check, report: Report
 ) -> None:
-    marks = marks_of(check, draft, report)
-    if copy.suffix.lower() == ".docx" and (data := _word_bytes(original)):
-        from tieout.export.marked_word import marked_word
-
-        note = f"Checked against {report.name}: {summary(check)}. {check.warning or ''}"
-        content = marked_word(data, draft, marks, plain(note).strip())
-    else:
-        content = marked_page(draft, check, report, marks).encode()
+    word = word_bytes(load(original), original.name) if copy.suffix.lower() == ".docx" else None
+    content = marked_copy(draft, check, report, word)
     with replacing(copy) as file:
         file.write(content)
 
 
-def _word_bytes(path: Path) -> bytes | None:
-    data = members(load(path), path.name)[0].data
-    is_word = data.startswith(ZIP_MARK) and "word/document.xml" in zip_names(data, path.name)
+def marked_copy(draft: Transcript, check: Check, report: Report, word: bytes | None) -> bytes:
+    """The Word file with comments, or without one, a page."""
+    marks = marks_of(check, draft, report)
+    if word is None:
+        return marked_page(draft, check, report, marks).encode()
+    from tieout.export.marked_word import marked_word
+
+    note = f"Checked against {report.name}: {summary(check)}. {check.warning or ''}"
+    return marked_word(word, draft, marks, plain(note).strip())
+
+
+def word_bytes(content: bytes, name: str) -> bytes | None:
+    """The Word file that the content is or holds."""
+    data = members(content, name)[0].data
+    is_word = data.startswith(ZIP_MARK) and "word/document.xml" in zip_names(data, name)
     return data if is_word else None

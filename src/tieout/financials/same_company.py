@@ -39,7 +39,7 @@ def refuse_strangers(
         return
     first = filings[0].report
     who = " and ".join(f"{r.name} ({r.company})" if r.company else r.name for r in (first, other))
-    if _named_alike(first, other) is None:
+    if named_alike(first, other) is None:
         raise InputError(
             f"{who} seem to be reports of different companies: no name or figure ties them. "
             "Open each on its own, or put the company's name at the top of both."
@@ -51,18 +51,18 @@ def refuse_strangers(
 
 
 def _are_tied(first: Filing, second: Filing, pairs: Sequence[Pair]) -> bool:
-    named_alike = _named_alike(first.report, second.report)
-    if named_alike:
+    is_alike = named_alike(first.report, second.report)
+    if is_alike:
         return True
     equal = Counter(
         same_size(one, two)
         for known, added in pairs
         for one, two in known.shared_with(added)
-        if significant_digits(one) >= TELLING_DIGITS - (named_alike is None)
+        if significant_digits(one) >= TELLING_DIGITS - (is_alike is None)
     )
     if equal[True] >= _ENOUGH_SHARED_FIGURES and equal[True] >= _LEAST_AGREEMENT * equal.total():
         return True
-    if named_alike is False:
+    if is_alike is False:
         return False
     return equal[True] > equal[False] if equal else _look_alike(first, second, pairs)
 
@@ -81,14 +81,19 @@ def _yearly_size(line: LineItem) -> float:
     return abs(line.first.value) * (12 / period.months if period and period.months else 1)
 
 
-def _named_alike(first: Report, second: Report) -> bool | None:
+def named_alike(first: Report, second: Report) -> bool | None:
     """None where one of them does not say whose it is."""
     if first.cik and second.cik:
         return first.cik == second.cik
     if first.ticker and second.ticker:
         return first.ticker == second.ticker
-    one, two = (set(plain_words(each.company or "")) - _LEGAL_FORMS for each in (first, second))
+    one, two = (set(telling_words(each.company or "")) for each in (first, second))
     return (one <= two or two <= one) if one and two else None
+
+
+def telling_words(name: str) -> list[str]:
+    """The words of a company's name that tell it from others."""
+    return [word for word in plain_words(name) if word not in _LEGAL_FORMS]
 
 
 def _refuse_other_currencies(reports: Sequence[Report]) -> None:

@@ -67,6 +67,10 @@ def decode(data: bytes, name: str) -> str:
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False)
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or str(match).count("\0") > _MOST_NULS * len(data):
+        from mimetypes import guess_type
+
+        if (guess_type(name)[0] or "").startswith(("audio/", "video/")):
+            raise InputError(f"{name} is a recording. Give its transcript or its captions.")
         raise InputError(f"{name} is not text in a known encoding. Save it as UTF-8.")
     return str(match)
 
