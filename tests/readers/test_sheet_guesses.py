@@ -56,6 +56,11 @@ def test_a_column_of_changes_is_checked_against_its_periods(head, rows, value):
     assert first(text, "Revenue", head) == (pytest.approx(value), "fraction")
 
 
+def test_the_change_in_a_margin_is_held_as_the_margin_is():
+    rows = "Revenue,1250,1100,150\nGross profit,550,470,80\nGross margin,0.44,0.427,0.013"
+    assert first(f",2024,2023,Change\n{rows}\n", "Gross margin", "Change") == (0.013, "fraction")
+
+
 def test_changes_with_nothing_to_check_them_by_are_no_percentages():
     text = ",2024,% change\nRevenue,1250,0.136\nCosts,900,-0.1\n"
     assert first(text, "Revenue", "change") == (0.136, None)

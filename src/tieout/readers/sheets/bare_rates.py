@@ -46,7 +46,7 @@ class _Series:
 
     @cached_property
     def bare(self) -> dict[int, Number]:
-        return {at: n for at, n in self.numbers.items() if n.scale is None and n.unit is None}
+        return {at: n for at, n in self.numbers.items() if _is_bare(n)}
 
     @cached_property
     def values(self) -> _Values:
@@ -88,12 +88,18 @@ def with_percent_signs(rows: list[Row], titles: list[Text]) -> list[Row]:
     for column in (columns[n] for n in sorted(rates) if columns[n].bare):
         if (scale := _own_scale(column, _from_columns(amounts))) or column.is_rate:
             found.append((column, scale))
-    shown = {
-        id(series.cells[at]): _shown(series.cells[at], number, scale)
-        for series, scale in _settled(found, caption)
-        for at, number in series.bare.items()
-    }
+    shown: dict[int, Cell] = {}
+    whole_rows = {id(lines[at]): body[at][1:] for at in by_row}
+    for series, scale in _settled(found, caption):
+        # A rate's own change is held as the rate is, unless its column, which comes later, tells.
+        for cell in whole_rows.get(id(series), series.cells.values()):
+            if (number := number_of(cell)) and _is_bare(number):
+                shown[id(cell)] = _shown(cell, number, scale)
     return [[shown.get(id(cell), cell) for cell in row] for row in rows] if shown else rows
+
+
+def _is_bare(number: Number) -> bool:
+    return number.scale is None and number.unit is None
 
 
 def _settled(
