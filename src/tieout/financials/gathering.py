@@ -16,6 +16,7 @@ _MAY_BE_DATED = re.compile(r"\d|quarter|year|month|week|half|ytd", re.I)
 _REMARK = re.compile(r"\(?\b(?:un)?audited\b\)?|\((?:\d|[a-z]|in \w+ons|in thousands)\)", re.I)
 _ERA = re.compile(r"\b(?:predecessor|successor)\b", re.I)
 _NO_PART = re.compile(r"\b(?:less|net|accumulated|attributable|per)\b", re.I)
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _TABLES_APART = 4
 _MOST_PARTS = 6
 _ROUNDING = 0.002
@@ -37,6 +38,8 @@ def undated(text: str, first_future_year: int = date.max.year, *, is_label: bool
 @lru_cache(maxsize=1 << 12)
 def column_words(head: str, first_future_year: int = date.max.year) -> str:
     """What a column's head says besides its period."""
+    if _ISO_DAY.fullmatch(head):
+        return ""
     return undated(_ERA.sub("", _REMARK.sub("", head)), first_future_year)
 
 

@@ -167,7 +167,8 @@ def _is_plainly_a_span(first: Mention, whole: Mention) -> bool:
     return (first.day == 1 and ends_month) or (is_in_weeks and not ends_month)
 
 
-_find_cached = lru_cache(maxsize=8192)(_find)
+# A daily sheet has tens of thousands of heads, and each is read several times.
+_find_cached = lru_cache(maxsize=1 << 16)(_find)
 
 
 def _phrases(lowered: str) -> list[list[Word]]:
