@@ -39,5 +39,5 @@ $(VENV)/installed: pyproject.toml
 
 $(VENV)/installed-dev: $(VENV)/installed
 	$(BIN)/pip install -q torch==2.13.0
-	$(BIN)/pip install -q -e '.[train,web,mcp,ray,dev]'
+	$(BIN)/pip install -q -e '.[train,web,ocr,mcp,ray,dev]'
 	touch $@

@@ -66,9 +66,14 @@ class ModelFolder:
             return Tokenizer.from_file(str(self.file(name)))
 
     def session(self, name: str) -> "InferenceSession":
-        threads = os.environ.get("OMP_NUM_THREADS", "")
         with self.loading():
-            return open_session(self.file(name), int(threads) if threads.isdecimal() else 0)
+            return open_session(self.file(name), thread_count())
+
+
+def thread_count() -> int:
+    """As OMP_NUM_THREADS sets it, or 0."""
+    threads = os.environ.get("OMP_NUM_THREADS", "")
+    return int(threads) if threads.isdecimal() else 0
 
 
 def open_session(model: Path | bytes, threads: int) -> "InferenceSession":

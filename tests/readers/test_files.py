@@ -47,7 +47,7 @@ def test_decoding_keeps_line_ends_so_that_offsets_hold():
     [
         ("a.csv", b" \n", "is empty"),
         ("a.bin", bytes(range(256)) * 4, "is not text"),
-        ("a.png", b"\x89PNG\r\n", "is an image"),
+        ("a.png", b"\x89PNG\r\n", "is an image.*the extra `ocr`"),
         ("a.xls", b"\xd0\xcf\x11\xe0", "old or encrypted"),
         ("a.docx", zipped("word/document.xml", ""), "cut short"),
         ("a.xlsx", zipped("xl/workbook.xml", "<workbook/>")[:-30], "cut short"),
@@ -58,7 +58,7 @@ def test_decoding_keeps_line_ends_so_that_offsets_hold():
         ("a.txt", b"See the exhibit.", "holds no figures"),
     ],
 )
-def test_an_unusable_file_gets_one_line_with_the_cause(name, data, cause):
+def test_an_unusable_file_gets_one_line_with_the_cause(name, data, cause, without_ocr):
     with pytest.raises(InputError, match=cause) as raised:
         read_bytes(data, name)
     assert str(raised.value).startswith(name)

@@ -14,14 +14,16 @@ JUMBLED = [Put('!"#$% &"\'( 12 )*+,#! -.&/ 0!"#1 +&*#"2', 60, 100 + 12 * line) f
 HASH = f"<{'ab' * 32}>"
 LOCK = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O {HASH} /U {HASH} >> /ID [<01> <01>]"
 
+pytestmark = pytest.mark.usefixtures("without_ocr")
+
 
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        pytest.param(make_pdf([Picture()]), "no text layer.*OCR tool", id="scan"),
+        pytest.param(make_pdf([Picture()]), "no text layer.*the extra `ocr`", id="scan"),
         pytest.param(make_pdf([Picture(), *PAGE]), "no text layer", id="stamped scan"),
         pytest.param(make_pdf(JUMBLED), "garbled text layer", id="jumbled"),
-        pytest.param(make_pdf(GARBLED), "garbled text layer", id="garbled"),
+        pytest.param(make_pdf(GARBLED), "garbled text layer.*`ocr`", id="garbled"),
         pytest.param(make_pdf(PAGE, trailer=LOCK), "encrypted. Save a copy", id="encrypted"),
         pytest.param(make_pdf(PAGE, PAGE)[:-200], "cut short", id="cut short"),
         pytest.param(b"%PDF-1.4\nnothing\n%%EOF", "damaged", id="damaged"),

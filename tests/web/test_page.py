@@ -128,5 +128,5 @@ def test_a_reports_markup_is_shown_as_text_and_never_runs(page):
 
 
 def test_a_file_that_cannot_be_read_gives_a_plain_message(page):
-    upload(page, "scan.png", b"\x89PNG....")
-    expect(page.get_by_role("alert")).to_contain_text("scan.png is an image. Run OCR")
+    upload(page, "note.rtf", b"{\\rtf1 Sales}")
+    expect(page.get_by_role("alert")).to_contain_text("note.rtf is rich text. Save it")

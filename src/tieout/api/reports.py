@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from tieout.answering.answer import Answer
 from tieout.answering.question import Question
 from tieout.api.loading import Path, glossary_at, model_at
+from tieout.api.withholding import withheld, without_doubted_verdicts
 from tieout.errors import InputError
 from tieout.financials import Financials, MixedBases
-from tieout.financials.history import Combined, Restatement, combine, restatements
+from tieout.financials.history import Combined, Restatement, combine, restatements, vetted
 from tieout.program.execute import ProgramError
 from tieout.program.fact_ids import FactIds
 from tieout.program.language import Program
@@ -61,7 +62,7 @@ class Document:
         glossary: Path | None = None,
         assistant: "Assistant | None" = None,
     ) -> None:
-        self.report, self._model, self._glossary = report, model, glossary
+        self.report, self._model, self._glossary = vetted(report), model, glossary
         self._assistant = assistant
         self._lock = threading.Lock()
         self._translated: dict[str, Answerer] = {}
@@ -91,19 +92,20 @@ class Document:
             for text in texts[:-1]:
                 last = self._answerer_for(text, last).answer(text, last)
             answer = self._answerer_for(texts[-1], last).answer(texts[-1], last)
-        return self._assisted(answer)
+        return withheld(self._assisted(answer))
 
     def check(self, call: "Transcript", *, progress: "Progress | None" = None) -> "Check":
         """As `tieout.check`, for a transcript that has been read."""
         from tieout.drafts.whole_text import check_whole
 
         with self._lock:
-            return check_whole(
+            check = check_whole(
                 call,
                 self.report,
                 lambda prose: self._checker.check(prose, progress),
                 self._evaluate,
             )
+        return without_doubted_verdicts(check)
 
     def _evaluate(self, query: "Query") -> Answer:
         from tieout.questions.paraphrase import paraphrase
@@ -142,7 +144,7 @@ class Document:
                 program = self._ids.parse(program)
                 if isinstance(self.report, Combined):
                     program = self.financials.on_one_basis(program)
-            return Answer.computed(Question(text), program, 1.0)
+            return withheld(Answer.computed(Question(text), program, 1.0))
         except ProgramError as error:
             raise InputError(f"Cannot calculate this: {error}. Correct the program.") from error
         except MixedBases as error:

@@ -45,6 +45,10 @@ def facts(
     from tieout.readers import read
 
     report = read(file)
+    if any(fact.recognised for fact in report.facts):
+        from tieout.financials.history import vetted
+
+        report = vetted(report)
     found, near = _select(report, " ".join(words or ()), period, table, glossary)
     if not found:
         _say_nothing_matches(report, near)

@@ -31,9 +31,9 @@ def column_words(fact: Fact) -> str:
 def place_of(fact: Fact) -> str:
     place = fact.location
     within = "text" if place.table is None else f"table {place.table}"
-    return ", ".join(
-        filter(None, (f"page {place.page}" if place.page else None, place.sheet, within))
-    )
+    page = f"page {place.page}" if place.page else None
+    ocr = ("OCR in doubt" if fact.doubt else "OCR") if fact.recognised else None
+    return ", ".join(filter(None, (page, place.sheet, within, ocr)))
 
 
 def shortened(text: str, width: int = _LABEL_WIDTH) -> str:

@@ -52,6 +52,7 @@ class Combined(Report):
 
 def combine(reports: Sequence[Report], glossary: Glossary | None = None) -> Report:
     """The first report's ids stay as they are; the second's gain "f2", and so on."""
+    reports = [vetted(report) for report in reports]
     if len(reports) == 1:
         return reports[0]
     if len(reports) > MAX_REPORTS:
@@ -85,6 +86,16 @@ def combine(reports: Sequence[Report], glossary: Glossary | None = None) -> Repo
         breakdowns=_breakdowns(filings, joined),
         bases=Bases(filings),
     )
+
+
+def vetted(report: Report) -> Report:
+    """With the doubts that a scan's own totals raise. `combine` has vetted what it joined."""
+    if isinstance(report, Combined) or not any(fact.recognised for fact in report.facts):
+        return report
+    # Footing imports this module.
+    from tieout.financials.footing.misreadings import with_doubts
+
+    return with_doubts(report, Glossary.load())
 
 
 def restatements(report: Report, facts: Iterable[Fact]) -> list[Restatement]:

@@ -1,5 +1,6 @@
 """The statements as an analyst lays them out: a row for each item, a column for each period."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -32,6 +33,8 @@ TITLES = {
     "ratios": "Ratios",
 }
 MOST_PERIODS = 400
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,6 +126,8 @@ def statement_grids(financials: Financials, by: By | None, standard: bool) -> li
             f"{report.name} has no income statement, balance sheet or cash flow statement. "
             "Open the exhibit that has them (often 99.1 or 13), or see `tieout facts`."
         )
+    if doubted := sum(bool(fact.doubt) for fact in report.facts):
+        logger.warning("%d figures may be misread by OCR, and were left out.", doubted)
     maker = _GridMaker(financials, by)
     grids = [maker.statement(kind, standard) for kind in financials.statements]
     grids = [grid for grid in (*grids, maker.segments()) if grid.periods]
@@ -217,8 +222,8 @@ class _GridMaker:
     def _values(self, amounts: dict[Period, Expression | None]) -> dict[Period, Value]:
         values = {}
         for column, amount in amounts.items():
-            if amount:
-                program = flatten(amount)
+            program = flatten(amount) if amount else None
+            if amount and program and not any(fact.doubt for fact in program.facts):
                 first, *others = program.facts
                 is_balance = first.period and first.period.start is None
                 period = first.period if first.period and is_balance else column

@@ -14,6 +14,7 @@ from tieout.readers.containers.members import ZIP_MARK, members, zip_names
 from tieout.readers.containers.submission import is_submission, read_submission
 from tieout.readers.files import cut_short, decode, is_pdf, load, suffix_of, unpack, within_limit
 from tieout.readers.limits import MAX_TEXT_BYTES
+from tieout.readers.ocr.extra import INSTALL, model_path
 from tieout.readers.own_outputs import is_own_output
 from tieout.report.records import Report
 
@@ -22,13 +23,9 @@ __all__ = ["decode", "load", "read", "read_blocks", "read_bytes", "unpack"]
 _OPENING = 8192
 _OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
 _ANY_FORMAT = "Give the report as HTML, PDF, XLSX, Word, CSV or plain text."
-_IMAGE = "is an image. Run OCR on it to make a PDF with text, for example with ocrmypdf."
+_IMAGE_MARKS = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
 _UNREAD_FORMATS = {
     b"{\\rtf": "is rich text. Save it as PDF or plain text.",
-    b"\x89PNG": _IMAGE,
-    b"\xff\xd8\xff": _IMAGE,
-    b"II*\0": _IMAGE,
-    b"MM\0*": _IMAGE,
 }
 _HTML = re.compile(
     r"<(?:!doctype html|(?:\w+:)?html|body|div|p|tr|font|pre|h[1-6])[\s>]", re.IGNORECASE
@@ -85,6 +82,12 @@ def read_blocks(data: bytes, name: str) -> list[Block]:
         from tieout.readers.sheets.workbook import read_workbook
 
         return read_workbook(data, name)
+    if data.startswith(_IMAGE_MARKS):
+        if not model_path():
+            raise InputError(f"{name} is an image. To read it, {INSTALL}")
+        from tieout.readers.ocr.image_files import read_image
+
+        return read_image(data, name)
     for mark, problem in _UNREAD_FORMATS.items():
         if data.startswith(mark):
             raise InputError(f"{name} {problem}")

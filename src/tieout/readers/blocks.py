@@ -90,4 +90,13 @@ class CoverTags(Text):
     fiscal_year: int | None = None
 
 
+@dataclass(slots=True)
+class ScanMarks(Text):
+    """Which of a file's words were recognised in pictures. It is the last block, and empty."""
+
+    pages: frozenset[int] = frozenset()
+    unclear: tuple[Text, ...] = ()
+    """The figures that could not be read for sure."""
+
+
 Block = Grid | Text

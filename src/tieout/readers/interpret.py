@@ -6,7 +6,8 @@ from dataclasses import asdict, replace
 from itertools import chain, zip_longest
 
 from tieout.readers.basis import basis_of
-from tieout.readers.blocks import Block, Cell, CoverTags, Grid, Text
+from tieout.readers.blocks import Block, Cell, CoverTags, Grid, ScanMarks, Text
+from tieout.readers.ocr.recognition_marks import marked
 from tieout.readers.outline.cover import Cover, latest_period, read_cover
 from tieout.readers.outline.headings import names_a_statement
 from tieout.readers.outline.page_furniture import lists_exhibits, without_page_furniture
@@ -25,6 +26,8 @@ _RECENT_AMOUNTS = 8
 
 
 def interpret(blocks: Sequence[Block], name: str) -> Report:
+    if blocks and isinstance(marks := blocks[-1], ScanMarks):
+        return marked(interpret(blocks[:-1], name), marks)
     cover = read_cover(blocks)
     layouts: dict[int, Layout] = {}
     kept: list[Block] = []

@@ -15,6 +15,9 @@ MAX_CELLS = 500_000
 MAX_TYPED_COLUMNS = 200
 """In one line of text that is aligned with spaces."""
 MAX_PAGES = 3_000
+MAX_SCANNED_PAGES = 600
+MAX_PIXELS = 80_000_000
+"""Of one page in an image file. A3 at 600 dpi has 70 million."""
 MAX_TAGS = 5_000_000
 """In an HTML file. A long 10-K has about 200,000."""
 MAX_NESTING = 5_000

@@ -69,6 +69,10 @@ class Fact:
     """XBRL's accuracy: -6 is to the nearest million. None where exact or untagged."""
     tagged_sign: int | None = None
     """The sign of the XBRL value, 1 or -1. That of `value` is as printed, and may differ."""
+    recognised: bool = False
+    """Whether it was read from the picture of a page, and so may have been misread."""
+    doubt: str | None = None
+    """Why a recognised figure is not given as an answer."""
 
     @property
     def number(self) -> float:
@@ -100,6 +104,7 @@ class Fact:
             "scale_source": self.scale_source,
             "concept": self.concept,
             **(tagged if self.concept else {}),
+            **({"recognised": True, "doubt": self.doubt} if self.recognised else {}),
         }
 
 

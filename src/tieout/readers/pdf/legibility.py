@@ -9,6 +9,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from tieout.errors import InputError
+from tieout.readers.ocr.extra import INSTALL
 
 GARBLED_SHARE = 0.1
 """Of a page's characters."""
@@ -16,18 +17,21 @@ LONGEST_STAMP = 120
 """A scanner or an archive may stamp this many characters on a picture of a page."""
 PICTURE_SHARE = 0.5
 """Of a page's area."""
+FEWEST_OUTLINES = 300
+"""Drawn objects on a page whose letters have been turned into shapes."""
 REFUSED_SHARE = 0.5
 USUAL_PICTURE_SHARE = 0.1
 """Of a file's pages: covers and photographs."""
 PAGES_NAMED = 5
 
-Fault = Literal["garbled", "scanned", "cut"]
+Fault = Literal["garbled", "scanned", "cut", "illegible"]
 
 # A font with no table of its characters yields control codes, or a jumble of rare signs.
 _NOT_TEXT = re.compile(r"[\x00\x01\x03-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _RARE_SIGN = re.compile(r"""([!"#&*+<=>?@\\^`{}~])(?!\1)\S""")
 
-_TRY_OCR = "To read it too, run OCR first, for example with ocrmypdf --force-ocr."
+_TRY_OCR = f"To read it too, {INSTALL}"
+_SCAN_AGAIN = "Scan it flat, at 200 dpi or more."
 _PRINT_AGAIN = "Use the HTML version, or print it again in landscape."
 
 logger = logging.getLogger(__name__)
@@ -45,24 +49,28 @@ def fault_of(page: pdfium.PdfPage, text: str) -> Fault | None:
 def _is_picture(page: pdfium.PdfPage) -> bool:
     bounds = [image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
     covered = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
-    return bool(covered > PICTURE_SHARE * page.get_width() * page.get_height())
+    return bool(covered > PICTURE_SHARE * page.get_width() * page.get_height()) or (
+        raw.FPDFPage_CountObjects(page) > FEWEST_OUTLINES
+    )
 
 
 def check_faults(faults: Sequence[Fault | None], has_text: bool, name: str) -> None:
     """Refuse a file that is mostly unreadable, and warn of the pages that another one loses."""
-    garbled, scanned, cut = (
+    garbled, scanned, cut, illegible = (
         [number for number, fault in enumerate(faults, 1) if fault == kind]
         for kind in get_args(Fault)
     )
     if garbled and (len(garbled) >= REFUSED_SHARE * len(faults) or not has_text):
         raise InputError(
             f"{name} has a garbled text layer: its fonts do not say which characters they draw. "
-            "Use the HTML version, or run OCR on it first, for example with ocrmypdf --force-ocr."
+            f"Use the HTML version, or {INSTALL}"
         )
-    if len(scanned) > REFUSED_SHARE * len(faults) or not has_text:
-        raise InputError(
-            f"{name} has no text layer, only pictures. An OCR tool such as ocrmypdf adds one."
-        )
+    if len(scanned) > REFUSED_SHARE * len(faults) or (scanned and not has_text):
+        raise InputError(f"{name} has no text layer, only pictures. To read it, {INSTALL}")
+    if not has_text or len(illegible) == len(faults):
+        raise InputError(f"{name} shows no legible print. {_SCAN_AGAIN}")
+    if len(illegible) > USUAL_PICTURE_SHARE * len(faults):
+        _warn(name, "no legible print", illegible, _SCAN_AGAIN)
     if garbled:
         _warn(name, "a garbled text layer", garbled, _TRY_OCR)
     if len(scanned) > USUAL_PICTURE_SHARE * len(faults):

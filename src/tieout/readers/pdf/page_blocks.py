@@ -1,13 +1,15 @@
 """A PDF file as text blocks and grids."""
 
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
+from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 
-from tieout.readers.blocks import Block, Cell, Grid, Text
+from tieout.readers.blocks import Block, Cell, Grid, ScanMarks, Text
+from tieout.readers.ocr.extra import model_path
 from tieout.readers.pdf.clipping import without_cut_numbers
 from tieout.readers.pdf.legibility import Fault, check_faults, fault_of
 from tieout.readers.pdf.ligatures import BREAK, mend_breaks, vocabulary_of
@@ -15,12 +17,16 @@ from tieout.readers.pdf.opening import open_document
 from tieout.readers.pdf.page_lines import page_lines
 from tieout.readers.pdf.paragraphs import SHORTEST_FULL_LINE, paragraphs
 from tieout.readers.pdf.phrase_cutting import page_phrases
-from tieout.readers.pdf.phrases import Line
+from tieout.readers.pdf.phrases import Line, box_around
 from tieout.readers.pdf.reading_order import in_reading_order
+from tieout.readers.pdf.render import grey_page
 from tieout.readers.pdf.running_heads import without_furniture
 from tieout.readers.pdf.table_grids import table_grid
 from tieout.readers.pdf.table_regions import split_regions
 from tieout.readers.pdf.textlayer import TextLayer, turn_box
+
+if TYPE_CHECKING:
+    from tieout.readers.ocr.scanned_pages import ScannedPage
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,19 +35,48 @@ class Page:
     fault: Fault | None
     size: tuple[float, float]
     turns_to_shown: int
+    is_recognised: bool = False
+    """Whether its words come from OCR, ours or that of the program that made the file."""
+    scan: "ScannedPage | None" = None
+
+    @classmethod
+    def of_scan(cls, scan: "ScannedPage", number: int) -> "Page":
+        lines = page_lines(scan.phrases, number)
+        return cls(lines, None, scan.size, scan.turns_to_shown, True, scan)
 
 
 def read_pdf(data: bytes, name: str) -> list[Block]:
     """Paragraphs and grids in reading order, each with its page and box."""
     with open_document(data, name) as document:
         pages = [_read_page(document, number) for number in range(1, len(document) + 1)]
+    unread = [at for at, page in enumerate(pages, 1) if page.fault in ("scanned", "garbled")]
+    if unread and model_path():
+        from tieout.readers.ocr.scanned_pages import LONG_SIDE, recognise_all
+
+        pictures = (grey_page(data, number, LONG_SIDE) for number in unread)
+        for number, scan in zip(unread, recognise_all(pictures, len(unread), name), strict=True):
+            illegible = replace(pages[number - 1], fault="illegible")
+            pages[number - 1] = Page.of_scan(scan, number) if scan else illegible
+    return blocks_of(pages, name)
+
+
+def blocks_of(pages: list[Page], name: str) -> list[Block]:
     check_faults([page.fault for page in pages], any(page.lines for page in pages), name)
     cleaned = without_furniture([page.lines for page in pages])
     blocks = lay_out_lines([line for lines in cleaned for line in in_reading_order(lines)])
+    unclear = tuple(
+        Text(phrase.text, page=number, box=box_around([phrase]))
+        for number, page in enumerate(pages, 1)
+        for phrase in (page.scan.unclear if page.scan else ())
+    )
     # Boxes are for the page as a viewer shows it, even where its text runs sideways.
-    for part in _parts(blocks):
-        if part.box and part.page and (page := pages[part.page - 1]).turns_to_shown:
-            part.box = turn_box(part.box, page.size, page.turns_to_shown)
+    for part in (*_parts(blocks), *unclear):
+        if part.box and part.page:
+            page = pages[part.page - 1]
+            box = page.scan.as_skewed(part.box) if page.scan else part.box
+            part.box = turn_box(box, page.size, page.turns_to_shown) if page.turns_to_shown else box
+    if recognised := frozenset(at for at, page in enumerate(pages, 1) if page.is_recognised):
+        blocks.append(ScanMarks("", pages=recognised, unclear=unclear))
     return blocks
 
 
@@ -67,7 +102,7 @@ def _read_page(document: pdfium.PdfDocument, number: int) -> Page:
         text = without_cut_numbers(layer)
         fault = fault_of(page, layer.text) or (None if text == layer.text else "cut")
         lines = [] if fault == "garbled" else page_lines(page_phrases(layer, text), number)
-        return Page(lines, fault, layer.size, layer.turns_to_shown)
+        return Page(lines, fault, layer.size, layer.turns_to_shown, layer.is_invisible())
 
 
 def _parts(blocks: list[Block]) -> list[Cell | Text]:

@@ -3,11 +3,15 @@
 import io
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 
 from tieout.errors import InputError
 from tieout.readers.pdf.opening import open_document
+
+if TYPE_CHECKING:
+    from tieout.readers.ocr.page_cleaning import Pixels
 
 LONG_SIDE_PIXELS = 1600
 
@@ -26,6 +30,14 @@ def render_page(data: bytes, page: int) -> bytes:
         with closing(bitmap):
             bitmap.to_pil().save(png, "PNG", compress_level=3)
     return png.getvalue()
+
+
+def grey_page(data: bytes, page: int, long_side: int) -> tuple["Pixels", float]:
+    """The page's grey values, and its pixels to a point."""
+    with _open_page(data, page) as opened:
+        scale = long_side / max(opened.get_size())
+        with closing(opened.render(scale=scale, grayscale=True)) as bitmap:
+            return bitmap.to_numpy().reshape(bitmap.height, bitmap.width).copy(), scale
 
 
 @contextmanager

@@ -77,6 +77,16 @@ class TextLayer:
         raw.FPDFText_GetFontInfo(self._handle, index, self._font_name, len(self._font_name), None)
         return _style_of(self._font_name.value)
 
+    def is_invisible(self) -> bool:
+        """OCR programs lay their text, unseen, over the picture of a page."""
+        middle = len(self.text) // 2
+        # A space that PDFium has put in belongs to no object.
+        for index in range(middle, min(middle + DIRECTION_SAMPLES, len(self.text))):
+            if drawn := raw.FPDFText_GetTextObject(self._handle, index):
+                mode = raw.FPDFTextObj_GetTextRenderMode(drawn)
+                return bool(mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+        return False
+
     def is_typed(self, index: int) -> bool:
         """Whether a space is in the file, rather than put in by PDFium to stand for a gap."""
         return not raw.FPDFText_IsGenerated(self._handle, index)
