@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from tieout.financials.breakdowns import Breakdown, find_breakdowns
 from tieout.financials.gathering import gather, unprinted_totals
 from tieout.financials.line_items import LineItem
-from tieout.financials.line_keys import DEBT_KINDS, assign_keys
+from tieout.financials.line_keys import assign_keys
 from tieout.financials.measures import Measurer
 from tieout.financials.precision import print_the_same
 from tieout.financials.statement_lines import statement_lines
+from tieout.financials.statement_outline import DEBT_KINDS
 from tieout.financials.statement_tables import is_parent_only, primary_statements
 from tieout.financials.wording_rules import label_of
 from tieout.report.records import Report
@@ -105,7 +106,8 @@ def _is_inverted(line: LineItem, statements: Sequence[LineItem], measurer: Measu
     """A cost that is added on the way to a profit is printed with its sign turned."""
     if line.statement == "balance" and _is_owed(line, statements):
         return line.first.value < 0
-    entry = measurer.glossary.entries.get(line.measure or "")
+    key = next((x.key for x in statements if x.key and line in x.parts), line.measure)
+    entry = measurer.glossary.entries.get(key or "")
     if entry is None or not (entry.outflow or entry.key == "income_tax"):
         return False
     profits = _PROFITS[:2] if entry.key == "income_tax" else _PROFITS

@@ -50,6 +50,8 @@ class Measurer:
         entry = self.glossary.entries[key]
         if entry.statement:
             return entry.statement == kind
+        if homes := [each for each in KINDS if self.rule(each, key)]:
+            return kind in homes
         return kind != "cash_flow" or entry.outflow or entry.is_metric
 
     @staticmethod

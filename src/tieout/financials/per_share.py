@@ -7,7 +7,7 @@ from tieout.financials.line_items import LineItem
 from tieout.financials.measures import Measurer
 from tieout.financials.precision import same_size
 from tieout.financials.wording_rules import label_of, word_class, word_list
-from tieout.report.records import PATH_SEPARATOR
+from tieout.report.records import PATH_SEPARATOR, last_step
 
 _KEYS = {
     ("per_share", "diluted"): "eps",
@@ -23,13 +23,35 @@ def per_share_keys(lines: Sequence[LineItem], measurer: Measurer) -> dict[str, L
     for line in (line for line in lines if not line.parts):
         if (tagged := measurer.tagged(line)) in _KEYS.values() and not line.first.members:
             found[tagged,].append(line)
-        elif label_of(line.leaf).words.isdisjoint(word_list("per_share", "never")):
+        elif _is_discontinued(line):
+            found["discontinued", line.first.unit] += [line] * any(f.value for f in line.facts)
+        elif _is_earnings_or_shares(line):
             found[line.first.unit, _dilution(line)].append(line)
     # Earnings per share that say neither are basic beside diluted ones, and otherwise both.
     plain = [x for x in found["per_share", None] if label_of(x.name).words & word_class("INCOME")]
     dilution = "basic" if found["per_share", "diluted"] or found["eps",] else "diluted"
     found["per_share", dilution] = found["per_share", dilution] or plain
+    if found["discontinued", "per_share"]:
+        for kind in (kind for kind in _KEYS if kind[0] == "per_share"):
+            found[kind] = [line for line in found[kind] if "continu" not in _nearest_words(line)]
     return {key: _whole(found[key,] or found[kind]) for kind, key in _KEYS.items()}
+
+
+def _nearest_words(line: LineItem) -> frozenset[str]:
+    """Its own, and its heading's too where it says only "Basic" or "Diluted"."""
+    own = label_of(line.leaf).words
+    is_bare = own <= word_class("DILUTED") | {"basic", "assum"}
+    return own | label_of(last_step(line.parents)).words if is_bare else own
+
+
+def _is_earnings_or_shares(line: LineItem) -> bool:
+    is_other = label_of(line.leaf).words & word_list("per_share", "never")
+    return not is_other and _nearest_words(line).isdisjoint(word_class("ADJUSTED"))
+
+
+def _is_discontinued(line: LineItem) -> bool:
+    words = _nearest_words(line)
+    return "discontinu" in words and "continu" not in words
 
 
 def _dilution(line: LineItem) -> str | None:

@@ -5,7 +5,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 from tieout.text.glossary import Glossary, Statement, keywords
 
@@ -16,10 +16,12 @@ Wording = tuple[Words, ...]
 Core = Words | tuple[str, ...]
 """The order of two words matters, as in "service cost" and "cost of services"."""
 
+RuleSet = Statement | Literal["bank"]
 KINDS: tuple[Statement, ...] = get_args(Statement)
 
 _ASIDE = re.compile(
     r"\((?:[^()]*\d[^()]*|(?:[^() ]+ ){4,}[^()]*|[A-Z](?:\W+[A-Z])*)\)"
+    r"|(?i:\(notes? \w\w?\)|\bnotes? \d\d?\b(?![.\d]*%))"
     r"|(?i:\band (?:total )?comprehensive\W+(?:income|loss|earnings))"
 )
 _QUALIFIER = re.compile(
@@ -64,6 +66,8 @@ class Label:
 @lru_cache(maxsize=1 << 13)
 def label_of(text: str) -> Label:
     text = _LEADING.sub("", _ASIDE.sub(" ", text))
+    for phrase, reading in _phrases():
+        text = phrase.sub(reading, text)
     head = [word for word in keywords(_QUALIFIER.sub("", text)) if not word[0].isdigit()]
     kept = head[:-1] if head[-1:] == ["net"] else head
     core = tuple(dict.fromkeys(word for word in kept if word not in word_class("IDLE")))
@@ -76,11 +80,11 @@ def has_wording(words: Words, wording: Wording) -> bool:
 
 
 @cache
-def rules(kind: Statement) -> tuple[Rule, ...]:
+def rules(kind: RuleSet) -> tuple[Rule, ...]:
     return tuple(
         Rule(
             key,
-            tuple(map(_wording, rule["needs"])),
+            tuple(map(_wording, rule.get("needs", ()))),
             None if rule.get("allows") == "*" else _words(f"IDLE {rule.get('allows', '')}"),
             _words(rule.get("never", "")),
             rule.get("within"),
@@ -91,7 +95,7 @@ def rules(kind: Statement) -> tuple[Rule, ...]:
 
 
 @lru_cache(maxsize=1 << 13)
-def fitting(kind: Statement, text: str) -> tuple[tuple[Rule, int], ...]:
+def fitting(kind: RuleSet, text: str) -> tuple[tuple[Rule, int], ...]:
     """The rules of a statement that a label fits, each with its rank."""
     label = label_of(text)
     if label.head.isdisjoint(_openers(kind)):
@@ -126,7 +130,12 @@ def glossary_keys(glossary: Glossary) -> dict[Core, tuple[str, bool]]:
 
 
 @cache
-def _openers(kind: Statement) -> Words:
+def _phrases() -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(rf"{p}\b", re.IGNORECASE), to) for p, to in _content()["phrases"].items()]
+
+
+@cache
+def _openers(kind: RuleSet) -> Words:
     return frozenset().union(*(wording[0] for rule in rules(kind) for wording in rule.needs))
 
 
