@@ -11,12 +11,19 @@ from tieout.api.loading import Path, glossary_at, model_at
 from tieout.api.withholding import withheld, without_doubted_verdicts
 from tieout.errors import InputError
 from tieout.financials import Financials, MixedBases
-from tieout.financials.history import Combined, Restatement, combine, restatements, vetted
+from tieout.financials.history import (
+    Combined,
+    Restatement,
+    combine,
+    in_one_currency,
+    restatements,
+    vetted,
+)
 from tieout.program.execute import ProgramError
 from tieout.program.fact_ids import FactIds
 from tieout.program.language import Program
 from tieout.readers.folders import read_reports
-from tieout.report.currencies import in_currency, own_currency, translation_asked, translations
+from tieout.report.currencies import own_currency, translation_asked, translations
 from tieout.report.records import Fact, Report
 
 if TYPE_CHECKING:
@@ -181,7 +188,8 @@ class Document:
     def _answerer_in(self, currency: str | None) -> "Answerer":
         from tieout.answering.model import Answerer
 
-        return Answerer(in_currency(self.report, currency), model_at(self._model), self._terms)
+        report = in_one_currency(self.report, currency, self._terms)
+        return Answerer(report, model_at(self._model), self._terms)
 
     @cached_property
     def _answerer(self) -> "Answerer":

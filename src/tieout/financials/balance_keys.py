@@ -10,7 +10,9 @@ _NOT_PLANT = ("goodwill", "intangibles", "cash")
 
 def balance_keys(outline: Outline) -> Chosen:
     # A minority that stands between liabilities and equity comes first, and is not the one.
-    minority = outline.best("noncontrolling_interest", outline.tops("noncontrolling_interest")[::-1])
+    minority = outline.best(
+        "noncontrolling_interest", outline.tops("noncontrolling_interest")[::-1]
+    )
     several = (key for key in list(outline.candidates) if _is_split(outline, key))
     return {
         **dict.fromkeys(several),

@@ -6,7 +6,7 @@ from itertools import combinations
 from tieout.financials.filing_lines import Filing
 from tieout.financials.line_items import LineItem
 from tieout.financials.precision import last_digit
-from tieout.financials.splits import split_factors
+from tieout.financials.splits import is_in_shares, split_factors
 from tieout.program.language import Call, Constant, Expression, Figure
 from tieout.report.records import Fact
 from tieout.text.glossary import keywords
@@ -14,7 +14,6 @@ from tieout.text.glossary import keywords
 _MATERIAL = 0.02
 _UNMOVED_BY_DISPOSALS = ("net_income", "consolidated_net_income", "eps", "basic_eps")
 _MOVED_BY_DISPOSALS = ("inventory", "receivables", "goodwill", "ppe", "intangibles", "payables")
-_SHARES = frozenset(keywords("shares stock basic diluted"))
 
 
 class Bases:
@@ -32,10 +31,7 @@ class Bases:
     def split_since(self, fact: Fact) -> float:
         """For a figure in shares or per share, how many shares each has since become."""
         factor = self._splits[self._place(fact)]
-        if factor == 1 or fact.unit == "per_share":
-            return factor
-        words = keywords(f"{fact.label} {fact.column}")
-        return factor if fact.unit == "count" and not _SHARES.isdisjoint(words) else 1.0
+        return factor if factor != 1 and is_in_shares(fact) else 1.0
 
     def in_todays_shares(self, part: Expression) -> Expression:
         """With each figure from before a split adjusted for it, unless it already is."""

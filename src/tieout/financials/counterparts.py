@@ -86,7 +86,7 @@ def note_pairs(known: Sequence[NoteTable], added: Sequence[NoteTable]) -> Iterat
         alike = [known[-at] for score, at in ranked if score and score > ranked[0][0] - _CLEAR_LEAD]
         # Tables that tie may be segments that nothing here tells apart.
         if alike and all(_is_same_table(alike[0], other) for other in alike[1:]):
-            yield from _paired_rows(alike[0], table)
+            yield from filter(_are_one_line, _paired_rows(alike[0], table))
 
 
 @lru_cache(maxsize=1 << 13)
@@ -149,6 +149,15 @@ def _paired_rows(first: NoteTable, second: NoteTable) -> Iterator[Pair]:
             by_path, own = _by_path(others), _by_path(rows)
             pairs = [(by_path[path], row) for path, row in own.items() if path in by_path]
         yield from ((one, two) for one, two in pairs if _tags_allow(one.first, two.first))
+
+
+def _are_one_line(pair: Pair) -> bool:
+    """A row may have a namesake under another heading. Headings change, so figures decide."""
+    line, other = pair
+    if plain_words(line.parents) == plain_words(other.parents):
+        return True
+    shared = line.shared_with(other)
+    return all(same_size(*each) for each in shared)
 
 
 def _by_path(rows: list[LineItem]) -> dict[tuple[str, ...], LineItem]:

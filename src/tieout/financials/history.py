@@ -20,6 +20,7 @@ from tieout.financials.line_items import LineItem, Term
 from tieout.financials.precision import TELLING_DIGITS, same_size
 from tieout.financials.same_company import refuse_strangers
 from tieout.readers.limits import MAX_REPORTS
+from tieout.report.currencies import in_currency
 from tieout.report.records import Fact, Report, Sentence, Table, last_step
 from tieout.text.glossary import Glossary
 
@@ -57,8 +58,22 @@ def combine(reports: Sequence[Report], glossary: Glossary | None = None) -> Repo
         return reports[0]
     if len(reports) > MAX_REPORTS:
         raise InputError(f"That is over {MAX_REPORTS} reports. Give the ones that you need.")
-    given = _numbered_on(reports)
-    glossary = glossary or Glossary.load()
+    return _as_one(_numbered_on(reports), glossary or Glossary.load())
+
+
+def in_one_currency(report: Report, currency: str | None, glossary: Glossary) -> Report:
+    """As `in_currency`, with the lines of several filings joined anew from the facts that stay."""
+    kept = in_currency(report, currency)
+    if kept is report or not isinstance(report, Combined):
+        return kept
+    ids = {fact.id for fact in kept.facts}
+    ids |= {each.earlier.id for each in report.restated if each.later.id in ids}
+    own = [filing.report for filing in report.bases.filings]
+    own = [replace(each, facts=tuple(f for f in each.facts if f.id in ids)) for each in own]
+    return replace(_as_one(own, glossary), name=report.name)
+
+
+def _as_one(given: Sequence[Report], glossary: Glossary) -> Combined:
     # The sort is stable, so of two that nothing tells apart, the one given last is the later.
     filings = [Filing.of(report, glossary) for report in sorted(given, key=_recency)]
     pairs = _counterparts(filings)

@@ -11,7 +11,7 @@ from tieout.report.records import PATH_SEPARATOR
 from tieout.text.glossary import keywords
 
 _PROFITS = ("gross_profit", "operating_income", "pretax_income", "net_income")
-_BEFORE_TAX = ("operating_expenses", "operating_income", "pretax_income")
+_BEFORE_TAX = ("operating_expenses", "noninterest_expense", "operating_income", "pretax_income")
 _CHARGES = ("credit_provision", "operating_expenses", "noninterest_expense")
 _LEAST_OF_A_LENDER = 0.1
 """Net interest income, as a share of the statement's largest figure."""
@@ -138,12 +138,12 @@ def _is_a_cost(line: LineItem) -> bool:
 
 
 def _tax(outline: Outline) -> LineItem | None:
-    """Bare "Taxes" among the expenses are not on income. Current and deferred tax add up."""
+    """ "State taxes" among the expenses are not on income. Current and deferred tax add up."""
     profits = [line for key in _BEFORE_TAX for line in outline.candidates.get(key, ())]
     own = [
         line
         for line in outline.tops("income_tax")
-        if label_of(own_words(line)).core != {"tax"}
+        if {"incom", "provision"} & label_of(own_words(line)).words
         or not any(outline.sums(profit, line) for profit in profits)
     ]
     parts = outline.tops("part_of_income_tax")

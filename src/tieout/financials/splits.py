@@ -9,6 +9,7 @@ from tieout.financials.filing_lines import Filing
 from tieout.financials.line_items import LineItem
 from tieout.financials.precision import last_digit
 from tieout.report.records import Fact, Report
+from tieout.text.glossary import keywords
 from tieout.text.number_words import SMALL_NUMBERS
 
 _STATED = re.compile(r"\b(\w+)[- ]for[- ](\w+)\b(?=[^.]{0,40}\bsplit)", re.IGNORECASE)
@@ -16,6 +17,7 @@ _RATIOS = [r**way for r in (1.0, 1.5, 2.5, 1.25, 4 / 3, *range(2, 251)) for way 
 _SHARE_DRIFT = 0.15
 """How far buybacks and issues may move the share count from one filing to the next."""
 _RECOUNTING = 0.002
+_SHARES = frozenset(keywords("shares stock basic diluted"))
 _KEYS = ("diluted_shares", "basic_shares", "eps", "basic_eps")
 
 
@@ -27,6 +29,13 @@ def split_factors(filings: Sequence[Filing]) -> list[float]:
     for pair in reversed([*pairwise(filings)]):
         factors.insert(0, factors[0] * (shown[pair] or _likely(*pair, known)))
     return factors
+
+
+def is_in_shares(fact: Fact) -> bool:
+    """Whether a split changes it: a figure per share, or a number of shares."""
+    if fact.unit != "count":
+        return fact.unit == "per_share"
+    return not _SHARES.isdisjoint(keywords(f"{fact.label} {fact.column}"))
 
 
 def _shown(earlier: Filing, later: Filing) -> float | None:

@@ -144,8 +144,19 @@ def _carries_on(kind: Statement, run: list[Sheet], sheet: Sheet) -> bool:
     differing = label_of(sheet.title).core ^ label_of(run[-1].title).core
     if is_whole and differing - word_list("titles", "plain"):
         return False
+    if not differing and _ends_with_earnings_per_share(run, sheet):
+        return True
     marks, own = set().union(*_MARKS[kind]), sheet.keyed(kind)
     return not any(marks & own.keys() & each.keyed(kind).keys() for each in run)
+
+
+def _ends_with_earnings_per_share(run: list[Sheet], sheet: Sheet) -> bool:
+    """The last page of an income statement may bring net income forward."""
+    earlier, own = (
+        any(fact.unit == "per_share" for each in side for row in each.rows for fact in row.values())
+        for side in (run, [sheet])
+    )
+    return own and not earlier and _marks("income", [sheet]) < len(_MARKS["income"])
 
 
 def _untitled(kind: Statement, sheets: Sequence[Sheet], report: Report) -> list[Sheet]:
@@ -188,6 +199,8 @@ def _rows_of_kind(kind: Statement, sheet: Sheet) -> Sheet:
     rows, last = [], None
     for row in sheet.rows:
         kinds = [each for each in KINDS if fitting(each, name_of(row))]
+        if "activit" in keywords(next(iter(row.values())).label):
+            kinds = ["cash_flow"]
         last = last if last in kinds or not kinds else kinds[0]
         rows += [row] if last == kind else []
     return replace(sheet, rows=tuple(rows))

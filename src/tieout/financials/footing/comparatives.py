@@ -7,12 +7,11 @@ from tieout.financials.counterparts import (
     Pair,
     note_pairs,
     note_tables,
-    plain_words,
     statement_pairs,
 )
 from tieout.financials.filing_lines import Filing
 from tieout.financials.footing.findings import Finding
-from tieout.financials.precision import print_the_same
+from tieout.financials.splits import is_in_shares, split_factors
 
 _LEAST_AGREEMENT = 0.5
 
@@ -24,10 +23,11 @@ def comparatives(filing: Filing, earlier: Sequence[Filing]) -> Iterator[Finding]
     notes = note_tables(filing.others, filing.report.tables)
     seen: set[str] = set()
     for other in reversed(earlier):
-        findings = list(_compared(statement_pairs(filing.primary, other.primary)))
+        is_split = split_factors([other, filing])[0] != 1
+        findings = list(_compared(statement_pairs(filing.primary, other.primary), is_split))
         tables: dict[object, list[Finding]] = defaultdict(list)
         pairs = note_pairs(notes, note_tables(other.others, other.report.tables))
-        for finding in _compared(filter(_are_one_line, pairs)):
+        for finding in _compared(pairs, is_split):
             tables[tuple(fact.location.table for fact in finding.figures)].append(finding)
         # Notes that mostly differ are on different things, or were recast as a whole.
         for own in tables.values():
@@ -39,15 +39,9 @@ def comparatives(filing: Filing, earlier: Sequence[Filing]) -> Iterator[Finding]
                 yield finding
 
 
-def _are_one_line(pair: Pair) -> bool:
-    """A row may have a namesake under another heading."""
-    line, other = pair
-    is_placed_alike = plain_words(line.parents) == plain_words(other.parents)
-    return is_placed_alike or print_the_same(line.shared_with(other))
-
-
-def _compared(pairs: Iterable[Pair]) -> Iterator[Finding]:
+def _compared(pairs: Iterable[Pair], is_split: bool) -> Iterator[Finding]:
+    """After a stock split, figures in shares are meant to differ."""
     for line, other in pairs:
-        if not (line.parts or other.parts):
+        if not (line.parts or other.parts or (is_split and is_in_shares(line.first))):
             shared = (pair for pair in line.shared_with(other) if pair[0].value or pair[1].value)
             yield from (Finding.of_pair("comparative", *pair) for pair in shared)
