@@ -26,6 +26,7 @@ _ON_THE_QUARTER = re.compile(r"\bq/?o?/?q\b|sequential", re.IGNORECASE)
 _RATE = re.compile(r"margin|\brate\b|ratio|%", re.IGNORECASE)
 _MEASURE = rf"(?:{one_of(SCALE_WORDS, CURRENCIES)}|in|[mkb]|bps|000s?|[%'’, ])"
 _MEASURE_NOTE = re.compile(rf"\({_MEASURE}+\)|^{_MEASURE}+$|,? in {_MEASURE}+$", re.IGNORECASE)
+_BARE_YEAR = re.compile(r"^(?!.*\b(?:fy|fiscal|year)).*\b(?:19|20)\d\d$", re.IGNORECASE)
 _LATER = "The report ends before this period."
 
 
@@ -43,6 +44,7 @@ class StatedCell:
     query: Query | None
     reason: str = ""
     """Why there is no query."""
+    fact: Fact | None = None
 
 
 def stated_cells(draft: Transcript, report: Report) -> Iterator[StatedCell]:
@@ -77,7 +79,9 @@ def _stated(
     place = (at, at + len(fact.printed)) if at >= 0 else (cell.start, cell.end)
     has_scale = fact.scale != 1 or fact.unit not in (None, "money", "count")
     about = ", ".join(filter(None, (fact.label, fact.column)))
-    stated = StatedCell((row[0].start, row[-1].end), place, about, number, has_scale, None)
+    stated = StatedCell(
+        (row[0].start, row[-1].end), place, about, number, has_scale, None, "", fact
+    )
     if not digits:
         return replace(stated, reason="A dash states no figure.")
     if fact.basis != "guidance" and _ESTIMATE.search(fact.column):
@@ -133,13 +137,13 @@ def _when(
     fact: Fact, row: Sequence[PlacedCell], table: WrittenTable, report: Report, is_move: bool
 ) -> When:
     """By the report's calendar: a draft's "FY2024" means the company's year."""
-    own = _period(fact.column, report) or _period(fact.label, report)
-    if is_move and not _period(fact.label, report):
+    own = head_period(fact.column, report) or head_period(fact.label, report)
+    if is_move and not head_period(fact.label, report):
         # A column of changes compares the dated columns to its left.
         column = fact.location.column or 0
         left = (f for cell in row for f in cell.facts if (f.location.column or 0) < column)
         dated = [
-            p for f in left if not _MOVES.search(f.column) and (p := _period(f.column, report))
+            p for f in left if not _MOVES.search(f.column) and (p := head_period(f.column, report))
         ]
         alike = list(dict.fromkeys(p for p in dated if p.months == dated[-1].months))[-3:]
         is_named = find_periods(fact.column) and (own or _step(fact.column))
@@ -147,7 +151,12 @@ def _when(
             latest, base = sorted(alike, key=lambda period: period.end, reverse=True)[:2]
             return When((latest,), base)
         own = own or max(alike, key=lambda period: period.end, default=None)
-    period = own or _period(table.title, report)
+    titled = head_period(table.title, report)
+    if own and titled and 0 < titled.months < 12 and _BARE_YEAR.search(fact.column):
+        # Under the title "Second quarter", the head "2023" is that year's second quarter.
+        years = report.calendar.fiscal_year(own.end) - report.calendar.fiscal_year(titled.end)
+        own = report.calendar.shifted(titled, 12 * years) if own.months == 12 else own
+    period = own or titled
     return When((period,) if period else ())
 
 
@@ -155,7 +164,7 @@ def _step(head: str) -> bool:
     return any(mention.comparison for mention in find_periods(head))
 
 
-def _period(words: str, report: Report) -> Period | None:
+def head_period(words: str, report: Report) -> Period | None:
     return heading_period(_ACTUAL.sub("", words), report.calendar, None, report.period)
 
 

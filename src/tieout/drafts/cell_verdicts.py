@@ -9,15 +9,21 @@ from tieout.answering.answer import Answer
 from tieout.answering.question import Question
 from tieout.checking.results import Statement, Verdict
 from tieout.drafts.cell_queries import StatedCell, stated_cells
+from tieout.drafts.report_cells import ReportCells
 from tieout.errors import InputError
 from tieout.financials.precision import last_digit
 from tieout.program.execute import ProgramError, execute
-from tieout.program.language import Figure, Operand, Program
-from tieout.questions.query import Query
+from tieout.program.language import Figure, Operand, Program, flatten
+from tieout.questions.query import Phrase, Query
 from tieout.report.records import Fact, Report, last_step
 from tieout.report.transcript import MARKUP, Transcript
+from tieout.text.glossary import keywords
+from tieout.text.period_parser import without_periods
 
-MAX_CELLS = 2000
+Judged = tuple[Verdict, float, Answer]
+"""The verdict, the stated value in full units, and the report's side."""
+
+MAX_CELLS = 3000
 _SCALES = (1.0, 1e3, 1e6, 1e9)
 _SURE = 0.9
 _SIGNED = re.compile(
@@ -25,25 +31,25 @@ _SIGNED = re.compile(
     r"(?=.*\b(?:income|profit|earnings|eps|ebit\w*|margin|cash flow|equity)\b)",
     re.IGNORECASE,
 )
+_VAGUE = [set(keywords(label)) for label in ("other", "other, net", "total", "all other", "net")]
 _UNSURE = "The report has no line that is surely this one."
 
 
 def check_tables(
     draft: Transcript, report: Report, evaluate: Callable[[Query], Answer]
 ) -> Iterator[Statement]:
-    """The words of a cell choose the report's figure. Its own value plays no part in that."""
+    """The words of a cell choose the report's figure. Its value can only spare it a verdict."""
     cells = list(stated_cells(draft, report))
-    if len(cells) > MAX_CELLS:
-        raise InputError(
-            f"{draft.name} has over {MAX_CELLS:,} figures in tables. Check it in parts."
-        )
+    if not cells:
+        return
+    printed = ReportCells(report)
+    copied = [_as_copied(cell, printed) for cell in cells]
+    if sum(bool(x.query) for x, y in zip(cells, copied, strict=True) if not y) > MAX_CELLS:
+        limit = f"{MAX_CELLS:,} figures in tables"
+        raise InputError(f"{draft.name} has over {limit}. Check it in parts.")
     text = draft.visible or draft.text
-    for cell in cells:
-        question = Question(cell.about)
-        answer = (
-            evaluate(cell.query) if cell.query else Answer(question, None, 0, reason=cell.reason)
-        )
-        verdict, stated, answer = _judged(cell, replace(answer, question=question))
+    for cell, found in zip(cells, copied, strict=True):
+        verdict, stated, answer = found or _as_meant(cell, printed, evaluate)
         (start, end), (first, last) = cell.row, cell.place
         lead, figure = (_shown(text[a:b]) for a, b in ((start, first), (first, last)))
         span = len(lead), len(lead) + len(figure)
@@ -53,11 +59,47 @@ def check_tables(
         )
 
 
+def _as_copied(cell: StatedCell, printed: ReportCells) -> Judged | None:
+    """A cell that the report prints with the same label, head and value."""
+    for fact in printed.worded_as(cell):
+        answer = Answer.computed(Question(cell.about), flatten(Figure(fact)), 1.0)
+        if (found := _judged(cell, answer))[0] == "agrees":
+            return found
+    return None
+
+
+def _as_meant(
+    cell: StatedCell, printed: ReportCells, evaluate: Callable[[Query], Answer]
+) -> Judged:
+    question = Question(cell.about)
+    answer = evaluate(cell.query) if cell.query else Answer(question, None, 0, reason=cell.reason)
+    verdict, stated, answer = _judged(cell, replace(answer, question=question))
+    if verdict == "disagrees" and (doubt := _doubt(cell, answer, printed)):
+        return "not_found", stated, _declined(answer, doubt)
+    return verdict, stated, answer
+
+
+def _doubt(cell: StatedCell, answer: Answer, printed: ReportCells) -> str | None:
+    """Why a cell that differs from the answer may still be right."""
+    assert cell.fact and cell.query
+    if set(keywords(without_periods(last_step(cell.fact.label)))) in _VAGUE:
+        return "Its label does not say what it is of."
+    found = {word for fact in answer.operands for word in printed.words_around(fact)}
+    is_named = isinstance(cell.query.subject, Phrase) and cell.query.subject.words
+    if is_named and not found.issuperset(keywords(cell.query.segment)):
+        return f'The report has no figure for "{cell.query.segment}".'
+    periods = {fact.period for fact in answer.operands}
+    if other := printed.could_be(cell.fact, cell.number.decimals, periods):
+        name = ", ".join(filter(None, (other.label, without_periods(other.column).strip())))
+        return f'It may be the report\'s "{name}".'
+    return None
+
+
 def _shown(text: str) -> str:
     return text.replace(MARKUP, "").replace("\t", " | ")
 
 
-def _judged(cell: StatedCell, answer: Answer) -> tuple[Verdict, float, Answer]:
+def _judged(cell: StatedCell, answer: Answer) -> Judged:
     number, value = cell.number, answer.value
     if not isinstance(value, float | int):
         return "not_found", number.value, _declined(answer, answer.reason or _UNSURE)

@@ -1,0 +1,52 @@
+"""A report's own cells, found by the wording and the period of a draft's cell."""
+
+from collections import defaultdict
+
+from tieout.drafts.cell_queries import StatedCell, head_period
+from tieout.report.records import Fact, Report, last_step
+from tieout.text.glossary import Keywords, keywords
+from tieout.text.period import Period
+from tieout.text.period_parser import without_periods
+
+
+class ReportCells:
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self._by_label: dict[Keywords, list[Fact]] = defaultdict(list)
+        for fact in report.facts:
+            if fact.location.table is not None:
+                self._by_label[keywords(fact.label)].append(fact)
+
+    def worded_as(self, cell: StatedCell) -> list[Fact]:
+        """Those with the very label and head, as when a table was copied from the report."""
+        if cell.fact is None:
+            return []
+        head = keywords(cell.fact.column)
+        alike = self._by_label.get(keywords(cell.fact.label), [])
+        is_dated = head_period(f"{cell.fact.label} {cell.fact.column}", self._report)
+        return [
+            fact
+            for fact in alike
+            if keywords(fact.column) == head
+            and (is_dated or _same_period(fact.period, cell.fact.period))
+        ]
+
+    def could_be(self, cell: Fact, decimals: int, periods: set[Period | None]) -> Fact | None:
+        """A fact with the cell's digits and period, and a word of its label or head nearby."""
+        words = set(keywords(without_periods(f"{last_step(cell.label)} {cell.column}")))
+        size = abs(cell.number)
+        for fact in self._report.facts:
+            is_equal = any(round(abs(fact.number) / x, decimals) == size for x in (1, 1e3, 1e6))
+            is_then = is_equal and any(_same_period(fact.period, each) for each in periods)
+            if is_then and words.intersection(self.words_around(fact)):
+                return fact
+        return None
+
+    def words_around(self, fact: Fact) -> Keywords:
+        table = fact.location.table
+        title = "" if table is None else self._report.tables[table].title
+        return keywords(f"{fact.label} {fact.column} {title}")
+
+
+def _same_period(first: Period | None, second: Period | None) -> bool:
+    return first.matches(second) if first and second else first == second
