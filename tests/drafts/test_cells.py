@@ -83,6 +83,13 @@ def test_a_line_or_a_quarter_that_the_report_lacks_is_listed_and_not_judged(repo
     assert found == {"110.2": "not_found", "54.0": "not_found"}
 
 
+def test_a_table_needs_no_prose_around_it(report):
+    found = verdicts(
+        report, b"| $m | 2024 |\n|---|---|\n| Revenue | 421.6 |\n| Net income | 41.6 |"
+    )
+    assert found == {"421.6": "disagrees", "41.6": "agrees"}
+
+
 def test_offsets_in_markdown_are_the_files_own(report):
     content = draftmaker.markdown()
     check = tieout.check(read_transcript_bytes(content, "note.md"), report)

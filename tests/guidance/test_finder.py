@@ -55,6 +55,16 @@ def test_earnings_per_share_have_their_unit_and_basis():
     assert call.text[item.start : item.end][slice(*item.span)] == "$2.50 to $2.60"
 
 
+def test_figures_on_two_bases_go_to_them_in_order():
+    assert table(
+        "For the first quarter, GAAP and non-GAAP gross margins are expected to be 40% and 42%, "
+        "respectively, plus or minus 50 basis points."
+    ) == [
+        ("GAAP gross margins", "Q1 FY2024", 0.395, 0.405),
+        ("non-GAAP gross margins", "Q1 FY2024", 0.415, 0.425),
+    ]
+
+
 def test_a_releases_table_gives_its_current_guidance_in_full_units():
     release = b"""<html><body><p>Harbour reports first quarter 2024 results.</p>
     <h2>Outlook</h2><table>

@@ -88,8 +88,7 @@ def _doubt(cell: StatedCell, answer: Answer, printed: ReportCells) -> str | None
     is_named = isinstance(cell.query.subject, Phrase) and cell.query.subject.words
     if is_named and not found.issuperset(keywords(cell.query.segment)):
         return f'The report has no figure for "{cell.query.segment}".'
-    periods = {fact.period for fact in answer.operands}
-    if other := printed.could_be(cell.fact, cell.number.decimals, periods):
+    if other := printed.could_be(cell.fact, cell.number.decimals, answer):
         name = ", ".join(filter(None, (other.label, without_periods(other.column).strip())))
         return f'It may be the report\'s "{name}".'
     return None

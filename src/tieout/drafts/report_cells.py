@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from tieout.answering.answer import Answer
 from tieout.drafts.cell_queries import StatedCell, head_period
 from tieout.report.records import Fact, Report, last_step
 from tieout.text.glossary import Keywords, keywords
@@ -31,11 +32,13 @@ class ReportCells:
             and (is_dated or _same_period(fact.period, cell.fact.period))
         ]
 
-    def could_be(self, cell: Fact, decimals: int, periods: set[Period | None]) -> Fact | None:
-        """A fact with the cell's digits and period, and a word of its label or head nearby."""
+    def could_be(self, cell: Fact, decimals: int, answer: Answer) -> Fact | None:
+        """Another fact with the cell's digits and period, and a word of its wording nearby."""
         words = set(keywords(without_periods(f"{last_step(cell.label)} {cell.column}")))
         size = abs(cell.number)
-        for fact in self._report.facts:
+        periods = {fact.period for fact in answer.operands}
+        used = {abs(fact.value) for fact in answer.operands}
+        for fact in (fact for fact in self._report.facts if abs(fact.value) not in used):
             is_equal = any(round(abs(fact.number) / x, decimals) == size for x in (1, 1e3, 1e6))
             is_then = is_equal and any(_same_period(fact.period, each) for each in periods)
             if is_then and words.intersection(self.words_around(fact)):

@@ -29,6 +29,8 @@ _PER_SHARE = re.compile(r"\beps\b|\b(?:per|a) (?:\w+ ){0,2}share\b", re.IGNORECA
 _COUNTED = re.compile(r"\bshares\b|\bcount\b", re.IGNORECASE)
 _IS_RATE = re.compile(r"\b(?:margins?|rates?|ratio|yield|retention|occupancy|percent\w*)\b", re.I)
 _CLAUSE_END = re.compile(r";|,? and |, (?!on an? |in constant|excluding)| or ")
+_BOTH_BASES = re.compile(r"\bgaa?p and non-? ?gaa?p ", re.IGNORECASE)
+_ONE_BASIS = re.compile(r"^(?:gaa?p and )?(?:non-? ?)?gaa?p ", re.IGNORECASE)
 _FOR_ALL = re.compile(r"\bon an? ([\w-]+) basis\b|\b(?:our|all) ([\w-]+) guidance\b", re.IGNORECASE)
 
 
@@ -46,6 +48,7 @@ def describe(
     # After "revenue of X, with a currency headwind of Y", the subject is still revenue.
     main = next((x for x in earlier[::-1] if not is_an_effect(x.metric)), last) if last else None
     subject, is_own, move = _subject(remarks, at, figure, main)
+    subject = _on_both_bases(remark, figure, subject)
     figure = _with_unit(figure, subject, remark)
     if figure.unit is None or not (subject or move):
         return []
@@ -124,6 +127,9 @@ def _subject(
         return _joined(text, after, following), True, None
     if last and last.start == remark.said.start and (figure.is_move or move or not before):
         return last.change_of or last.metric, False, move
+    later = next((name for name in following if name.is_metric), None)
+    if later and not _CLAUSE_END.search(text, figure.span[1], later.span[0]):
+        return later.text, True, move
     plain = [name for name in (*before[:1], after) if name and not name.is_move]
     # An answer's loose words seldom name anything.
     if plain and (remark.turn.section == "prepared" or not plain[0].text.islower()):
@@ -151,6 +157,18 @@ def _respective(remark: Remark, figure: Range) -> str | None:
     name = names[[each.span for each in remark.ranges].index(figure.span)]
     shared = names[-1].text.partition(" ")[2]
     return name.text if name.is_metric else f"{name.text} {shared}".strip()
+
+
+def _on_both_bases(remark: Remark, figure: Range, subject: str) -> str:
+    """ "GAAP and non-GAAP margins of 60% and 62%" are one each. A single figure is of both."""
+    both = _BOTH_BASES.search(remark.said.text, 0, figure.span[0])
+    rest = _ONE_BASIS.sub("", subject)
+    if not both or not remark.said.text.startswith(rest, both.end()):
+        return subject
+    pair = [each.span for each in remark.ranges if each.span[0] > both.end()][:2]
+    if len(pair) == 2 and figure.span in pair and RESPECTIVELY.search(remark.said.text):
+        return f"{('GAAP', 'non-GAAP')[pair.index(figure.span)]} {rest}"
+    return f"GAAP and non-GAAP {rest}"
 
 
 def _is_aside(text: str, name: Name, figure: Range) -> bool:
@@ -266,6 +284,8 @@ def _heading(remark: Remark) -> str | None:
 
 
 def _basis(remarks: Sequence[Remark], at: int, figure: Range, subject: str) -> Basis | None:
+    if _BOTH_BASES.match(subject):
+        return None
     remark, text = remarks[at], remarks[at].said.text
     opens, closes = _stretch(remark, figure)
     lead = _CLAUSE_END.split(text[opens : figure.span[0]])[-1]

@@ -1,6 +1,7 @@
 """Reading a call or a draft: text, Markdown, captions, JSON, Word, PowerPoint, HTML or PDF."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -47,16 +48,18 @@ def read_transcript_bytes(data: bytes, name: str) -> Transcript:
         blocks, headings = blocks_in(visible), headings_in(visible)
     tables = read_tables(blocks, name)
     prose = without_tables(visible, tables)
-    if tables and not any(map(str.isalpha, prose)):
-        spoken = Transcript(name, text, (), labelled=False)
-    else:
+    spoken = None
+    if not tables:
         spoken = parse_transcript(prose, name)
-    if tables and spoken.turns and all(turn.side != "operator" for turn in spoken.turns):
+    else:
+        with suppress(InputError):
+            spoken = parse_transcript(prose, name)
+    if spoken is None or (tables and all(turn.side != "operator" for turn in spoken.turns)):
         # In a release or a note, what looks like a speaker is a byline, a contact or a heading.
         lines = split_lines(prose)
         paragraphs = paragraphs_of(lines, is_plain and is_hard_wrapped(lines))
-        turn = Turn(None, None, "management", "prepared", paragraphs)
-        spoken = replace(spoken, turns=(turn,), labelled=False)
+        turns = (Turn(None, None, "management", "prepared", paragraphs),) if paragraphs else ()
+        spoken = Transcript(name, text, turns, labelled=False)
     shown = None if visible == text else visible
     return replace(spoken, text=text, tables=tables, headings=tuple(headings), visible=shown)
 

@@ -13,12 +13,12 @@ _RULE = r"[ \t]*\|?(?:[ \t]*:?-+:?[ \t]*\|)+(?:[ \t]*:?-+:?)?[ \t]*\r?"
 _TABLE = re.compile(rf"^[^\n|]*\|.*\n{_RULE}$(?:\n[^\n|]*\|.*)*", re.MULTILINE)
 _IS_RULE = re.compile(_RULE)
 _CELL = re.compile(r"(?:\\\||[^|\r\n])*")
-_HEADING = re.compile(r"^#{1,6} +(\S.*?)\s*$", re.MULTILINE)
+_HEADING = re.compile(r"^#{1,6} +\S.*", re.MULTILINE)
 _SIGNS = re.compile(r"^#{1,6} \S|\*\*\S|\]\(\S", re.MULTILINE)
 _PAIRED = re.compile(r"(?<![\w*\\])(\*{1,3}|_{1,3}|`)(?=[^\s*_])(.{1,300}?)(?<=[^\s*_])\1(?![*_])")
 _LINK = re.compile(r"(!?\[)[^\[\]\n]*(\]\([^()\s]*(?:\([^()\s]*\))?[^()\n]*\))")
 _UNSEEN = re.compile(
-    r"\[\^[\w-]+\]:?|<!--[^>]*-->|</?(?:b|i|u|em|strong|mark)>|<sup>[^<]*</sup>|~~[^~\n]+~~"
+    r"\[\^[\w-]+\]:?|<!--[^<>]*-->|</?(?:b|i|u|em|strong|mark)>|<sup>[^<]*</sup>|~~[^~\n]+~~"
     r"|\\(?=[$%*_|#~.()-])|^\[[^\]\n^]+\]: \S+|^>+",
     re.MULTILINE,
 )
