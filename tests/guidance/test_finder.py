@@ -44,7 +44,8 @@ def test_an_item_said_twice_is_listed_once():
 def test_results_dividends_and_markets_are_not_guidance():
     assert not table(
         "We expect a good year, as our cash balance was about $80 million. We are raising our "
-        "dividend to 26 cents. We expect an addressable market of $30 billion."
+        "dividend to 26 cents. We expect an addressable market of $30 billion. "
+        "Last quarter, we raised our margin guidance to 28%."
     )
 
 

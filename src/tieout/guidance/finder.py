@@ -46,11 +46,9 @@ class GuidanceFinder:
         for turn, items in enumerate(turns):
             for item in items:
                 alike = kept.setdefault(_rounded(item), [])
-                same = next((x for x in alike if _repeats(item, x[1], turn == x[0])), None)
-                if same is None:
-                    alike.append((turn, item))
-                elif _fullness(item) > _fullness(same[1]):
-                    alike[alike.index(same)] = (turn, item)
+                same = [x for x in alike if _repeats(item, x[1], turn == x[0])]
+                best = max([*same, (turn, item)], key=lambda each: _fullness(each[1]))
+                alike[:] = [*(each for each in alike if each not in same), best]
         found = sorted((x for alike in kept.values() for _, x in alike), key=_place)
         ranges = [item for item in found if item.low != item.high]
         return [
@@ -70,7 +68,12 @@ class GuidanceFinder:
         rows = [signals(remarks, at, figure) for at, figure in figures]
         matrix = np.array([[row[name] for name in self._trees.names] for row in rows], np.float32)
         items: list[Guidance] = []
-        for (at, figure), chance in zip(figures, self._trees.predict(matrix), strict=True):
+        chances = self._trees.predict(matrix)
+        for (at, figure), row, chance in zip(figures, rows, chances, strict=True):
+            # "This represents growth of 6%" is as much guidance as the sentence before it.
+            follows = at and items and items[-1].start == remarks[at - 1].said.start
+            if follows and row["refers_back"] > 0 and row["tense"] >= 0 and figure.unit:
+                chance = max(chance, items[-1].confidence)
             if chance >= self._threshold:
                 items += describe(remarks, at, figure, items, float(chance))
         return items
@@ -117,7 +120,9 @@ def _repeats(item: Guidance, earlier: Guidance, in_one_turn: bool) -> bool:
     own, theirs = set(keywords(item.metric)), set(keywords(earlier.metric))
     if is_apart or own == theirs:
         return True
-    return item.unit != "fraction" and (own <= theirs or theirs <= own)
+    # Two segments may well have the same growth, but a bare "margin" is the one just given.
+    is_loose = item.unit != "fraction" or min(len(own), len(theirs)) == 1
+    return is_loose and (own <= theirs or theirs <= own)
 
 
 def _fullness(item: Guidance) -> float:

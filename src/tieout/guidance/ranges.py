@@ -38,6 +38,7 @@ _BY = re.compile(rf"\bby (?:an? \w+ )?{_HEDGES}$", re.IGNORECASE)
 _HEDGED = re.compile(rf"\b(?:{_HEDGE}|maybe|like|call it) $", re.IGNORECASE)
 _REPAYS = re.compile(r"\b(?:pay|paying|draw|writ\w+)[ -]down$", re.IGNORECASE)
 _OBJECT = re.compile(rf"(?: [\w'’&-]+){{1,7}}? by {_HEDGES}(?:between )?", re.IGNORECASE)
+_OF_WHAT = re.compile(rf" in(?: [\w&-]+){{1,4}} of {_HEDGES}", re.IGNORECASE)
 _FALL_AFTER = re.compile(
     r"(?: (?!and|or|with|to|due|from|on|in|as|but|for|of (?:a|the)\b)[\w-]+){0,3}? (?:declines?"
     r"|decreases?|headwinds?|reduction|drag|drop|loss|dilution|contraction|negative|unfavou?rable)\b"
@@ -249,7 +250,7 @@ def _direction(text: str, start: int, end: int) -> tuple[int, bool]:
             continue
         if _REPAYS.search(lead, 0, move.end()):
             break
-        if _LEADS_TO_IT.fullmatch(rest) or _OBJECT.fullmatch(rest):
+        if any(each.fullmatch(rest) for each in (_LEADS_TO_IT, _OBJECT, _OF_WHAT)):
             is_level = move[0].lower().startswith(("loss", "income", "profit", "negative"))
             if move["fall"] or not is_level:
                 return -1 if move["fall"] else 1, not is_level

@@ -34,6 +34,12 @@ _RESULT = re.compile(
     r"(?: (?:up|down|about|approximately|roughly|nearly|over|by|an?|\w+ing))* $|\bplus or $"
 )
 _DONE = re.compile(r"(?: [\w-]+){0,3} (?:that )?we (?:made|had|saw|[a-z]{3,}ed) (?:in|last|this)\b")
+_SAID_THEN = re.compile(
+    r"\b(?:last (?:quarter|year|time)|a year ago|previously|originally),? (?:we|i) "
+    r"(?:had |were |was )?(?:[a-z]+ed|said|gave|told|set)\b",
+    re.IGNORECASE,
+)
+_NOW = re.compile(r"\b(?:now|today|still|continue|remains?)\b", re.IGNORECASE)
 _MARKET_SIZE = re.compile(
     r"\b(?:addressable|tam|market (?:size|opportunity|of|is|to)"
     r"|(?:illion|of) (?:market|opportunity))\b",
@@ -127,10 +133,14 @@ def _is_base(text: str, figure: Range) -> bool:
 
 
 def is_ruled_out(remark: Remark, figure: Range) -> bool:
-    """A result, a declared dividend or a market's size, however much the sentence looks ahead."""
+    """A result, old guidance, a question, a declared dividend or a market's size."""
     text, (start, end) = remark.said.text, figure.span
     near = text[max(0, start - 70) : end + 30]
     if _RESULT.search(text[max(0, start - 40) : start]) or _DONE.match(text, end):
+        return True
+    if (then := _SAID_THEN.search(text, 0, start)) and not _NOW.search(text, then.end(), start):
+        return True
+    if text.endswith("?") and not _OURS.search(text):
         return True
     is_vast = figure.scale >= 1e12 and figure.currency in (None, "USD", "EUR", "GBP")
     if is_vast or (figure.unit != "fraction" and _MARKET_SIZE.search(near)):
