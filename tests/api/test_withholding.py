@@ -5,8 +5,10 @@ from pdfmaker import Put, make_pdf, row
 
 import tieout
 from tieout.financials.statement_grids import statement_grids
-from tieout.readers import read_bytes
-from tieout.readers.ocr.recognition_marks import UNCLEAR
+from tieout.readers import read_blocks, read_bytes
+from tieout.readers.blocks import Grid, Text
+from tieout.readers.interpret import interpret
+from tieout.readers.ocr.recognition_marks import UNCLEAR, UNCLEAR_HEAD
 
 
 @dataclass
@@ -17,7 +19,7 @@ class Invisible:
         return "3 Tr"
 
 
-def statement(services, *first):
+def printed(services, *first):
     page = [
         *first,
         Put("Consolidated Statements of Income", 60, 100, bold=True),
@@ -29,7 +31,11 @@ def statement(services, *first):
         *row(192, "Income before income taxes", "713", "642"),
         *row(206, "Net income", "561", "498"),
     ]
-    return read_bytes(make_pdf(page), "a.pdf")
+    return make_pdf(page)
+
+
+def statement(services, *first):
+    return read_bytes(printed(services, *first), "a.pdf")
 
 
 @pytest.fixture(scope="module")
@@ -68,3 +74,11 @@ def test_an_exact_sum_bears_out_its_one_unclear_figure():
     unclear = (replace(f, doubt=UNCLEAR) if f.number in (1685, 561) else f for f in report.facts)
     facts = tieout.Document(replace(report, facts=tuple(unclear))).facts
     assert [fact.number for fact in facts if fact.doubt] == [561]
+
+
+def test_an_unclear_year_puts_its_whole_table_in_doubt_however_well_it_foots():
+    blocks = read_blocks(printed("1,685", Invisible()), "a.pdf")
+    year = next(block for block in blocks if isinstance(block, Grid)).rows[0][-1]
+    blocks[-1].unclear = (Text(year.text, page=1, box=year.box),)
+    facts = tieout.Document(interpret(blocks, "a.pdf")).facts
+    assert {fact.doubt for fact in facts} == {UNCLEAR_HEAD}

@@ -92,3 +92,9 @@ def test_a_blotted_figure_is_not_given_as_an_answer():
 def test_an_unusable_scan_is_refused_with_its_cause(data, message):
     with pytest.raises(InputError, match=message):
         read_bytes(data, "a")
+
+
+def test_a_bracket_that_closes_later_in_a_sentence_raises_no_doubt():
+    page = make_pdf([Put("Net sales rose 7% (13% in constant currencies).", 60, 100)])
+    report = read_bytes(saved(Image.fromarray(grey_page(page, 1, 2200)[0]), "JPEG"), "a.jpg")
+    assert [(fact.value, fact.doubt) for fact in report.facts] == [(0.07, None), (0.13, None)]

@@ -27,7 +27,7 @@ _RECENT_AMOUNTS = 8
 
 def interpret(blocks: Sequence[Block], name: str) -> Report:
     if blocks and isinstance(marks := blocks[-1], ScanMarks):
-        return marked(interpret(blocks[:-1], name), marks)
+        return marked(interpret(blocks[:-1], name), blocks, marks)
     cover = read_cover(blocks)
     layouts: dict[int, Layout] = {}
     kept: list[Block] = []

@@ -111,7 +111,9 @@ def _pieces(page: Pixels, run: Run) -> Iterator[_Piece]:
         letters = recogniser().read(page, run, WIDE)
     if _text(letters) and median(letter.probability for letter in letters) >= LEGIBLE:
         words = [
-            _figure(page, word, own) if _AMOUNT.search(_text(word)) else _Piece(_text(word), own)
+            _figure(page, word, own, in_prose=True)
+            if _AMOUNT.search(_text(word))
+            else _Piece(_text(word), own)
             for word, own in _words(letters, run)
         ]
         text = _AFTER_IN.sub(_mended_scale, " ".join(word.text for word in words))
@@ -158,30 +160,34 @@ def _cut(glyphs: Sequence[Glyph], after: float, before: float) -> int:
     return max(gaps)[1] if gaps else sum(glyph.left < after for glyph in glyphs)
 
 
-def _figure(page: Pixels, letters: list[Letter], run: Run) -> _Piece:
+def _figure(page: Pixels, letters: list[Letter], run: Run, *, in_prose: bool = False) -> _Piece:
     """A figure that its ink does not bear out, or that the model hesitates on, is read again."""
     first = _text(letters)
     if first == "S" or (first in ("5", "8") and run.box.height > _DOLLAR_HEIGHT * run.capital):
         return _Piece("$", run)
-    if not re.search(r"\w", first) or (_is_proven(first, run) and _least(letters) >= SURE):
+    is_first_proven = _is_proven(first, run, in_prose)
+    if not re.search(r"\w", first) or (is_first_proven and _least(letters) >= SURE):
         return _Piece(first, run)
     again = [each for each in recogniser().read(page, run, WIDE) if each.character != " "]
     second = _text(again) or first
     if not re.search(r"\d", second):
         return _Piece(second, run)
-    if _is_proven(second, run):
-        is_contested = second != first and _is_proven(first, run) and _least(letters) >= LIKELY
+    if _is_proven(second, run, in_prose):
+        is_contested = second != first and is_first_proven and _least(letters) >= LIKELY
         if not is_contested and _least(again) >= (LIKELY if second == first else SURE):
             return _Piece(second, run)
     return _Piece(second, run, (second,))
 
 
-def _is_proven(text: str, run: Run) -> bool:
+def _is_proven(text: str, run: Run, in_prose: bool) -> bool:
     if not is_figure(text):
         bare = text.strip("(),.;:")
         has_digits = any(map(str.isdigit, bare))
         return has_digits and is_well_formed(bare) and not _LIKE_A_DIGIT.search(bare)
-    return is_well_formed(text) and matches_ink(text, run.glyphs, run)
+    # In a sentence, a bracket may close some words later.
+    return is_well_formed(text.strip("()") if in_prose else text) and matches_ink(
+        text, run.glyphs, run
+    )
 
 
 def _least(letters: Sequence[Letter]) -> float:

@@ -91,6 +91,10 @@ def _is_one_row(
             and second.order < above.cells[0].order
             and second.order == first.last_order + 1
         )
+        # Capitals do not show that they go on, and a scan has no order of drawing.
+        is_full = _room(first.right, second, edge) < RIGHT_MARGIN * second.height
+        is_close = gap is not None and gap < row_gap + CELL_PADDING
+        goes_on |= first.text.isupper() and second.text.isupper() and is_full and is_close
         return drawn_first or (goes_on and not second.text.endswith(":"))
     if first.text.endswith(":"):
         return False
@@ -98,13 +102,17 @@ def _is_one_row(
         return True
     if first.bold != second.bold or second.left < first.left - 1 or gap is None or reach > edge:
         return False
-    word = second.text.split()[0]
-    needed = (second.right - second.left) * (len(word) + 1) / len(second.text)
     tighter = gap < row_gap - CELL_PADDING
-    room = edge - reach - needed
+    room = _room(reach, second, edge)
     return (room < RIGHT_MARGIN * second.height and gap < row_gap + CELL_PADDING) or (
         tighter and room < (edge - first.left) / 3
     )
+
+
+def _room(reach: float, second: Phrase, edge: float) -> float:
+    """What would be left of a line, had the next line's first word been set on it."""
+    word = second.text.split()[0]
+    return edge - reach - (second.right - second.left) * (len(word) + 1) / len(second.text)
 
 
 def _has_figures(row: Row) -> bool:
