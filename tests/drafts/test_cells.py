@@ -83,6 +83,21 @@ def test_a_line_or_a_quarter_that_the_report_lacks_is_listed_and_not_judged(repo
     assert found == {"110.2": "not_found", "54.0": "not_found"}
 
 
+def test_a_change_in_margin_may_come_from_rounded_margins(report):
+    rows = (
+        "|2023|2024|Change",
+        "Gross margin|42.5%|44.0%|+155bps",
+        "Operating margin|11.3%|13.7%|+320bps",
+    )
+    found = of_table(report, *rows)
+    assert (found["+155bps"], found["+320bps"]) == ("agrees", "disagrees")
+
+
+def test_a_table_under_a_segments_name_is_that_segments(report):
+    note = b"## Services\n\n| $m | 2023 | 2024 |\n|---|---|---|\n| Revenue | 78.7 | 92.4 |"
+    assert verdicts(report, note) == {"78.7": "agrees", "92.4": "disagrees"}
+
+
 def test_a_table_needs_no_prose_around_it(report):
     found = verdicts(
         report, b"| $m | 2024 |\n|---|---|\n| Revenue | 421.6 |\n| Net income | 41.6 |"

@@ -45,6 +45,8 @@ class StatedCell:
     reason: str = ""
     """Why there is no query."""
     fact: Fact | None = None
+    title: str = ""
+    """The table's, without its period and scale."""
 
 
 def stated_cells(draft: Transcript, report: Report) -> Iterator[StatedCell]:
@@ -90,7 +92,7 @@ def _stated(
     period = next(iter(query.when.periods), None)
     if period and report.period and fact.basis != "guidance" and _is_after(period, report.period):
         return replace(stated, reason=_LATER)
-    return replace(stated, query=query)
+    return replace(stated, query=query, title=_words(table.title))
 
 
 def _unread(cell: PlacedCell, row: Sequence[PlacedCell], text: str) -> Iterator[StatedCell]:

@@ -26,6 +26,8 @@ Judged = tuple[Verdict, float, Answer]
 MAX_CELLS = 3000
 _SCALES = (1.0, 1e3, 1e6, 1e9)
 _SURE = 0.9
+# A change in a margin is often taken between two margins that were rounded to 0.1%.
+_TWO_ROUNDED_RATES = 0.001
 _SIGNED = re.compile(
     r"^(?!.*\b(?:tax|taxes|expenses?|costs?)$)"
     r"(?=.*\b(?:income|profit|earnings|eps|ebit\w*|margin|cash flow|equity)\b)",
@@ -71,6 +73,10 @@ def _as_copied(cell: StatedCell, printed: ReportCells) -> Judged | None:
 def _as_meant(
     cell: StatedCell, printed: ReportCells, evaluate: Callable[[Query], Answer]
 ) -> Judged:
+    if cell.query and not cell.query.segment and printed.names_a_part(cell.title):
+        titled = replace(cell, query=replace(cell.query, segment=cell.title))
+        if (found := _as_meant(titled, printed, evaluate))[0] != "not_found":
+            return found
     question = Question(cell.about)
     answer = evaluate(cell.query) if cell.query else Answer(question, None, 0, reason=cell.reason)
     verdict, stated, answer = _judged(cell, replace(answer, question=question))
@@ -113,6 +119,8 @@ def _judged(cell: StatedCell, answer: Answer) -> Judged:
         scale = min(_SCALES, key=lambda each: abs(math.log(abs(number.number * each / value))))
     stated = number.number * scale
     slack = 0.5 * 10**-number.decimals * scale * (1 + 1e-9) + _imprecision(answer)
+    if answer.unit == "fraction" and cell.query and cell.query.trend == "change":
+        slack += _TWO_ROUNDED_RATES
     gap = abs(abs(stated) - abs(value)) if _takes_either_sign(cell) else abs(stated - value)
     if gap <= slack:
         return "agrees", stated, answer

@@ -1,10 +1,11 @@
 """A report's own cells, found by the wording and the period of a draft's cell."""
 
 from collections import defaultdict
+from functools import cached_property
 
 from tieout.answering.answer import Answer
 from tieout.drafts.cell_queries import StatedCell, head_period
-from tieout.report.records import Fact, Report, last_step
+from tieout.report.records import PATH_SEPARATOR, Fact, Report, last_step
 from tieout.text.glossary import Keywords, keywords
 from tieout.text.period import Period
 from tieout.text.period_parser import without_periods
@@ -44,6 +45,16 @@ class ReportCells:
             if is_then and words.intersection(self.words_around(fact)):
                 return fact
         return None
+
+    def names_a_part(self, title: str) -> bool:
+        """Whether rows or columns of the report go by that title, as a segment's do."""
+        return keywords(title) in self._steps
+
+    @cached_property
+    def _steps(self) -> set[Keywords]:
+        paths = {path for fact in self._report.facts for path in (fact.label, fact.column)}
+        steps = (step for path in paths for step in path.split(PATH_SEPARATOR))
+        return {keywords(without_periods(step)) for step in steps} - {()}
 
     def words_around(self, fact: Fact) -> Keywords:
         table = fact.location.table
