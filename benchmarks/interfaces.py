@@ -50,22 +50,22 @@ def ask_all(reports: Path, scratch: Path, *options: str | Path) -> Cost:
 
 
 def web(report: str, call: str = "") -> Costs:
-    with _server("serve", "--port", "0") as (_, replies, watch):
+    with _server("serve", "--port", "0", "--no-browser") as (_, replies, watch):
         with watch.step("start"):
             address = replies.readline().strip()
             _request(address, "GET", "")
         with watch.step("facts"):
             opened = _upload(address, Path(report), "report")
-            _request(address, "GET", f"/{opened}/facts")
+            _request(address, "GET", f"/{opened}")
         _ask(watch, lambda text: _request(address, "POST", f"/{opened}/turns", {"question": text}))
         with watch.step("export"):
-            _request(address, "GET", f"/{opened}/workbook")
+            _request(address, "GET", f"/{opened}/answers.xlsx")
         if call:
             with watch.step("mine"):
                 heard = _upload(address, Path(call), "call")
                 _request(address, "GET", f"/{heard}")
             with watch.step("check"):
-                _request(address, "POST", f"/{heard}/check", {"report": opened})
+                _request(address, "POST", f"/{heard}/checks/{opened}")
     return watch.costs
 
 

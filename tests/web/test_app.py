@@ -1,7 +1,10 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from fronts import ANNUAL, CALL, INCOME, fact_id, sheet
+from fronts import ANNUAL, CALL, INCOME, fact_id
+from hypothesis import given
+from hypothesis import strategies as st
 
 pytest.importorskip("fastapi", reason="needs the extra `web`")
 
@@ -9,8 +12,9 @@ from fastapi.testclient import TestClient
 from starlette.requests import ClientDisconnect
 
 from tieout.web import guard
-from tieout.web.app import api, create_app
+from tieout.web.app import ROUTERS, create_app
 from tieout.web.desk import Desk
+from tieout.web.text_marks import carried
 
 OWN = "http://127.0.0.1:8765"
 TOKEN = guard.new_token()
@@ -45,18 +49,23 @@ def test_other_sites_and_host_names_are_refused(client, desk, headers):
     assert client.get("/api/files", headers={"Origin": OWN}).status_code == 200
     assert client.get("/api/files", headers=headers).status_code == 403
     reply = client.post("/api/files?name=a.csv", content=INCOME.read_bytes(), headers=headers)
-    assert (reply.status_code, desk.files) == (403, {})
+    assert (reply.status_code, desk.entries) == (403, {})
 
 
 @pytest.mark.parametrize("start", ["", "/", f"/{TOKEN[:-1]}", f"/{TOKEN}0", "/é", f"/x/{TOKEN}"])
 def test_no_route_answers_without_the_token(client, desk, start):
     file = desk.open(INCOME.read_bytes(), INCOME.name)
-    routes = [(method, route.path) for route in api.routes for method in route.methods]
+    routes = [
+        (method, route.path)
+        for each in ROUTERS
+        for route in each.routes
+        for method in route.methods
+    ]
     for method, path in [*routes, ("GET", "/"), ("GET", "/main.js")]:
-        filled = path.format(file_id=file, fact_id="t0r1c1", number=0)
+        filled = re.sub(r"{\w+}", "0", path.replace("{entry_id}", file))
         reply = client.request(method, f"{OWN}{start}{filled}")
         assert (reply.status_code, TOKEN in reply.text) == (403, False)
-    assert list(desk.files) == [file]
+    assert list(desk.entries) == [file]
 
 
 def test_the_token_is_put_in_no_cookie_and_sent_to_no_other_site(client):
@@ -87,38 +96,34 @@ def test_a_dropped_file_is_told_to_be_a_report_or_a_call(client):
     assert kinds == ["report", "call", "report", "report"]
 
 
-def test_a_swap_recomputes_is_marked_in_the_export_and_can_be_undone(client, desk):
-    file = desk.open(ANNUAL.read_bytes(), ANNUAL.name)
-    ids = {text: fact_id(desk.report(file).document, text) for text in ("94,200", "78,650", "1.66")}
-    turns = f"/api/files/{file}/turns"
-    given = client.post(turns, json={"question": "Services revenue growth in 2024?"}).json()
-
-    def swap(old, new):
-        return client.post(f"{turns}/0/swaps", json={"old": ids[old], "new": ids[new]}).json()
-
-    assert "per share" in swap("94,200", "1.66")["error"]
-    swapped = swap("94,200", "78,650")
-    assert (swapped["answer"], swapped["before_edits"]) == (0, "19.8%")
-    (line,) = sheet(client.get(f"/api/files/{file}/workbook").content, "Answers")
-    assert "swapped" in line["Note"]
-    assert client.delete(f"{turns}/0/swaps").json() == given
-
-
 def test_a_long_table_is_shown_around_the_figure(client, desk):
     lines = "".join(f"Product {number} sales,{number + 5000},7\n" for number in range(600))
     file = desk.open(f"Item,2024,2023\n{lines}".encode(), "long.csv")
-    fact = fact_id(desk.report(file).document, "5300")
-    table = client.get(f"/api/files/{file}/facts/{fact}").json()["table"]
+    history = desk.company(file).history
+    fact = fact_id(history.document, "5300")
+    table = client.get(f"/api/histories/{history.id}/facts/{fact}").json()["table"]
     assert table["is_partial"]
     assert table["rows"][0][1]["text"] == "2024"
     assert {"text": "5300", "facts": [fact]} in [row[1] for row in table["rows"]]
 
 
-def test_a_report_closed_during_a_check_leaves_the_call_usable(client, desk, monkeypatch):
-    call, report = (desk.open(path.read_bytes(), path.name) for path in (CALL, INCOME))
-    monkeypatch.setattr("tieout.Document.check", lambda *_, **__: desk.close(report))
-    desk.check(call, report)
-    assert "check" not in client.get(f"/api/files/{call}").raise_for_status().json()
+def test_a_file_is_not_opened_twice_and_a_draft_joins_no_history(desk):
+    note = b"Larkspur Instruments, Inc.\n\nRevenue was $5 million in 2024. Costs were $3 million."
+    files = [(ANNUAL.read_bytes(), "a.html"), (ANNUAL.read_bytes(), "b.html"), (note, "note.txt")]
+    desk.gather([desk.open(*file) for file in files])
+    assert [len(company.history.files) for company in desk.companies] == [1, 1]
+
+
+@given(st.lists(st.sampled_from(["5%", "15%", "$5 million", "up"]), min_size=1), st.data())
+def test_a_figure_keeps_its_place_in_a_copy_with_other_spacing(words, data):
+    at = data.draw(st.integers(0, len(words) - 1))
+    spaced = [word.replace(" ", "\n  ") for word in words]
+
+    def span(parts, gap):
+        start = sum(len(part + gap) for part in parts[:at])
+        return start, start + len(parts[at])
+
+    assert carried(span(spaced, "  "), "  ".join(spaced), " ".join(words)) == span(words, " ")
 
 
 def test_an_upload_that_is_broken_off_is_no_crash(client, desk, monkeypatch):
@@ -127,7 +132,7 @@ def test_an_upload_that_is_broken_off_is_no_crash(client, desk, monkeypatch):
 
     monkeypatch.setattr("starlette.requests.Request.body", gone)
     assert upload(client, b"Sales", "a.txt").status_code == 400
-    assert not desk.files
+    assert not desk.entries
 
 
 def test_questions_asked_at_once_each_get_their_own_answer(client, desk):

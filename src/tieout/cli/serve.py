@@ -1,6 +1,7 @@
 """`tieout serve`: the web page, on this machine only."""
 
 import socket
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -20,19 +21,24 @@ _LOOPBACK = "127.0.0.1"
 
 
 def serve(
-    files: Annotated[list[Path] | None, typer.Argument(help="Reports or calls to open.")] = None,
+    files: Annotated[
+        list[Path] | None, typer.Argument(help="Reports, calls, drafts or folders to open.")
+    ] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8765,
+    browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
     model: ModelOption = None,
     glossary: GlossaryOption = None,
     assistant_url: AssistantUrl = None,
     assistant_model: AssistantModel = None,
 ) -> None:
-    """Serve a page on which to ask questions, see their sources and check calls."""
+    """Serve a page on which to ask questions, read statements, and check calls and drafts."""
     need_extra("web", "fastapi", "uvicorn", "PIL")
     import uvicorn
 
     from tieout.readers import load
+    from tieout.readers.folders import find_reports
     from tieout.web.app import create_app
+    from tieout.web.browser_launch import opened_in_browser
     from tieout.web.desk import Desk
     from tieout.web.guard import new_token
 
@@ -40,8 +46,9 @@ def serve(
     with _listener(port) as listener:
         need_answering(model, glossary)
         desk = Desk(model, glossary, assistant)
-        for file in files or ():
-            desk.open(load(file), file.name)
+        opened = [desk.open(load(file), file.name) for file in find_reports(files or ())]
+        for refusal in desk.gather(opened)[1]:
+            typer.echo(refusal, err=True)
         token = new_token()
         config = uvicorn.Config(
             create_app(desk, token),
@@ -51,9 +58,11 @@ def serve(
             ws="none",
             lifespan="off",
         )
-        typer.echo(f"http://{_LOOPBACK}:{listener.getsockname()[1]}/{token}/")
+        address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/{token}/"
+        typer.echo(address)
         typer.echo("Open that address, and keep it private. Ctrl-C stops the server.", err=True)
-        uvicorn.Server(config).run([listener])
+        with opened_in_browser(address) if browser else nullcontext():
+            uvicorn.Server(config).run([listener])
 
 
 def _listener(port: int) -> socket.socket:

@@ -1,252 +1,200 @@
-// A call: its text with the arguments marked, beside the argument map and the verdicts.
+// A call or a draft: its marked text, beside its verdicts, its guidance and its arguments.
 
-import { answerBody, colourOf } from "./answer.js";
-import { arrowsThrough, fill, h, inlineButton, makeCurrent, percent } from "./dom.js";
-import { address, download, request, showError } from "./server.js";
+import { answerBody } from "./answer.js";
+import { argumentMap } from "./argument_map.js";
+import { arrowsThrough, button, choices, fill, h, makeCurrent } from "./dom.js";
+import { guidanceTable } from "./guidance.js";
+import { MarkedText } from "./marked_text.js";
+import { download, fileAddress, post, request, showError, withQuery } from "./server.js";
 import { Source } from "./source.js";
+import { Verdicts } from "./verdicts.js";
 
-const VERDICTS = { agrees: "✓ Agrees", disagrees: "✕ Disagrees", not_found: "Not found" };
-const verdictTag = (verdict) => verdict && h(`span.tag.${verdict}`, null, VERDICTS[verdict]);
+const TABS = { figures: "Figures", guidance: "Guidance", arguments: "Arguments" };
+const POLL_MILLISECONDS = 1500;
 
 export class CallView {
-  constructor(call, reports) {
-    this.reports = reports;
-    this.element = h(".panes");
-    this.draw(call);
+  constructor(id, desk) {
+    Object.assign(this, { id, desk, tab: "figures", latest: 0, pending: new Set() });
+    this.source = new Source(undefined, () => this.source.forget());
+    this.verdicts = new Verdicts(this);
+    this.header = h("header.bar");
+    this.checker = h("form.bar", { onsubmit: (event) => this.check(event) });
+    this.text = h(".transcript", { tabindex: 0, "aria-label": "Text" });
+    this.tabBar = choices(".tabs", "Findings", TABS, this.tab, (tab) => this.open(tab));
+    this.panel = h(".scroller.panel", { onkeydown: arrowsThrough("input, .entry") });
+    this.element = h(
+      ".panes.call",
+      null,
+      h("section", { "aria-label": "Call or draft" }, this.header, this.text),
+      h(
+        "section.aside",
+        { "aria-label": "Findings" },
+        this.checker,
+        this.tabBar,
+        this.panel,
+        this.source.element,
+      ),
+    );
+  }
+
+  /** Verdicts are always those of the company that the picker shows. */
+  async load() {
+    const ticket = ++this.latest;
+    const call = await request(
+      "Loading",
+      withQuery(fileAddress(this.id), { against: this.picked }),
+    );
+    if (ticket !== this.latest) return;
+    // A check that was started before a reload has no request left to wait for.
+    if (call.is_checking && !this.pending.size) setTimeout(() => this.load(), POLL_MILLISECONDS);
+    const key = JSON.stringify(call);
+    if (key === this.key) return;
+    Object.assign(this, { call, key });
+    this.draw();
   }
 
   shown() {}
 
-  draw(call) {
-    Object.assign(this, { call, spoken: new Map(), listed: new Map() });
-    this.text = h(
-      ".transcript",
-      { tabindex: 0, "aria-label": "Transcript" },
-      this.legend(),
-      call.turns.map((turn) => this.turn(turn)),
-    );
-    this.panel = h(".panel", { onkeydown: arrowsThrough(".entry, .fact") });
-    this.evidence = h(".evidence");
-    this.tabs = {
-      arguments: h("button.tab", { onclick: () => this.open("arguments") }, "Arguments"),
-      figures: h("button.tab", { onclick: () => this.open("figures") }, "Figures"),
-    };
-    const title = h("div", null, h("h1", null, call.title), h("p.quiet", null, call.about));
-    const exporter = h(
-      "button",
-      { onclick: () => download(call), disabled: !call.check },
-      "Export to Excel",
-    );
+  draw() {
+    const { call } = this;
+    const checked = (name) => fileAddress(this.id, "checks", call.against, name);
+    const exporter = (text, route, ending = route) =>
+      call.check && button(text, () => download(checked(route), call, ending));
+    const asReport = () =>
+      this.desk.change("Reading it as a report", fileAddress(this.id, "switch"));
     fill(
-      this.element,
-      h("section", { "aria-label": "Call" }, h("header.bar", null, title, exporter), this.text),
-      h(
-        "section.aside",
-        { "aria-label": "Findings" },
-        h(".bar", null, h(".tabs", null, Object.values(this.tabs)), this.checker()),
-        this.panel,
-        this.evidence,
-      ),
+      this.header,
+      h("div", null, h("h1", null, call.title), h("p.quiet", null, call.about)),
+      exporter("Marked-up copy", "copy", `checked.${call.copy_suffix}`),
+      exporter("Excel", "verdicts.xlsx"),
     );
-    this.tab = null;
-    this.open(call.check ? "figures" : "arguments");
+    this.marked = new MarkedText(call, (tab, key) => this.choose(tab, key));
+    fill(
+      this.text,
+      h("p.quiet", null, "Is this a report? ", button("Read as a report", asReport, "button.link")),
+      this.marked.blocks,
+    );
+    this.drawChecker();
+    this.open(this.tab);
   }
 
-  legend() {
-    return h(
-      "p.legend",
-      null,
-      h("span.claim", null, "Claim"),
-      h("span.premise", null, "Evidence"),
-      !this.call.speakers_labelled &&
-        h(
-          "span",
-          null,
-          "The file names no speakers, so an analyst's words may pass for management's.",
-        ),
-    );
+  get isChecking() {
+    return this.call.is_checking || this.pending.has(this.call.against);
   }
 
-  turn({ speaker, title, side, paragraphs }) {
-    const name = h("h2", null, speaker ?? "Speaker", h("span.quiet", null, title));
-    const sentences = (paragraph) => paragraph.map((sentence) => [this.sentence(sentence), " "]);
-    return h(
-      `.turn.${side}`,
-      null,
-      name,
-      paragraphs.map((paragraph) => h("p", null, sentences(paragraph))),
-    );
-  }
-
-  sentence({ start, end, parts }) {
-    const content = parts.map(({ text, mark }) => {
-      if (mark === undefined) return text;
-      const { verdict } = this.call.check.statements[mark];
-      const look = { tabindex: -1, title: VERDICTS[verdict] };
-      const figure = inlineButton(
-        `span.stated.${verdict}`,
-        look,
-        () => this.choose("figures", mark),
-        text,
+  drawChecker() {
+    const { against, choices: companies, check } = this.call;
+    const hadFocus = this.checker.contains(document.activeElement);
+    if (!companies.length) {
+      const open = h(
+        "button.primary",
+        { type: "button", onclick: () => this.desk.pickFiles("report") },
+        "Open a report",
       );
-      this.spoken.set(mark, figure);
-      return figure;
-    });
-    // A claim and its "because" clause are two units of one sentence.
-    const units = this.call.units.filter((each) => each.start < end && start < each.end);
-    const [unit] = units;
-    if (!unit) return content;
-    const marked = h(
-      `span.${unit.role}`,
-      { onclick: () => this.choose("arguments", unit.id) },
-      content,
+      return fill(
+        this.checker,
+        h("span.quiet", null, "Its figures can be checked against the company's reports."),
+        open,
+      );
+    }
+    const option = ({ id, title }) => h("option", { value: id, selected: id === against }, title);
+    const onchange = (event) => {
+      this.picked = event.target.value;
+      fill(this.panel);
+      return this.load();
+    };
+    this.picker = h(
+      "select",
+      { "aria-label": "Company to check against", onchange },
+      !against && h("option", { value: "", selected: true, disabled: true }, "Choose the company"),
+      companies.map(option),
     );
-    for (const { id } of units) this.spoken.set(id, marked);
-    return marked;
+    const disabled =
+      this.isChecking || !companies.some((each) => each.id === against && each.is_open);
+    const words = this.isChecking ? "Checking…" : check ? "Check again" : "Check";
+    fill(this.checker, this.picker, h(check ? "button" : "button.primary", { disabled }, words));
+    if (hadFocus) this.picker.focus();
   }
 
-  checker() {
-    if (!this.reports.length) return h("span.quiet", null, "Open a report to check the figures");
-    const option = ({ id, name }) =>
-      h("option", { value: id, selected: id === this.call.check?.report }, name);
-    const choice = h(
-      "select",
-      { "aria-label": "Report to check against" },
-      this.reports.map(option),
-    );
-    const onsubmit = async (event) => {
-      event.preventDefault();
-      showError(null);
-      event.submitter.disabled = true;
-      try {
-        this.draw(
-          await request("Checking each figure", address(this.call.id, "check"), {
-            body: { report: choice.value },
-          }),
-        );
-        this.tabs.figures.focus();
-      } finally {
-        event.submitter.disabled = false;
-      }
-    };
-    return h("form", { onsubmit }, choice, h("button.primary", null, "Check"));
+  async check(event) {
+    event.preventDefault();
+    const against = (this.picked = this.picker.value);
+    showError(null);
+    this.pending.add(against);
+    this.drawChecker();
+    try {
+      await post("Checking each figure", fileAddress(this.id, "checks", against));
+    } finally {
+      this.pending.delete(against);
+      Object.assign(this, { tab: "figures", key: null });
+      await this.load();
+    }
+    if (this.checker.contains(document.activeElement)) this.panel.querySelector(".entry")?.focus();
   }
 
   open(tab) {
-    if (tab === this.tab) return;
-    this.tab = tab;
-    for (const [name, button] of Object.entries(this.tabs))
-      button.setAttribute("aria-pressed", name === tab);
-    fill(this.evidence);
-    fill(this.panel, tab === "arguments" ? this.argumentMap() : this.figures());
+    this.tab = this.element.dataset.tab = tab;
+    this.tabBar.press(tab);
+    this.listed = new Map();
+    this.source.forget();
+    const entry = this.entry.bind(this);
+    const panels = {
+      figures: () => this.verdicts.draw(),
+      guidance: () => guidanceTable(this.call, entry, this.explain.bind(this)),
+      arguments: () => argumentMap(this.call, entry),
+    };
+    fill(this.panel, panels[tab]());
     this.panel.scrollTop = 0;
   }
 
-  /** From the transcript to the list. `key` is a unit's id or a statement's number. */
+  /** A line of a list, which shows its place in the text. `key` is a unit's id or a figure's number. */
+  entry(selector, key, content, chosen) {
+    const onclick = () => {
+      makeCurrent(element, this.panel);
+      makeCurrent(this.marked.places.get(key), this.text);
+      this.marked.places.get(key)?.scrollIntoView({ block: "nearest" });
+      chosen?.();
+    };
+    const element = h(`button.entry${selector}`, { onclick }, content);
+    this.listed.set(key, element);
+    return element;
+  }
+
+  /** The report's side goes right under its row, where Tab reaches its first operand. */
+  explain(answer, row) {
+    const show = async (fact, element, colours) => {
+      makeCurrent(element, card);
+      await this.source.showFact(answer.history, fact.id, colours);
+      if (card.isConnected) row.scrollIntoView({ block: "nearest" });
+    };
+    // The row already says how the figure was read.
+    const card =
+      answer && h(".answer.evidence", null, answerBody({ ...answer, reading: null }, { show }));
+    this.panel.querySelector(".evidence")?.remove();
+    if (card) row.append(card);
+    const first = card?.querySelector(".fact");
+    if (first) first.click();
+    else this.source.forget();
+  }
+
+  /** From the text to the list. */
   choose(tab, key) {
-    this.open(tab);
+    if (tab !== this.tab) this.open(tab);
+    if (tab === "figures") this.verdicts.include(key);
     this.listed.get(key)?.click();
     this.listed.get(key)?.focus();
   }
 
-  entry(key, content, chosen) {
-    const onclick = () => {
-      makeCurrent(button, this.panel);
-      makeCurrent(this.spoken.get(key), this.text);
-      this.spoken.get(key)?.scrollIntoView({ block: "nearest" });
-      chosen?.();
-    };
-    const button = h("button.entry", { onclick }, content);
-    this.listed.set(key, button);
-    return button;
+  async goToQuestion() {
+    const company = this.call.choices.find((each) => each.id === this.call.against && each.is_open);
+    if (company) (await this.desk.show(company.id))?.goToQuestion();
+    else showError("Questions are put to a company's reports. Open one, or choose the company.");
   }
 
-  argumentMap() {
-    const { units, links } = this.call;
-    const byId = new Map(units.map((unit) => [unit.id, unit]));
-    const linked = new Set(links.map((link) => link.source));
-    const line = (unit, confidence, note) => {
-      const words = [
-        unit.type,
-        unit.forward_looking && "forward-looking",
-        note,
-        percent(confidence),
-      ];
-      return this.entry(unit.id, [
-        h("span", null, unit.text),
-        h("span.where", null, verdictTag(unit.verdict), words.filter(Boolean).join(" · ")),
-      ]);
-    };
-    const tree = (unit) => {
-      const own = links.filter((link) => link.target === unit.id);
-      const note =
-        unit.role === "premise"
-          ? "evidence for no clear claim"
-          : !own.length && "no evidence given";
-      const premise = (link) =>
-        h(
-          `li.${link.relation}`,
-          null,
-          line(byId.get(link.source), link.confidence, link.relation === "attack" && "against"),
-        );
-      return h(
-        `li.argument.as-${unit.role}`,
-        null,
-        line(unit, unit.confidence, note),
-        h("ul", null, own.map(premise)),
-      );
-    };
-    if (!units.length) return h("p.quiet", null, "No claims were found in this call.");
-    return h("ul", null, units.filter((unit) => !linked.has(unit.id)).map(tree));
-  }
-
-  figures() {
+  goToSearch() {
     if (!this.call.check)
-      return h(
-        "p.quiet",
-        null,
-        "Choose a report and press Check to compare each stated figure with it.",
-      );
-    const { counts, warning, statements } = this.call.check;
-    const line = (each, number) => {
-      const { printed, question, text, answer, verdict } = each;
-      const content = [
-        h("strong", null, printed),
-        h("span.label", null, question || text),
-        h("span.found", null, answer.answer !== null && answer.text),
-        verdictTag(verdict),
-      ];
-      return h(
-        "li.statement",
-        null,
-        this.entry(number, content, () => this.explain(each, number)),
-      );
-    };
-    const tally = Object.entries(counts).map(([verdict, count]) =>
-      h("span", null, h("strong", null, `${count} `), verdictTag(verdict)),
-    );
-    return [
-      h("p.tally", null, tally),
-      warning && h("p.banner", null, warning),
-      h("ul", null, statements.map(line)),
-    ];
-  }
-
-  async explain({ answer }, number) {
-    const source = new Source(this.call.check.report);
-    const colours = new Map(answer.operands.map((fact, at) => [fact.id, colourOf(at)]));
-    const show = (fact, button) => {
-      makeCurrent(button, card);
-      return source.show(fact.id, colours);
-    };
-    const card = h(
-      "article.answer",
-      null,
-      h("h2", null, answer.question),
-      answerBody(answer, { show }),
-    );
-    fill(this.evidence, card, answer.operands.length + answer.nearest.length > 0 && source.element);
-    card.querySelector(".fact")?.click();
-    this.listed.get(number).scrollIntoView({ block: "nearest" });
+      return showError("Figures can be searched once they are checked. Press Check.");
+    if (this.tab !== "figures") this.open("figures");
+    this.verdicts.search.focus();
   }
 }

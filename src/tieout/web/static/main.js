@@ -1,119 +1,68 @@
-// The open files, and which one is shown.
+// Which file is shown, and the keys that work everywhere.
 
 import { CallView } from "./call.js";
-import { arrowsThrough, fill, h } from "./dom.js";
-import { ReportView } from "./report.js";
-import { address, request, showError } from "./server.js";
+import { CompanyView } from "./company.js";
+import { fill } from "./dom.js";
+import { drawFileList } from "./file_list.js";
+import { fileAddress, post, request, showError } from "./server.js";
+import { Uploads } from "./uploads.js";
 
-const MEGABYTE = 1e6;
-const SHORTCUTS = { "/": "#question", f: "#search" };
-const [list, view, welcome, picker] = ["#files", "#view", "#welcome", "#picker"].map((id) =>
-  document.querySelector(id),
-);
-let uploadLimit = Infinity;
-let latest = 0;
+const SHORTCUTS = { "/": "goToQuestion", f: "goToSearch" };
+const [stage, welcome] = ["#view", "#welcome"].map((id) => document.querySelector(id));
+// A view outlives being shown, so that what it is waiting for still arrives.
+const views = new Map();
+let [latest, current] = [0, null];
 
-/** Shows that file, or else the first. */
-async function show(id) {
+/** What a view may do to the desk. */
+const desk = {
+  files: [],
+  show,
+  pickFiles: (kind, into) => uploads.pick(kind, into),
+  /** A request after which the file that the server names is shown. */
+  change: async (label, url, body) => {
+    showError(null);
+    return show((await post(label, url, body)).id);
+  },
+};
+const uploads = new Uploads(desk);
+
+/** Shows that file, or else the first, and returns its view. */
+async function show(id = location.hash.slice(1)) {
   const ticket = ++latest;
-  const { files, upload_limit: limit } = await request("Loading", address());
-  const chosen = files.find((file) => file.id === id) ?? files[0];
-  const file = chosen && (await request("Loading", address(chosen.id)));
+  const listing = await request("Loading", fileAddress());
+  const file = listing.files.find((each) => each.id === id) ?? listing.files[0];
   if (ticket !== latest) return;
-  uploadLimit = limit;
-  document.querySelector("#limit").textContent = limit / MEGABYTE;
+  desk.files = listing.files;
+  const kept = new Set([...listing.files, ...listing.closed].map((each) => each.id));
+  for (const key of views.keys()) if (!kept.has(key)) views.delete(key);
+  if (file && !views.has(file.id))
+    views.set(file.id, new (file.kind === "call" ? CallView : CompanyView)(file.id, desk));
+  const view = file && views.get(file.id);
+  await view?.load();
+  if (ticket !== latest) return;
+  current = view;
+  uploads.limit = listing.upload_limit;
+  document.querySelector("#privacy").textContent = listing.notice ?? "Nothing leaves this machine.";
+  document.body.classList.toggle("assisted", Boolean(listing.notice));
   document.title = file ? `${file.title} – tieout` : "tieout";
   history.replaceState(null, "", file ? `#${file.id}` : location.pathname);
-  fill(
-    list,
-    files.map((each) => item(each, each === chosen)),
-  );
+  drawFileList(listing, file, desk);
   welcome.hidden = Boolean(file);
-  const reports = files.filter((each) => each.kind === "report");
-  const shown = file && (file.kind === "call" ? new CallView(file, reports) : new ReportView(file));
-  fill(view, shown?.element);
-  (list.querySelector("[aria-current]") ?? welcome.querySelector("button")).focus();
-  await shown?.shown();
+  fill(stage, view?.element);
+  (document.querySelector("#files [aria-current]") ?? welcome.querySelector("button")).focus();
+  view?.shown();
+  return view;
 }
 
-function item(file, isCurrent) {
-  const close = async () => {
-    const { turns } = await request("Closing", address(file.id));
-    if (
-      file.kind === "report" &&
-      turns.length &&
-      !confirm(`Close ${file.name} and lose its answers?`)
-    )
-      return;
-    await request("Closing", address(file.id), { method: "DELETE" });
-    await show(location.hash.slice(1));
-  };
-  const look = { "aria-current": isCurrent && "true", title: file.name ?? file.title };
-  return h(
-    "li",
-    null,
-    h(
-      "button.file",
-      { ...look, onclick: () => show(file.id) },
-      h("span", null, file.title),
-      h("span.quiet", null, file.about),
-    ),
-    h("button.close", { "aria-label": `Close ${file.title}`, onclick: close }, "×"),
-  );
-}
-
-/** One file that cannot be read does not hold up the others. */
-async function upload(files, kind) {
-  const problems = [];
-  for (const file of files) {
-    showError(problems.join("\n"));
-    try {
-      if (file.size > uploadLimit)
-        throw new Error(
-          `${file.name} is over the upload limit of ${uploadLimit / MEGABYTE} MB. Give it to tieout serve instead.`,
-        );
-      const query = new URLSearchParams({ name: file.name, ...(kind && { kind }) });
-      await show(
-        (await request(`Reading ${file.name}`, `${address()}?${query}`, { body: file })).id,
-      );
-    } catch (error) {
-      problems.push(error.message);
-    }
-  }
-  showError(problems.join("\n"));
-}
-
-for (const button of document.querySelectorAll("[data-open]")) {
-  button.addEventListener("click", () => {
-    picker.dataset.kind = button.dataset.open;
-    picker.click();
-  });
-}
-picker.addEventListener("change", () => {
-  upload([...picker.files], picker.dataset.kind);
-  picker.value = "";
-});
-list.addEventListener("keydown", arrowsThrough(".file"));
-addEventListener("dragover", (event) => {
-  event.preventDefault();
-  document.body.classList.toggle("dropping", event.dataTransfer.types.includes("Files"));
-});
-addEventListener("dragleave", () => document.body.classList.remove("dropping"));
-addEventListener("drop", (event) => {
-  event.preventDefault();
-  document.body.classList.remove("dropping");
-  upload([...event.dataTransfer.files]);
-});
+document
+  .querySelector("#example")
+  .addEventListener("click", () => desk.change("Opening the example", fileAddress("example")));
 addEventListener("keydown", (event) => {
   if (event.key === "Escape") showError(null);
-  const isTyping =
-    event.target.matches("input:not([type=checkbox]), select") ||
-    event.ctrlKey ||
-    event.metaKey ||
-    event.altKey;
-  const target = !isTyping && SHORTCUTS[event.key] && document.querySelector(SHORTCUTS[event.key]);
-  if (!target) return;
+  const isTyping = event.target.matches("input:not([type=checkbox])");
+  const isChord = event.ctrlKey || event.metaKey || event.altKey;
+  if (!current || isTyping || isChord || !Object.hasOwn(SHORTCUTS, event.key)) return;
   event.preventDefault();
-  target.focus();
+  current[SHORTCUTS[event.key]]();
 });
-show(location.hash.slice(1));
+show();

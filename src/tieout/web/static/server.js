@@ -1,13 +1,19 @@
 // Talking to the server, with progress for slow work and a plain message for a failure.
 
-const ROOT = "api/files";
 const SLOW_MILLISECONDS = 350;
 const UNREACHABLE = "The server does not answer. Start tieout serve again, and open its address.";
 const progress = document.querySelector("#progress");
 const error = document.querySelector("#error");
 const running = new Set();
 
-export const address = (...parts) => [ROOT, ...parts.map(encodeURIComponent)].join("/");
+const under =
+  (root) =>
+  (...parts) =>
+    [root, ...parts.map(encodeURIComponent)].join("/");
+export const fileAddress = under("api/files");
+export const historyAddress = under("api/histories");
+export const withQuery = (url, query) =>
+  `${url}?${new URLSearchParams(Object.entries(query).filter(([, value]) => value))}`;
 
 export function showError(message) {
   error.firstChild.textContent = message ?? "";
@@ -48,10 +54,13 @@ export async function request(label, url, { body, method = body ? "POST" : "GET"
   return reply;
 }
 
-export async function download(file) {
+export const post = (label, url, body) => request(label, url, { body, method: "POST" });
+
+/** It is saved under the file's own name, with `ending` in place of its suffix. */
+export async function download(url, file, ending) {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(await request("Exporting", address(file.id, "workbook")));
-  link.download = `${(file.name ?? file.title).replace(/\.\w+(\.gz)?$/, "")}-tieout.xlsx`;
+  link.href = URL.createObjectURL(await request("Exporting", url));
+  link.download = `${(file.files?.length > 1 ? file.title : file.name).replace(/\.\w*(\.gz)?$/, "")}-${ending}`;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

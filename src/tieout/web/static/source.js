@@ -1,171 +1,123 @@
-// Where a figure stands in its report: the table or sentence as read, or the page of a PDF.
+// Where a figure or a quote stands in its report: the table or prose as read, or a PDF's page.
 
-import { fill, h, inlineButton } from "./dom.js";
-import { address, request } from "./server.js";
-
-const ARROWS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
+import { arrowsBetweenFigures, button, fill, h, inlineButton } from "./dom.js";
+import { historyAddress, request } from "./server.js";
+import { pagePicture } from "./source_page.js";
+import { sourceTable, tickMark } from "./source_table.js";
 
 export class Source {
-  /** `pick(id)` is called for a click on any figure. */
-  constructor(reportId, pick = (id) => this.show(id)) {
-    Object.assign(this, { reportId, pick, colours: new Map(), latest: 0 });
-    this.element = h(".source", { onkeydown: moveFocus });
+  /** `pick(id)` is called for a click on any figure. With `close`, it has a button for that. */
+  constructor(pick = (id) => this.showFact(this.history, id), close = null) {
+    Object.assign(this, { pick, close, latest: 0, ticks: new Map() });
+    this.element = h(".source", { onkeydown: arrowsBetweenFigures });
+    this.forget();
+  }
+
+  forget() {
+    Object.assign(this, {
+      view: null,
+      colours: new Map(),
+      isWanted: false,
+      latest: this.latest + 1,
+    });
+    fill(this.element);
   }
 
   /** `colours` maps the ids of an answer's operands to their colours. */
-  async show(factId, colours = this.colours) {
+  showFact(history, id, colours = history === this.history ? this.colours : undefined) {
+    return this.show(history, historyAddress(history, "facts", id), colours);
+  }
+
+  async show(history, url, colours = new Map()) {
     const ticket = ++this.latest;
-    const view = await request("Finding the source", address(this.reportId, "facts", factId));
+    this.isWanted = true;
+    const view = await request("Finding the source", url);
     if (ticket !== this.latest) return;
-    Object.assign(this, { view, colours });
+    Object.assign(this, { history, view, colours });
+    this.draw();
+  }
+
+  setTicks(history, ticks) {
+    if (this.ticks.has(history)) return;
+    this.ticks.set(history, ticks);
     this.draw();
   }
 
   draw() {
-    const { fact, page, table, sentence } = this.view;
+    if (!this.view) return;
+    const { fact, heading, place, page, table, prose, current } = this.view;
     const hadFocus = this.element.contains(document.activeElement);
     const { scrollTop = 0, scrollLeft = 0 } = this.element.querySelector(".sheet") ?? {};
     const asPage = page && !this.asRead;
-    const body = asPage ? this.page(page) : table ? this.table(table) : this.sentence(sentence);
-    const sheet = h(this.isZoomed ? ".sheet.zoomed" : ".sheet", null, body);
-    const title = h(
-      "h2",
-      { title: fact.source.heading },
-      fact.source.heading || fact.source.report,
-    );
-    const heading = h(
+    const figure = this.figure.bind(this);
+    const body = asPage
+      ? pagePicture(page, historyAddress(this.history, "pages", page.file, page.number), figure)
+      : table
+        ? sourceTable(table, figure)
+        : prose.map((parts) => this.paragraph(parts));
+    const onscroll = () => sheet.classList.toggle("panned", sheet.scrollLeft > 40);
+    const sheet = h(asPage && this.isZoomed ? ".sheet.zoomed" : ".sheet", { onscroll }, body);
+    const header = h(
       "header",
       null,
-      title,
-      h("span.quiet", null, fact.source.place),
+      h("h2", { title: heading }, heading.replaceAll(" > ", " › ")),
+      h("span.quiet", null, place),
       asPage && this.toggle("isZoomed", "Zoom", "Fit"),
       page && this.toggle("asRead", "As read", "Page"),
+      this.close && button("Close", this.close),
     );
-    fill(this.element, heading, sheet, details(fact));
+    fill(this.element, header, sheet, fact && details(fact, this.tickOf(fact.id)));
     sheet.scrollTo(scrollLeft, scrollTop);
-    const current = sheet.querySelector("[aria-current]");
-    const isClicked = hadFocus && fact !== this.drawn;
-    this.drawn = fact;
-    current?.scrollIntoView({ block: isClicked ? "nearest" : "center", inline: "nearest" });
-    if (hadFocus) current?.focus({ preventScroll: true });
+    const marked = sheet.querySelector("[aria-current]");
+    const isClicked = hadFocus && current !== this.drawn;
+    this.drawn = current;
+    marked?.scrollIntoView({ block: isClicked ? "nearest" : "center", inline: "nearest" });
+    if (hadFocus) marked?.focus({ preventScroll: true });
   }
 
   toggle(setting, turnOn, turnOff) {
-    const onclick = () => {
+    return button(this[setting] ? turnOff : turnOn, () => {
       this[setting] = !this[setting];
       this.draw();
-    };
-    return h("button", { onclick }, this[setting] ? turnOff : turnOn);
+    });
+  }
+
+  tickOf(id) {
+    return this.ticks.get(this.history)?.[id];
   }
 
   /** One figure is in the tab order, and the arrow keys reach the others. */
-  figure(selector, ids, label, text) {
-    const isCurrent = ids.includes(this.view.fact.id);
+  figure(selector, ids, text, label) {
+    const isCurrent = ids.includes(this.view.current);
+    const current = { "aria-current": isCurrent && "true" };
+    if (ids[0] === "quote") return h(`${selector}.passage`, current, text);
     const attributes = {
+      ...current,
+      ...tickMark(ids.map((id) => this.tickOf(id)).find(Boolean)),
       tabindex: isCurrent ? 0 : -1,
-      "aria-current": isCurrent && "true",
       "aria-label": label,
       "data-colour": ids.map((id) => this.colours.get(id)).find((colour) => colour !== undefined),
     };
     return inlineButton(`${selector}.figure`, attributes, () => this.pick(ids[0]), text);
   }
 
-  table({ rows, header_rows: heads, is_partial: isPartial }) {
-    const content = ({ text, facts }) =>
-      facts.length ? this.figure("span", facts, null, text) : text;
-    const line = (cells) => {
-      const isHeading = cells.slice(1).every((cell) => !cell.text);
-      const [stub, ...rest] = cells.map(content);
-      const figures = rest.map((each) => h("td", null, each));
-      const kind = isHeading ? ".heading" : /^total\b/i.test(cells[0].text) ? ".total" : "";
-      return h(`tr${kind}`, null, h("th", { scope: "row" }, stub), figures);
-    };
-    return [
-      h(
-        "table",
-        null,
-        h("thead", null, rows.slice(0, heads).map(headLine)),
-        h("tbody", null, rows.slice(heads).map(line)),
-      ),
-      isPartial && h("p.quiet", null, "Only the part of the table around this figure is shown."),
-    ];
-  }
-
-  sentence({ parts }) {
-    return h(
-      "blockquote",
-      null,
-      parts.map(({ text, mark }) => (mark ? this.figure("span", [mark], null, text) : text)),
-    );
-  }
-
-  page({ number, width, height, boxes }) {
-    const marks = boxes.map(({ id, label, box: [left, top, right, bottom] }) => {
-      const mark = this.figure("span.box", [id], label);
-      const shares = {
-        left: left / width,
-        top: top / height,
-        width: (right - left) / width,
-        height: (bottom - top) / height,
-      };
-      for (const [side, share] of Object.entries(shares)) mark.style[side] = `${share * 100}%`;
-      return mark;
-    });
-    if (this.picture?.alt !== `Page ${number}`) {
-      this.picture = h("img", {
-        src: address(this.reportId, "pages", number),
-        alt: `Page ${number}`,
-      });
-    }
-    const paper = h(".paper", null, this.picture, marks);
-    paper.style.aspectRatio = width / height;
-    return paper;
+  paragraph(parts) {
+    const part = ({ text, mark }) => (mark ? this.figure("span", [mark], text) : text);
+    return h("blockquote", null, parts.map(part));
   }
 }
 
-/** A head that spans columns is stored in each of them. */
-function headLine(cells) {
-  const heads = [];
-  for (const [at, { text }] of cells.entries()) {
-    if (at > 1 && text && text === cells[at - 1].text) heads.at(-1).colSpan += 1;
-    else heads.push(h("th", { scope: "col" }, text));
-  }
-  return h("tr", null, heads);
-}
-
-function details(fact) {
+function details(fact, tick) {
   const inFull = fact.value.toLocaleString("en", { maximumFractionDigits: 8 });
   const items = {
     "Read as": [fact.currency, inFull].filter(Boolean).join(" "),
     Period: fact.source.period,
-    Basis: fact.basis.replace("_", " "),
+    Basis: fact.basis !== "reported" && fact.basis.replace("_", " "),
     "Scale from": fact.scale_source,
     Tag: fact.concept,
+    Footing: tickMark(tick).title,
+    "May be misread": fact.doubt,
   };
-  const entries = Object.entries(items).filter(([, text]) => text);
-  return h(
-    "dl.details",
-    null,
-    entries.map(([name, text]) => h("div", null, h("dt", null, name), h("dd", null, text))),
-  );
-}
-
-/** To the nearest figure in the arrow's direction, on a table and on a page alike. */
-function moveFocus(event) {
-  if (!ARROWS[event.key] || !event.target.matches(".figure")) return;
-  event.preventDefault();
-  const [across, down] = ARROWS[event.key];
-  const from = event.target.getBoundingClientRect();
-  const cost = (figure) => {
-    const to = figure.getBoundingClientRect();
-    const [x, y] = [to.right - from.right, to.bottom - from.bottom];
-    const ahead = x * across + y * down;
-    return ahead > 4 ? ahead + 20 * Math.abs(x * down + y * across) : Infinity;
-  };
-  const costs = [...event.currentTarget.querySelectorAll(".figure")].map((figure) => [
-    cost(figure),
-    figure,
-  ]);
-  const [least, nearest] = costs.reduce((best, each) => (each[0] < best[0] ? each : best));
-  if (least < Infinity) nearest.focus();
+  const entry = ([name, text]) => text && h("div", null, h("dt", null, name), h("dd", null, text));
+  return h("dl.details", null, Object.entries(items).map(entry));
 }
