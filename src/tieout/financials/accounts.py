@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 from tieout.errors import InputError
 from tieout.financials.amounts import derivation, figure, printed_for, signed_sum
 from tieout.financials.bases import Bases
-from tieout.financials.breakdowns import Breakdown, plain_name
+from tieout.financials.breakdowns import Breakdown
 from tieout.financials.filing_lines import Filing
 from tieout.financials.history import Combined
 from tieout.financials.line_items import LineItem
+from tieout.financials.part_names import plain_name
 from tieout.financials.precision import TELLING_DIGITS, same_size, significant_digits
 from tieout.financials.statement_lines import link_totals
 from tieout.financials.wording_rules import KINDS, label_of

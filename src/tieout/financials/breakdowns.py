@@ -3,14 +3,21 @@
 A part is named in a row under its total, in a column's head, or in a heading above its lines.
 """
 
-import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from tieout.financials.line_items import LineItem
 from tieout.financials.measures import Measurer
+from tieout.financials.part_names import (
+    are_regions,
+    as_name,
+    is_reconciling,
+    plain_name,
+    tagged_name,
+    with_name,
+)
 from tieout.financials.statement_lines import link_totals
 from tieout.financials.sums import Series, find_sums
 from tieout.financials.wording_rules import key_list, label_of, word_list
@@ -18,10 +25,6 @@ from tieout.report.records import PATH_SEPARATOR, Report, Table, last_step
 from tieout.text.glossary import keywords
 
 Axis = Literal["segment", "region", "product"]
-
-_LONGEST_NAME = 9
-_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-_TAGGED_AXES = ("BusinessSegmentsAxis", "GeographicalAxis", "ProductOrServiceAxis", "SegmentsAxis")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -50,6 +53,9 @@ def find_breakdowns(
         is_cell = line.table is not None and line.first.location.span is None
         if is_amount and is_cell and line.first.period and not line.is_parent_only:
             tables[line.table or 0].append(line)
+    for at in sorted(tables, reverse=True):
+        if at - 1 in tables and _runs_on(tables[at - 1], tables[at], report):
+            tables[at - 1] += tables.pop(at)
     readers = [_TableParts(own, report.tables[at], measurer) for at, own in tables.items()]
     found = [each for reader in readers for each in reader.named_by_heads()]
     found += [each for reader in readers for each in reader.named_in_rows()]
@@ -58,8 +64,19 @@ def find_breakdowns(
         reader.name_by_title(names)
     for line in lines:
         if line.segment is None and line.measure and not line.repeats:
-            line.segment = _tagged_name(line)
+            line.segment = tagged_name(line)
     return [replace(each, within=each.whole.segment) if each.whole else each for each in found]
+
+
+def _runs_on(above: Sequence[LineItem], below: Sequence[LineItem], report: Report) -> bool:
+    """Whether a list of parts goes over the page, and only then comes to the company's total."""
+    first, second = (report.tables[lines[0].table or 0] for lines in (above, below))
+    if (first.title, first.section) != (second.title, second.section):
+        return False
+    if any(line.statement or line.repeats for line in above) or not any(x.repeats for x in below):
+        return False
+    one, two = ({(x.column, f.period) for x in lines for f in x.facts} for lines in (above, below))
+    return one == two and {x.name for x in above}.isdisjoint(x.name for x in below)
 
 
 class _TableParts:
@@ -126,8 +143,7 @@ class _TableParts:
         if name is None or any(line.repeats and line.repeats.key for line in self.lines):
             return
         for line in (line for line in self.lines if not line.statement):
-            own = line.segment or ""
-            line.segment = own if plain_name(name) <= plain_name(own) else f"{name} {own}".strip()
+            line.segment = with_name(name, line.segment)
 
     def _whole_of(self, line: LineItem) -> str | None:
         key = line.measure or (line.repeats.key if line.repeats and line.is_total else None)
@@ -135,13 +151,16 @@ class _TableParts:
 
     def _under(self, total: LineItem, key: str) -> Iterator[Breakdown]:
         terms = total.parts or [term.line for term in total.terms]
-        is_sum = all(sign > 0 or _is_reconciling(line.leaf) for sign, line in total.terms)
+        is_sum = all(sign > 0 or is_reconciling(line.leaf) for sign, line in total.terms)
         # Segments' profits add up to a subtotal, from which the company's own costs are then taken.
         if is_sum and all(
-            line.measure in (None, key) or _is_reconciling(line.leaf) for line in terms
+            line.measure in (None, key) or is_reconciling(line.leaf) for line in terms
         ):
             total.measure = key
-            yield from self._rows(key, total, self._opened(terms))
+            rows = self._opened(terms)
+            # A walk from revenue down to a profit is no breakdown of that profit.
+            if sum(x.measure not in (None, key) for x in rows if not is_reconciling(x.leaf)) < 2:
+                yield from self._rows(key, total, rows)
 
     def _opened(self, terms: Sequence[LineItem]) -> list[LineItem]:
         """A subtotal with no name of its own, such as "Total segments", gives way to its terms."""
@@ -157,13 +176,14 @@ class _TableParts:
 
     def _rows(self, key: str, whole: LineItem | None, rows: list[LineItem]) -> Iterator[Breakdown]:
         """The rows, and then, if some are subtotals, the finest lines under them."""
-        named = {line: name for line in rows if (name := self._row(line))}
+        names = self._names(rows)
+        named = {line: names[line] for line in rows if line in names}
         found = self._breakdown(key, whole, named) if 2 * len(named) > len(rows) else None
         if found is None:
             return
         found = replace(found, reconciling=tuple(x for x in rows if x not in found.parts))
-        for line, name in named.items():
-            self._mark(line, key, name)
+        for line in named:
+            self._mark(line, key, names)
         yield found
         others = found.reconciling
         finest = {x: x.segment or "" for line in named for x in _finest(line)}
@@ -171,22 +191,28 @@ class _TableParts:
             axes = (found.axes - {"segment"}) or frozenset(["product"])
             yield replace(found, reconciling=others, axes=axes)
 
-    def _mark(self, line: LineItem, key: str, name: str) -> None:
-        own = line.segment or ""
-        line.measure = key
-        line.segment = own if plain_name(name) <= plain_name(own) else f"{name} {own}".strip()
+    def _mark(self, line: LineItem, key: str, names: dict[LineItem, str]) -> None:
+        line.measure, line.segment = key, with_name(names[line], line.segment)
         for sign, term in line.terms:
-            if sign > 0 and term.measure is None and (inner := self._row(term)):
-                self._mark(term, key, inner)
+            if sign > 0 and term.measure is None and term in names:
+                self._mark(term, key, names)
+
+    def _names(self, rows: Sequence[LineItem]) -> dict[LineItem, str]:
+        """Of the rows and all under them. A name that recurs takes its heading's too."""
+        names = {line: name for line in _with_terms(rows) if (name := self._row(line))}
+        counts = Counter(map(plain_name, names.values()))
+        for line, name in names.items():
+            if counts[plain_name(name)] > 1 and (heading := self._heading(line)):
+                names[line] = with_name(heading, name)
+        return names
 
     def _breakdown(
         self, key: str, whole: LineItem | None, named: dict[LineItem, str]
     ) -> Breakdown | None:
-        parts = tuple(line for line, name in named.items() if not _is_reconciling(name))
+        parts = tuple(line for line, name in named.items() if not is_reconciling(name))
         if len(parts) < 2:
             return None
-        regions = sum(_is_region(named[part]) for part in parts)
-        axes: set[Axis] = {"region"} if 2 * regions >= len(parts) else set()
+        axes: set[Axis] = {"region"} if are_regions([named[part] for part in parts]) else set()
         words = self.words.union(*(keywords(part.parents) for part in parts))
         # A note on segments also has tables by product and by country.
         other = word_list("parts", "other_axes") & frozenset(keywords(self.table.title))
@@ -200,7 +226,7 @@ class _TableParts:
 
     def _row(self, line: LineItem) -> str | None:
         """Its own name, or its heading's where it is only called "Total" or "Net sales"."""
-        return _as_name(line.leaf) or (None if plain_name(line.leaf) else self._heading(line))
+        return as_name(line.leaf) or (None if plain_name(line.leaf) else self._heading(line))
 
     def _heading(self, line: LineItem) -> str | None:
         steps = reversed(line.parents.split(PATH_SEPARATOR))
@@ -212,7 +238,7 @@ class _TableParts:
         return None if is_plain or line.repeats else self._name(line.column)
 
     def _name(self, text: str) -> str | None:
-        return None if self.measurer.named(text) else _as_name(text)
+        return None if self.measurer.named(text) else as_name(text)
 
 
 def _outermost(named: dict[LineItem, str]) -> dict[LineItem, str]:
@@ -222,6 +248,16 @@ def _outermost(named: dict[LineItem, str]) -> dict[LineItem, str]:
     sums = find_sums(series).values() if len(lines) > 2 else ()
     inner = {lines[at] for terms in sums if len(terms) < len(lines) - 1 for _, at in terms}
     return {line: name for line, name in named.items() if line not in inner}
+
+
+def _with_terms(lines: Sequence[LineItem]) -> list[LineItem]:
+    """The lines, their terms, and so on down."""
+    found = list(lines)
+    seen = set(found)
+    for line in found:
+        found += [term for _, term in line.terms if term not in seen]
+        seen.update(term for _, term in line.terms)
+    return found
 
 
 def _finest(line: LineItem) -> Iterator[LineItem]:
@@ -234,44 +270,3 @@ def _finest(line: LineItem) -> Iterator[LineItem]:
 
 def _is_revenue_by_row(parts: Sequence[LineItem]) -> bool:
     return all(not part.column and all(f.value >= 0 for f in part.facts) for part in parts)
-
-
-def _as_name(text: str) -> str | None:
-    """The words without "Total" before them and "revenue" after, if they can name a part."""
-    words = re.sub(r"\(\w?\w?\)|:", " ", text).split()
-    around = word_list("parts", "around") | word_list("columns", "whole")
-    while words and set(keywords(words[-1])) <= around:
-        words.pop()
-    while words and keywords(words[0]) in (("total",), ("segment",)):
-        words.pop(0)
-    # A head may repeat the one that spans it: "Marine Marine North".
-    words = words[1:] if words[1:2] == words[:1] else words
-    name = " ".join(words).strip(" ,-–—")
-    stems = frozenset(keywords(name))
-    if len(words) > _LONGEST_NAME or not plain_name(name) or stems <= {"reportabl", "combined"}:
-        return None
-    is_barred = stems & word_list("parts", "never") and not _is_reconciling(name)
-    return None if is_barred else name
-
-
-def plain_name(text: str | None) -> frozenset[str]:
-    return label_of(text or "").core - word_list("parts", "around")
-
-
-def _is_reconciling(name: str) -> bool:
-    return not word_list("parts", "reconciling").isdisjoint(keywords(name)) and (
-        "corporat" not in keywords(name) or plain_name(name) <= word_list("parts", "corporate")
-    )
-
-
-def _is_region(name: str) -> bool:
-    return not word_list("regions", "words").isdisjoint(keywords(name))
-
-
-def _tagged_name(line: LineItem) -> str | None:
-    members = zip(line.first.axes, line.first.members, strict=True)
-    names = [member.rpartition(":")[2] for axis, member in members if axis.endswith(_TAGGED_AXES)]
-    spelled = (
-        _CAMEL.sub(" ", name.removesuffix("Member").removesuffix("Segment")) for name in names
-    )
-    return " ".join(spelled) or None

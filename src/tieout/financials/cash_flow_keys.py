@@ -2,14 +2,25 @@
 
 from tieout.financials.line_items import LineItem
 from tieout.financials.statement_outline import Chosen, Outline, own_words
-from tieout.financials.wording_rules import fitting, label_of
+from tieout.financials.wording_rules import fitting, label_of, word_class
 from tieout.report.records import last_step
 
 _TOTALS = ("operating_cash_flow", "investing_cash_flow", "financing_cash_flow", "net_cash_flow")
+_WRITTEN_OFF = "depreciation_and_amortization"
 
 
 def cash_flow_keys(outline: Outline) -> Chosen:
-    return {key: _total(outline, key) for key in _TOTALS} | {"capex": _capex(outline)}
+    totals = {key: _total(outline, key) for key in _TOTALS}
+    return totals | {"capex": _capex(outline), _WRITTEN_OFF: _written_off(outline)}
+
+
+def _written_off(outline: Outline) -> LineItem | None:
+    """A line that is confined to plant leaves out the amortization of intangibles."""
+    line, rest = outline.best(_WRITTEN_OFF), outline.best("amortization")
+    is_of_plant = line and label_of(line.leaf).head & word_class("PLANT")
+    if line and rest and is_of_plant and rest is not line and not outline.sums(line, rest):
+        return outline.sum_of(_WRITTEN_OFF, [line, rest])
+    return line
 
 
 def _total(outline: Outline, key: str) -> LineItem | None:

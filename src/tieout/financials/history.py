@@ -297,5 +297,6 @@ def _breakdowns(filings: Sequence[Filing], joined: Mapping[LineItem, LineItem]) 
         )
         whole = joined.get(each.whole) if each.whole else None
         if len(parts) == len(each.parts):
-            found.setdefault(parts, replace(each, whole=whole, parts=parts, reconciling=others))
+            own = replace(each, whole=whole, parts=parts, reconciling=others)
+            found.setdefault((parts, others), own)
     return list(found.values())

@@ -1,19 +1,21 @@
 """The statements as an analyst lays them out: a row for each item, a column for each period."""
 
 import logging
+import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
 from typing import Any, Literal
 
 from tieout.errors import InputError
 from tieout.financials.accounts import Financials
-from tieout.financials.amounts import quarter_span
-from tieout.financials.breakdowns import Breakdown, plain_name
+from tieout.financials.breakdowns import Breakdown
 from tieout.financials.glossary_formulas import worked_out
+from tieout.financials.grid_periods import grid_periods
 from tieout.financials.history import Combined
 from tieout.financials.line_items import LineItem
+from tieout.financials.part_names import plain_name
+from tieout.financials.precision import print_the_same
 from tieout.financials.wording_rules import key_list
 from tieout.program.execute import execute
 from tieout.program.formula import formula
@@ -32,7 +34,11 @@ TITLES = {
     "segments": "Segments",
     "ratios": "Ratios",
 }
-MOST_PERIODS = 400
+_AXES = ("region", "segment", "product")
+_ROUNDING = 0.001
+
+_PartName = tuple[bool, frozenset[str], int]
+"""Whether a row only reconciles, its name, and which it is of the rows so named."""
 
 logger = logging.getLogger(__name__)
 
@@ -148,7 +154,7 @@ class _GridMaker:
 
     def statement(self, kind: Statement, standard: bool) -> Grid:
         lines = self.financials.statements[kind]
-        periods = self._periods(lines)
+        periods = grid_periods(lines, self.financials.report, self.by)
         if standard:
             keys = key_list("standard", kind)
             return self._grid(kind, periods, [self._standard(key, periods) for key in keys])
@@ -164,33 +170,43 @@ class _GridMaker:
         return grid
 
     def segments(self) -> Grid:
-        """The company's own breakdowns, less those that its statements print."""
-        shown: list[Breakdown] = []
-        for each in self.financials.breakdowns:
-            is_the_companys = "segment" in each.axes or (each.whole and each.whole.repeats)
-            if is_the_companys and not each.within and not each.parts[0].statement:
-                at = next((at for at, known in enumerate(shown) if _overlap(known, each)), None)
-                if at is None:
-                    shown.append(each)
-                else:
-                    shown[at] = _merged(shown[at], each)
-        periods = self._periods([x for each in shown for x in each.parts], with_balances=True)
-        shown.sort(key=lambda each: (each.measure != "revenue", each.measure))
-        return self._grid("segments", periods, [r for b in shown for r in self._parts(b, periods)])
+        shown = _printings(self.financials.breakdowns)
+        lines = [line for own in shown for each in own for line in each.parts]
+        periods = grid_periods(lines, self.financials.report, self.by, with_balances=True)
+        return self._grid(
+            "segments", periods, [r for own in shown for r in self._parts(own, periods)]
+        )
 
-    def _parts(self, breakdown: Breakdown, periods: Sequence[Period]) -> Iterator[GridRow]:
-        name = self.financials.glossary.entries[breakdown.measure].name.capitalize()
-        axis = next(axis for axis in ("region", "segment", "product") if axis in breakdown.axes)
-        yield GridRow(f"{name} by {axis}", 0)
-        rows = [
-            self._row(line, periods, line.segment or line.label, 1)
-            for line in (*breakdown.parts, *breakdown.reconciling)
+    def _parts(self, printings: Sequence[Breakdown], periods: Sequence[Period]) -> list[GridRow]:
+        """Each column is from one printing, so that a reorganisation counts nothing twice."""
+        wholes = [each.whole.repeats or each.whole for each in printings if each.whole]
+        printed = [[self._part(x, periods) for x in (*b.parts, *b.reconciling)] for b in printings]
+        totals = self._row(wholes[0], periods, "Total", 0).values if wholes else {}
+        rows: dict[_PartName, GridRow] = {}
+        names: dict[GridRow, _PartName] = {}
+        for each, own in zip(printings, printed, strict=True):
+            seen: Counter[object] = Counter()
+            for row in own:
+                seen[name := plain_name(row.label)] += 1
+                names[row] = row.line in each.reconciling, name, seen[name]
+                rows.setdefault(names[row], replace(row, values={}))
+        for period in periods:
+            given = [own for own in printed if any(period in row.values for row in own[:2])]
+            given = [own for own in given if not _is_superseded(own, totals.get(period), period)]
+            best = min(given, key=lambda x: _shortfall(x, totals.get(period), period), default=())
+            for row in (row for row in best if period in row.values):
+                rows[names[row]].values[period] = row.values[period]
+        filled = {p: v for p, v in totals.items() if any(p in r.values for r in rows.values())}
+        name = self.financials.glossary.entries[printings[0].measure].name.capitalize()
+        axis = next(a for a in _AXES if any(a in each.axes for each in printings))
+        return [
+            GridRow(f"{name} by {axis}", 0),
+            *(rows[key] for key in sorted(rows, key=lambda key: key[0])),
+            GridRow("Total", 0, None, filled, wholes[0] if wholes else None, "money", True),
         ]
-        yield from rows
-        if whole := breakdown.whole and (breakdown.whole.repeats or breakdown.whole):
-            own = [period for period in periods if any(period in row.values for row in rows)]
-            total = self._row(whole, own, "Total", 0)
-            yield replace(total, key=None, is_total=True)
+
+    def _part(self, line: LineItem, periods: Sequence[Period]) -> GridRow:
+        return self._row(line, periods, line.segment or line.label, 1)
 
     def _as_printed(self, lines: Sequence[LineItem], periods: Sequence[Period]) -> list[GridRow]:
         rows: list[GridRow] = []
@@ -248,43 +264,6 @@ class _GridMaker:
                 del row.values[period]
         return Grid(kind, names, kept[::-1])
 
-    def _periods(self, lines: Sequence[LineItem], *, with_balances: bool = False) -> list[Period]:
-        """Years first, then years to date, then quarters, each from the oldest."""
-        counts = Counter(fact.period for line in lines for fact in line.facts if fact.period)
-        spans = sum(count for period, count in counts.items() if period.start)
-        is_flow = 2 * spans > counts.total() or (with_balances and spans > 0)
-        printed = [p for p, _ in counts.most_common() if bool(p.start) == is_flow]
-        if len(printed) > MOST_PERIODS:
-            raise InputError(f"A statement has over {MOST_PERIODS} periods. Keep those you need.")
-        periods = self._distinct([*printed, *(self._derivable(printed) if self.by else ())])
-        if self.by in ("year", "quarter"):
-            periods = [period for period in periods if self._is_wanted(period)]
-        return sorted(periods, key=_place)
-
-    def _derivable(self, printed: Iterable[Period]) -> Iterator[Period]:
-        """Each quarter that the printed periods touch, and each year."""
-        spans = (span for period in printed if (span := quarter_span(period, self.calendar)))
-        for index in sorted({index for first, last in spans for index in range(first, last)}):
-            year, quarter = divmod(index, 4)
-            yield from (self.calendar.quarter(year, quarter + 1), self.calendar.year(year))
-
-    def _distinct(self, periods: Iterable[Period]) -> list[Period]:
-        """Two filings may date one period a few days apart. Daily and weekly ones are distinct."""
-        kept: list[Period] = []
-        for period in dict.fromkeys(periods):
-            is_long = period.months > 0 or (
-                period.start is None and isinstance(self.financials.report, Combined)
-            )
-            if not (is_long and any(period.matches(other) for other in kept)):
-                kept.append(period)
-        return kept
-
-    def _is_wanted(self, period: Period) -> bool:
-        if period.start:
-            return period.months == (12 if self.by == "year" else 3)
-        is_year_end = self.calendar.fiscal_quarter(period.end) == 4
-        return self.calendar.ends_quarter(period.end) and (is_year_end or self.by == "quarter")
-
 
 def _mark_folded(rows: Sequence[GridRow], periods: Sequence[Period]) -> None:
     for period in periods:
@@ -300,23 +279,38 @@ def _mark_folded(rows: Sequence[GridRow], periods: Sequence[Period]) -> None:
                 row.values[period] = replace(row.values[period], is_folded=True)
 
 
+def _printings(breakdowns: Sequence[Breakdown]) -> list[list[Breakdown]]:
+    """The company's own breakdowns that its statements do not print, each with its reprints."""
+    found: list[list[Breakdown]] = []
+    for each in breakdowns:
+        is_the_companys = "segment" in each.axes or (each.whole and each.whole.repeats)
+        if is_the_companys and not each.within and not each.parts[0].statement:
+            if known := next((own for own in found if _overlap(own[0], each)), None):
+                known.append(each)
+            else:
+                found.append([each])
+    return sorted(found, key=lambda own: (own[0].measure != "revenue", own[0].measure))
+
+
 def _overlap(first: Breakdown, second: Breakdown) -> bool:
     """Whether they are one breakdown, printed twice or with a part renamed or added."""
     one, two = ({plain_name(part.segment) for part in each.parts} for each in (first, second))
-    return first.measure == second.measure and 2 * len(one & two) > max(len(one), len(two))
+    if first.measure != second.measure or 2 * len(one & two) > max(len(one), len(two)):
+        return first.measure == second.measure
+    pairs = zip(first.parts, second.parts, strict=False)
+    return len(one) == len(two) and all(print_the_same(a.shared_with(b)) for a, b in pairs)
 
 
-def _merged(known: Breakdown, other: Breakdown) -> Breakdown:
-    """With the longest run of each part, and the parts that only earlier filings have."""
-    parts = {plain_name(part.segment): part for part in known.parts}
-    latest = known.parts[0].first.location.file
-    for part in other.parts:
-        rival = parts.get(name := plain_name(part.segment))
-        if len(part.facts) > len(rival.facts) if rival else part.first.location.file != latest:
-            parts[name] = part
-    axes = known.axes | other.axes
-    return replace(known, parts=tuple(parts.values()), whole=known.whole or other.whole, axes=axes)
+def _is_superseded(rows: Sequence[GridRow], total: Value | None, period: Period) -> bool:
+    """Whether the parts are of a total that has since been restated, as after a spin-off."""
+    if total is None or total.was is None or not _shortfall(rows, total, period)[0]:
+        return False
+    facts = (f for row in rows if period in row.values for f in row.values[period].program.facts)
+    return all(fact.location.file != total.program.facts[0].location.file for fact in facts)
 
 
-def _place(period: Period) -> tuple[int, date, int]:
-    return {12: 0, 3: 2}.get(period.months, 1), period.end, period.days
+def _shortfall(rows: Sequence[GridRow], total: Value | None, period: Period) -> tuple[bool, int]:
+    """How far a printing is from a whole column: whether it fails to add up, and its gaps."""
+    values = [row.values[period].value for row in rows if period in row.values]
+    adds_up = total and math.isclose(sum(values), total.value, rel_tol=_ROUNDING)
+    return (False, 0) if adds_up else (True, len(rows) - len(values))
