@@ -2,10 +2,11 @@ from datetime import date
 from itertools import permutations
 
 import pytest
-from ledgers import amount, filing, financials, table, years
+from ledgers import GLOSSARY, amount, filing, financials, table, years
 
 import tieout
 from tieout.financials import MixedBases
+from tieout.financials.history import combine, in_one_currency
 from tieout.program.execute import execute
 from tieout.program.formula import formula
 from tieout.program.language import Call, Figure, flatten
@@ -118,3 +119,37 @@ def test_unnamed_files_are_joined_only_if_they_look_like_one_company():
     assert len(financials(sheet(2023, 1000), sheet(2024, 1200)).item("revenue").facts) == 2
     with pytest.raises(tieout.InputError, match="no name or figure ties them"):
         financials(sheet(2023, 100_000), sheet(2024, 1200))
+
+
+def test_a_split_is_no_difference_in_the_comparatives():
+    def rows(sales, eps, shares):
+        per_share = f"Diluted earnings per share|{eps}\nDiluted shares|{shares}"
+        return f"Revenue|{sales}\nNet income|792|792\n{per_share}"
+
+    before = annual(2023, rows("8,840|8,000", "$7.92|$7.92", "100|100"))
+    after = annual(2024, rows("9,310|8,840", "$1.98|$1.98", "400|400"))
+    assert not tieout.Document(combine([before, after])).foot().differences
+
+
+def test_several_filings_are_joined_anew_in_the_currency_of_a_translation():
+    def translated(number, sales):
+        heads = [
+            f"{head} {unit}"
+            for head, unit in zip(years(number, number), ("RMB", "US$"), strict=True)
+        ]
+        statement = table("Statements of Income", heads, f"Revenue|{sales}\nNet income|714|102")
+        return filing(statement, name=f"{number}.html")
+
+    both = combine([translated(2023, "8,400|1,200"), translated(2024, "9,100|1,300")])
+    found = financials(in_one_currency(both, "USD", GLOSSARY))
+    assert [amount(found, "revenue", year(n)) for n in (2023, 2024)] == [1200e6, 1300e6]
+
+
+def test_a_row_is_not_restated_by_its_namesake_under_another_heading():
+    def note(number, heading, rows):
+        rows = f"Translation|311|311\nPensions|452|452\nTax|173|173\n{heading}:\n  Change|{rows}"
+        notes = table("Other reserves", years(number, number - 1), rows)
+        return annual(number, "Revenue|8,840|8,840\nNet income|790|790", "10-K", notes)
+
+    both = combine([note(2023, "Hedges", "1,217|1,104"), note(2024, "Securities", "2,655|2,431")])
+    assert not both.restated

@@ -1,5 +1,5 @@
 import pytest
-from ledgers import INCOME, amount, of, table, years
+from ledgers import INCOME, amount, filing, financials, of, table, years
 
 LAYOUTS = {
     "rows": table(
@@ -73,3 +73,36 @@ Total | 9,760 | 9,160
 def test_the_costs_of_two_pension_plans_are_no_breakdown_of_the_cost_of_services():
     plans = table("Plans in 2024", ["Pensions", "Health"], "Service cost|$12|$5\nInterest cost|4|3")
     assert {each.measure for each in of(INCOME, plans).breakdowns} == {"revenue"}
+
+
+def test_a_list_of_products_runs_on_over_the_page():
+    def product(name, home, abroad):
+        rows = (("United States", home), ("International", abroad), ("Total", home + abroad))
+        return f"{name}:\n" + "".join(f"  {label}|{value:,}\n" for label, value in rows)
+
+    pages = (
+        product("Clearview", 3115, 1204) + product("Sunshield", 1873, 642),
+        product("Flaskline", 2011, 915) + "Total revenues|9,760",
+    )
+    found = of(INCOME, *(table("Revenues by product", years(2024), rows) for rows in pages))
+    assert amount(found, "revenue", segment="Clearview") == 4319e6
+    assert amount(found, "revenue", segment="Sunshield International") == 642e6
+    assert found.item("revenue", "International") is None
+
+
+def test_each_column_of_segments_comes_from_one_filing():
+    def annual(year, sales, rows):
+        heads, cover = years(year, year - 1), f"Form 10-K for the year ended December 31, {year}"
+        income = table("Statements of Income", heads, f"Net sales|{sales}\nNet income|512|512")
+        segments = table("Segment sales", heads, f"{rows}\nTotal net sales|{sales}")
+        return filing(income, segments, name=f"{year}.html", cover=cover)
+
+    old = "Marine|4,904|4,512\nAviation|3,371|3,109\nRail|1,000|907\nIntersegment|(115)|(102)"
+    new = "Marine|5,215|4,904\nAviation|4,660|4,371\nEliminations|(115)|(115)"
+    found = financials(annual(2023, "9,160|8,426", old), annual(2024, "9,760|9,160", new))
+    grid = found.grid("segments")
+    *parts, total = grid.rows[1:]
+    assert len(grid.periods) == 3
+    for period in grid.periods:
+        shown = (row.values[period].value for row in parts if period in row.values)
+        assert sum(shown) == total.values[period].value

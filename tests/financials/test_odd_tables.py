@@ -45,7 +45,7 @@ def test_any_tables_give_a_workbook_or_one_clear_line(files, by, standard):
 
 def test_a_mistyped_total_moves_no_key():
     def keys(text):
-        return {line.key: line.name for line in of(text).items if line.key}
+        return {line.key: line.leaf for line in of(text).items if line.key}
 
     clean = INCOME + BALANCE + CASH_FLOW
     for total in ("9,760", "1,256", "2,019", "$7,450", "3,558", "3,773", "3,892", "1,641"):

@@ -247,3 +247,10 @@ def test_an_item_with_a_current_and_a_noncurrent_line_is_neither_of_them():
     )
     rows += "\nDeferred revenue, less current portion|40\nTotal liabilities|350"
     assert of(table("Balance Sheets", dates(2024), rows)).item("deferred_revenue") is None
+
+
+def test_earnings_per_share_may_follow_on_a_page_that_brings_net_income_forward():
+    title = "Consolidated Statements of Operations"
+    first = table(title, years(2024), "Revenue|976\nNet income|125")
+    second = table(title, years(2024), "Net income|125\nDiluted earnings per share|$4.05")
+    assert amount(of(first, second), "eps") == 4.05

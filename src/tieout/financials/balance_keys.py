@@ -5,6 +5,7 @@ from tieout.financials.statement_outline import DEBT_KINDS, Chosen, Outline, siz
 from tieout.financials.wording_rules import label_of, word_class
 
 _OF_ONE_TERM = ("long_term_investments", "noncurrent_liabilities")
+_CLOSE = 2
 _NOT_PLANT = ("goodwill", "intangibles", "cash")
 
 
@@ -57,15 +58,22 @@ def _equity(outline: Outline, minority: LineItem | None) -> Chosen:
     fits = [x for x in outline.candidates.get("equity", ()) if x is not minority]
     fits = [x for x in fits if x.terms or x.is_total or x.parts] or fits
     fits = [line for line in fits if not line.parts] or fits
-    whole = [line for line in fits if minority and outline.sums(line, minority)]
+    whole = [line for line in fits if minority and _takes_in(outline, line, minority)]
     if whole:
-        own = [line for line in fits if line not in whole and outline.sums(whole[0], line)]
+        own = [line for line in fits if line not in whole and _takes_in(outline, whole[0], line)]
         return {"equity": own[-1] if own else None, "total_equity": whole[0]}
     # Equity less a minority that stands outside it is still the parent's.
     tops = [line for line in fits if not any(up in fits for up in outline.above(line))]
     later = [x for x in tops if minority and outline.places[x] > outline.places[minority]]
     own = [line for line in tops if line not in later[-1:] or len(tops) == 1]
     return {"equity": own[-1] if own else None}
+
+
+def _takes_in(outline: Outline, total: LineItem, line: LineItem) -> bool:
+    """By its figures or, where a slip keeps it from adding up, by closely following the line."""
+    is_close = 0 < outline.places[total] - outline.places[line] <= _CLOSE
+    is_whole = total.is_total and label_of(total.leaf).words.isdisjoint(word_class("OWNERS"))
+    return outline.sums(total, line) if total.terms else is_whole and is_close
 
 
 def _debt(outline: Outline) -> Chosen:

@@ -39,6 +39,7 @@ def _capex(outline: Outline) -> LineItem | None:
         for line in outline.lines
         if any(rule.key == "capex" for rule, _ in fitting("cash_flow", last_step(line.parents)))
         and outline.activity(line) in ("investing", None)
+        and label_of(line.leaf).head & word_class("PLANT")
         and not (line.terms or line.parts)
     ]
     if named or not (tops or headed):

@@ -63,7 +63,8 @@ def _other_lines(report: Report, primary: Sequence[LineItem], measurer: Measurer
     taken = {fact.id for line in primary for fact in line.facts}
     lines = gather((fact for fact in report.facts if fact.id not in taken), report)
     lines += unprinted_totals(lines)
-    parent_only = [is_parent_only(table) for table in report.tables]
+    tables = {line.table for line in lines}
+    parent_only = {at for at in tables if at is not None and is_parent_only(report.tables[at])}
     by_figure: dict[object, list[LineItem]] = defaultdict(list)
     for line in (line for line in primary if not line.parts):
         for fact in line.facts:
@@ -71,7 +72,7 @@ def _other_lines(report: Report, primary: Sequence[LineItem], measurer: Measurer
     for line in lines:
         line.measure = measurer.measure(line)
         line.inverted = _is_inverted(line, (), measurer)
-        line.is_parent_only = (line.table is not None and parent_only[line.table]) or any(
+        line.is_parent_only = line.table in parent_only or any(
             member.endswith(":ParentCompanyMember") for member in line.first.members
         )
         if not (line.parts or line.is_parent_only or line.first.is_change):

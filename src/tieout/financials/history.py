@@ -265,7 +265,7 @@ def _joined(
         if facts:
             key = next((line.key for line in chain if line.key not in keys), None)
             keys.add(key)
-            whole = replace(chain[0], facts=facts, key=key, editions=tuple(editions), _by_end=[])
+            whole = replace(chain[0], facts=facts, key=key, editions=tuple(editions))
             joined |= dict.fromkeys(chain, whole)
     for whole in set(joined.values()):
         whole.parts = tuple(joined.get(part, part) for part in whole.parts)

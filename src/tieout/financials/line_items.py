@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tieout.report.records import PATH_SEPARATOR, Fact, last_step
 from tieout.text.glossary import Statement
-from tieout.text.period import DAY, UNEVEN_SLACK_DAYS, Period
+from tieout.text.period import UNEVEN_SLACK_DAYS, Period
 
 _TOTAL = re.compile(r"\b(?:totals?|consolidated|worldwide)\b", re.IGNORECASE)
 _SLACK = timedelta(days=UNEVEN_SLACK_DAYS)
@@ -55,7 +55,8 @@ class LineItem:
     """Whether it is the balance at the start of each period, as opening cash is."""
     editions: tuple["LineItem", ...] = ()
     """Where several filings print it, each one's own line, the latest first."""
-    _by_end: list[tuple[Period, Fact]] = field(default_factory=list, repr=False)
+    _by_period: dict[Period, Fact | None] = field(default_factory=dict, init=False, repr=False)
+    _by_end: list[tuple[Period, Fact]] = field(default_factory=list, init=False, repr=False)
 
     @property
     def first(self) -> Fact:
@@ -88,14 +89,12 @@ class LineItem:
         if not self._by_end:
             dated = [(fact.period, fact) for fact in self.facts if fact.period]
             self._by_end = sorted(dated, key=lambda each: each[0].end)
-        for at in range(self._place(period, timedelta()), self._place(period, DAY)):
-            if self._by_end[at][0] == period:
-                return self._by_end[at][1]
-        near = []
-        for at in range(self._place(period, -_SLACK), self._place(period, _SLACK * 2)):
-            own, fact = self._by_end[at]
-            near += [fact] if own.matches(period) else []
-        return near[0] if len(near) == 1 else None
+            self._by_period = dict(reversed(dated))
+        if period not in self._by_period:
+            around = self._by_end[self._place(period, -_SLACK) : self._place(period, _SLACK * 2)]
+            near = [fact for own, fact in around if own.matches(period)]
+            self._by_period[period] = near[0] if len(near) == 1 else None
+        return self._by_period[period]
 
     def shared_with(self, other: "LineItem") -> list[tuple[Fact, Fact]]:
         """Both lines' facts, for each period that both print."""

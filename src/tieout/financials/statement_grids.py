@@ -197,10 +197,10 @@ class _GridMaker:
             for row in (row for row in best if period in row.values):
                 rows[names[row]].values[period] = row.values[period]
         filled = {p: v for p, v in totals.items() if any(p in r.values for r in rows.values())}
-        name = self.financials.glossary.entries[printings[0].measure].name.capitalize()
+        item = self.financials.glossary.entries[printings[0].measure].name.capitalize()
         axis = next(a for a in _AXES if any(a in each.axes for each in printings))
         return [
-            GridRow(f"{name} by {axis}", 0),
+            GridRow(f"{item} by {axis}", 0),
             *(rows[key] for key in sorted(rows, key=lambda key: key[0])),
             GridRow("Total", 0, None, filled, wholes[0] if wholes else None, "money", True),
         ]

@@ -14,6 +14,7 @@ _MOST_FREE_SIGNS = {True: 10, False: 7}
 """By whether the row calls itself a total."""
 _MOST_SIGNINGS = 40
 _MOST_PIVOTS = 3
+_MOST_LEVELS = 40
 _LEAST_EVIDENCE = 2.0
 """Digits of agreement beyond chance, unless the row calls itself a total."""
 _LEAST_FOR_A_TOTAL = 0.3
@@ -79,28 +80,29 @@ def find_sums(rows: Sequence[Series], rescue: Rescue | None = None) -> dict[int,
             own = {term for _, term in terms}
             for overruled in [at for at in own if any(p in own for _, p in sums.get(at, ()))]:
                 del sums[overruled]
-            sums[place] = terms[::-1]
+            sums |= {place: terms[::-1]} if _bottoms_out(place, terms, sums) else {}
             is_sure = fit_of(rows, place, terms).evidence >= _SURE[row.is_total] + _luck(terms)
             for stack in (unspent, maybe_unspent) if is_sure else (unspent,):
                 del stack[bisect_left(stack, terms[-1][1]) :]
         unspent.append(place)
         maybe_unspent.append(place)
     spent = {term for terms in sums.values() for _, term in terms}
-    for place in (place for place in range(len(rows)) if place not in sums):
+    for place in (place for place in reversed(range(len(rows))) if place not in sums):
         below = [p for p in range(place + 1, min(place + _MOST_TERMS, len(rows))) if p not in spent]
         terms = _terms(rows, place, [below], rescue, has_signs=False)
-        if terms and not _takes_in(sums, terms, place):
+        if terms and _bottoms_out(place, terms, sums):
             sums[place] = terms
-    return sums
+    return dict(sorted(sums.items()))
 
 
-def _takes_in(sums: Mapping[int, Terms], terms: Terms, place: int) -> bool:
-    """Whether the row is already within one of the terms, so that it cannot be their total."""
-    waiting, seen = [at for _, at in terms], set()
-    while waiting and place not in seen:
-        seen.add(at := waiting.pop())
-        waiting += [term for _, term in sums.get(at, ()) if term not in seen]
-    return place in seen
+def _bottoms_out(place: int, terms: Terms, sums: Mapping[int, Terms]) -> bool:
+    """Whether a new total makes no circle, and is shallow enough to recurse through."""
+    level = {term for _, term in terms}
+    for _ in range(_MOST_LEVELS):
+        if not level or place in level:
+            break
+        level = {term for at in level for _, term in sums.get(at, ())}
+    return not level
 
 
 def fit_of(rows: Sequence[Series], place: int, terms: Terms, tries: int = 1) -> Fit:
