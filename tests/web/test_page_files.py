@@ -76,7 +76,8 @@ def test_prose_is_switched_between_a_report_and_a_text_to_check(user):
 
 def test_a_call_without_speaker_names_opens_as_a_call(user):
     lines = SPOKEN[1].decode().splitlines()[3:]
-    unnamed = "\n".join(line.rpartition(": ")[2] for line in lines)
+    unnamed = " ".join(line.rpartition(": ")[2] for line in lines)
+    unnamed += " Sales rose, 5%, as we said they would, in every one of the regions we serve." * 15
     page = user.start()
     user.upload(("heard.txt", unnamed.encode()), by="Open files")
     expect(page.locator(".file")).to_contain_text("Call")

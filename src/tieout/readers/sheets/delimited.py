@@ -18,6 +18,7 @@ from tieout.text.numbers import parse_number
 _DELIMITERS = "\t;,"
 _SAMPLE_CHARACTERS = 50_000
 _SAMPLE_ROWS = 200
+_MANY_FIELDS = 40
 _DECLARED = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)')
 _RUNAWAY = re.compile(r"\d[,;\t][^\r\n]{0,400}\d\)?(?:[\r\n]\s*$|[\r\n][^\r\n]{0,400}[,;\t]\d)")
 """Rows of numbers inside one field, where a quote was left open."""
@@ -46,6 +47,9 @@ def _fit(sample: str, delimiter: str) -> float:
 
 
 def _is_row_of_numbers(fields: list[str]) -> bool:
+    # A call may be one line, whose commas now and then set a number apart.
+    if len(fields) > _MANY_FIELDS and sum(len(f.split()) for f in fields) > 4 * len(fields):
+        return False
     # A comma inside "1,250" parts a line of any other layout into fields that look like numbers.
     if any(";" in field or "\t" in field or "|" in field for field in fields[:1]):
         return False

@@ -3,7 +3,7 @@
 import { arrowsBetweenFigures, button, fill, h, inlineButton } from "./dom.js";
 import { historyAddress, request } from "./server.js";
 import { pagePicture } from "./source_page.js";
-import { sourceTable, tickMark } from "./source_table.js";
+import { notePanning, sourceTable, tickMark } from "./source_table.js";
 
 export class Source {
   /** `pick(id)` is called for a click on any figure. With `close`, it has a button for that. */
@@ -55,13 +55,20 @@ export class Source {
       : table
         ? sourceTable(table, figure)
         : prose.map((parts) => this.paragraph(parts));
-    const onscroll = () => sheet.classList.toggle("panned", sheet.scrollLeft > 40);
-    const sheet = h(asPage && this.isZoomed ? ".sheet.zoomed" : ".sheet", { onscroll }, body);
+    const sheet = h(
+      asPage && this.isZoomed ? ".sheet.zoomed" : ".sheet",
+      { onscroll: notePanning },
+      body,
+    );
     const header = h(
       "header",
       null,
-      h("h2", { title: heading }, heading.replaceAll(" > ", " › ")),
-      h("span.quiet", null, place),
+      h(
+        "div",
+        null,
+        h("h2", { title: heading }, heading.replaceAll(" > ", " › ")),
+        h("p.quiet", null, place),
+      ),
       asPage && this.toggle("isZoomed", "Zoom", "Fit"),
       page && this.toggle("asRead", "As read", "Page"),
       this.close && button("Close", this.close),

@@ -27,6 +27,9 @@ export function sourceTable({ rows, header_rows: heads, is_partial: isPartial },
   ];
 }
 
+/** Row labels stay in view on a sheet that is moved sideways, and then get an edge. */
+export const notePanning = ({ target }) => target.classList.toggle("panned", target.scrollLeft > 0);
+
 /** The attributes that give a figure the tick mark of its footing. */
 export function tickMark(tick) {
   if (!tick) return {};

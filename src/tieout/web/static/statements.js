@@ -14,7 +14,7 @@ import {
 } from "./dom.js";
 import { formula } from "./formula.js";
 import { download, historyAddress, request, withQuery } from "./server.js";
-import { tickMark } from "./source_table.js";
+import { notePanning, tickMark } from "./source_table.js";
 
 const NAMES = { income: "Income", balance: "Balance sheet", cash_flow: "Cash flow" };
 const PERIODS = { "": "As printed", year: "Years", quarter: "Quarters" };
@@ -30,7 +30,10 @@ export class StatementsTab {
     const ask = (change) => this.load({ ...this.query, ...change });
     const onchange = (event) => ask({ standard: event.target.checked });
     this.kinds = h("div");
-    this.sheet = h(".sheet.statement-sheet", { onkeydown: arrowsBetweenFigures });
+    this.sheet = h(".sheet.statement-sheet", {
+      onkeydown: arrowsBetweenFigures,
+      onscroll: notePanning,
+    });
     this.inspector = h(".inspector");
     const tools = h(
       ".tools",
@@ -198,6 +201,7 @@ export class StatementsTab {
       columns(run, row.label, (at) => run[at].figure?.click()),
     );
     this.choose(label);
+    this.company.reveal(false);
     this.present(
       joined(row.label, row.unit === "money" && grid.measure),
       label,
