@@ -16,10 +16,10 @@ from .page_user import expect
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs echo and file modes")
-def test_the_browser_is_opened_with_the_token_on_no_command_line(browser):
+def test_the_browser_is_opened_with_the_token_on_no_command_line(browser, tmp_path):
     pytest.importorskip("fastapi", reason="needs the extra `web`")
     command = [*TIEOUT, "serve", "--port", "0", ANNUAL, INCOME]
-    environment = os.environ | {"BROWSER": "echo"}
+    environment = os.environ | {"BROWSER": "echo", "TMPDIR": str(tmp_path)}
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
         try:
             address, arguments = (server.stdout.readline().strip() for _ in range(2))

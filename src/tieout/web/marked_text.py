@@ -9,6 +9,8 @@ from tieout.export.figure_marks import Mark
 from tieout.report.transcript import MARKUP, PlacedCell, Transcript, Utterance
 from tieout.web.text_marks import carried, cut
 
+_MOST_SENTENCES, _SENTENCES_A_PIECE = 14, 6
+
 
 class MarkedText:
     def __init__(self, transcript: Transcript, marks: Sequence[Mark]) -> None:
@@ -27,7 +29,7 @@ class MarkedText:
     def _paragraphs(self) -> Iterator[Record]:
         heading_starts = {start for start, _ in self._transcript.headings}
         for turn in self._transcript.turns:
-            for at, paragraph in enumerate(turn.paragraphs):
+            for at, paragraph in enumerate(_readable(turn.paragraphs)):
                 first, *rest = paragraph
                 if is_heading := first.start in heading_starts:
                     first = replace(first, text=first.text.lstrip("# "))
@@ -53,3 +55,10 @@ class MarkedText:
         )
         parts = cut(shown, [(span, number) for span, number in spans if span])
         return {"start": said.start, "end": said.end, "parts": parts}
+
+
+def _readable(paragraphs: Sequence[Sequence[Utterance]]) -> Iterator[Sequence[Utterance]]:
+    """Speech recognition gives a whole turn as one paragraph."""
+    for paragraph in paragraphs:
+        size = _SENTENCES_A_PIECE if len(paragraph) > _MOST_SENTENCES else _MOST_SENTENCES
+        yield from (paragraph[at : at + size] for at in range(0, len(paragraph), size))

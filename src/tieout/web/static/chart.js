@@ -5,11 +5,11 @@ import { h } from "./dom.js";
 const MOST_LABELLED = 9;
 
 /** For each point, a track whose bar runs from zero to its value. */
-function tracks(points, from, length) {
-  const values = points.map((point) => point.value ?? 0);
-  const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
+function tracks(points, from, length, all = points) {
+  const valueOf = (point) => point.value ?? 0;
+  const [low, high] = [Math.min, Math.max].map((end) => end(0, ...all.map(valueOf)));
   const share = (amount) => `${(100 * amount) / (high - low || 1)}%`;
-  return values.map((value) => {
+  return points.map(valueOf).map((value) => {
     const bar = h(value < 0 ? "span.fill.negative" : "span.fill");
     bar.style[from] = share(Math.min(value, 0) - low);
     bar.style[length] = share(Math.abs(value));
@@ -19,9 +19,9 @@ function tracks(points, from, length) {
 
 export const bars = (points) => tracks(points, "left", "width");
 
-/** The table beside it has the same values, and is what a keyboard reaches. */
-export function columns(points, label, choose) {
-  const upright = tracks(points, "bottom", "height");
+/** The table beside it has the same values, for the keyboard. `all` the points set the scale. */
+export function columns(points, label, choose, all = points) {
+  const upright = tracks(points, "bottom", "height", all);
   const column = ({ name, text }, at) =>
     h(
       ".column",

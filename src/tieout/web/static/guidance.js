@@ -6,11 +6,12 @@ import { h } from "./dom.js";
 export function guidanceTable({ guidance }, entry, explain) {
   if (!guidance.length)
     return h("p.empty", null, "No guidance with figures was found in this text.");
-  const line = ([at, { metric, basis, range, actual }]) => {
+  const line = ([at, { metric, basis, range, actual, text }]) => {
     const content = [
       h("span", null, metric, " ", basis && h("span.tag", null, basis)),
       h("strong", null, range),
-      actual && h("span.where", null, `Actual: ${actual.text}`),
+      actual && h("span.found", null, `Actual: ${actual.text}`),
+      h("span.where.clamped", null, text),
     ];
     const row = h(
       "li",

@@ -184,7 +184,7 @@ export class StatementsTab {
     figure.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
-  /** Years, years to date and quarters each get a chart, as they cannot be compared. */
+  /** Years, years to date and quarters each get a chart, on one scale. */
   chart(grid, row, spell, figures, label) {
     const points = grid.periods.map((period, at) => {
       const value = row.cells[at]?.value;
@@ -198,7 +198,7 @@ export class StatementsTab {
     const runs = Object.values(Object.groupBy(points, (point) => `${point.months} months`));
     const longer = runs.filter((run) => run.length > 1);
     const charts = (longer.length ? longer : runs).map((run) =>
-      columns(run, row.label, (at) => run[at].figure?.click()),
+      columns(run, row.label, (at) => run[at].figure?.click(), points),
     );
     this.choose(label);
     this.company.reveal(false);
