@@ -1,4 +1,4 @@
-"""No answer rests on a recognised figure that is in doubt."""
+"""No answer rests on a figure that is in doubt."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -17,9 +17,10 @@ def withheld(answer: Answer) -> Answer:
         sound = tuple(other for other in answer.alternatives if not _doubted(other))
         return answer if sound == answer.alternatives else replace(answer, alternatives=sound)
     first = doubted[0]
+    how = f"on page {first.location.page} was read by OCR and " if first.recognised else ""
     reason = (
-        f'The figure for "{last_step(first.label)}" on page {first.location.page} was read by OCR '
-        f"and may be misread: {first.doubt}. Look at the page."
+        f'The figure for "{last_step(first.label)}" {how}may be misread: {first.doubt}. '
+        "Look at the page."
     )
     return replace(
         answer,

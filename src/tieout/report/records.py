@@ -72,7 +72,7 @@ class Fact:
     recognised: bool = False
     """Whether it was read from the picture of a page, and so may have been misread."""
     doubt: str | None = None
-    """Why a recognised figure is not given as an answer."""
+    """Why the figure is not given as an answer."""
 
     @property
     def number(self) -> float:
@@ -104,7 +104,8 @@ class Fact:
             "scale_source": self.scale_source,
             "concept": self.concept,
             **(tagged if self.concept else {}),
-            **({"recognised": True, "doubt": self.doubt} if self.recognised else {}),
+            **({"recognised": True} if self.recognised else {}),
+            **({"doubt": self.doubt} if self.recognised or self.doubt else {}),
         }
 
 

@@ -8,6 +8,7 @@ from datetime import date, timedelta
 from itertools import islice
 
 from tieout.text.date_spelling import infer_spelling
+from tieout.text.declared_year_end import declared_calendar
 from tieout.text.fiscal_calendar import FiscalCalendar
 from tieout.text.period import UNEVEN_WEEKS_AS_MONTHS, Period, add_months, day_in_month
 from tieout.text.period_mentions import Mention, find_periods, lower
@@ -23,7 +24,7 @@ _REACH = 60
 _ENDED = re.compile(r"end(?<![a-z]end)(?:ed|ing)\b")
 _QUARTER_WEEKS = ((13, 13, 13), (12, 12, 12), (16, 12, 12), (12, 12, 16))
 _FEWEST_PHRASES = 3
-_INDIAN = re.compile(r"₹|\b(?:crores?|lakhs?|inr)\b")
+_INDIAN = re.compile(r"₹|\b(?:crores?|lakhs?|lacs|inr|rs\.? ?(?:in )?crs?)\b")
 _MARCH = 3
 
 
@@ -47,7 +48,10 @@ def infer_calendar(texts: Iterable[str]) -> FiscalCalendar:
         for m in mentions
         if (m.day and not m.has_year) or (not m.day and (m.start or m.months == 12))
     ]
-    month = _end_month(dated + _dated(rough), text) or _customary_month(mentions, text)
+    month = _end_month(dated + _dated(rough), text)
+    if not dated and (declared := declared_calendar(text)) and month in (None, declared.end_month):
+        return replace(declared, spelling=spelling)
+    month = month or _customary_month(mentions, text)
     year_ends = {Period(None, day) for mention, day in dated if mention.months == 12}
     if transition := find_transition(text, year_ends):
         month = _nearest_month_end(transition.end).month
@@ -68,7 +72,8 @@ def _yearly(mentions: list[Mention]) -> Dated:
 
 def _customary_month(mentions: list[Mention], text: str) -> int:
     """A year called 2023-24 is no calendar year, and Indian law ends the year in March."""
-    is_indian = any(m.fiscal for m in mentions) and _INDIAN.search(text, 0, _OPENING_CHARACTERS)
+    is_fiscal = any(m.fiscal for m in mentions) or "fy" in text[:_OPENING_CHARACTERS]
+    is_indian = is_fiscal and _INDIAN.search(text, 0, _OPENING_CHARACTERS)
     is_split = 2 * sum(m.by_end for m in mentions) > len(mentions)
     return _MARCH if is_indian or is_split else 12
 

@@ -17,13 +17,17 @@ SCALE_WORDS = {
 SCALE_LETTERS = {"k": 1e3, "m": 1e6, "b": 1e9}
 
 SUBUNITS = {
-    **dict.fromkeys(("cent", "cents", "¢", "sen", "öre", "øre")),
+    **dict.fromkeys(("cent", "cents", "¢", "sen", "öre", "øre", "centavos", "centimes")),
     **dict.fromkeys(("pence", "penny"), "GBP"),
     **dict.fromkeys(("euro cent", "euro cents", "eurocent", "eurocents", "€ cents"), "EUR"),
     **dict.fromkeys(("us cents", "u.s. cents", "us¢"), "USD"),
     "hk cents": "HKD",
     "rmb cents": "CNY",
     "paise": "INR",
+    "kobo": "NGN",
+    "satang": "THB",
+    "agorot": "ILS",
+    "halalas": "SAR",
 }
 """Hundredths, and the currency that they are part of where only one has them."""
 
@@ -34,6 +38,7 @@ MEASURES: dict[str, tuple[float, Unit | None]] = {
     **dict.fromkeys(("basis point", "basis points", "bp", "bps"), (0.0001, "fraction")),
     **dict.fromkeys(SUBUNITS, (0.01, "per_share")),
     **dict.fromkeys(("x", "×", "times"), (1.0, "ratio")),
+    **dict.fromkeys(("m²", "m³"), (1.0, "count")),
     **dict.fromkeys(("day", "days"), (1.0, "days")),
     **dict.fromkeys(("year", "years", "yrs"), (1.0, None)),
 }
@@ -62,7 +67,10 @@ CURRENCY_SIGNS = {
     "nt$": "TWD",
     "s$": "SGD",
     "r$": "BRL",
-    "mx$": "MXN",
+    **dict.fromkeys(("mx$", "ps."), "MXN"),
+    "ch$": "CLP",
+    "zł": "PLN",
+    "฿": "THB",
     "€": "EUR",
     "£": "GBP",
     "₩": "KRW",
@@ -120,6 +128,7 @@ SHARED_SIGNS = {
         ("$", "dollar", "dollars"),
         ("USD", "CAD", "AUD", "NZD", "HKD", "SGD", "TWD", "MXN", "CLP", "COP", "ARS"),
     ),
+    "ps.": ("MXN", "ARS", "COP", "PHP"),
     **dict.fromkeys(("¥", "￥"), ("JPY", "CNY")),
     **dict.fromkeys(("kr", "kr."), ("SEK", "NOK", "DKK", "ISK")),
     **dict.fromkeys(("rs", "rs.", "rupee", "rupees"), ("INR", "PKR", "LKR")),
@@ -136,7 +145,7 @@ UNITS_TO_A_DOLLAR = {
 
 CODE_PREFIXES = {"k": 1e3, "t": 1e3, "m": 1e6, "b": 1e9}
 """As in kEUR, TEUR, MSEK and BSEK."""
-PREFIXED = (*(code.lower() for code in _CODES), "€", "£", "$")
+PREFIXED = (*(code.lower() for code in _CODES), "€", "£", "$", "kr")
 
 SMALL_NUMBERS = {
     word: float(number)

@@ -111,6 +111,8 @@ def _cell_match(text: str) -> re.Match[str] | None:
         return None
     if text[:1] == "<" and text[-1] == ">":
         text = f"({text[1:-1]})"
+    elif text[:1] == "(" and text[2:3] == ")" and text[1] in _MINUS:
+        text = f"-{text[3:]}"
     return _CELL.fullmatch(text if text.isascii() else text.translate(_NARROW))
 
 

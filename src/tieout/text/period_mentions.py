@@ -96,7 +96,10 @@ _GLUE = re.compile(
     r"(?:(?:end(?:ed|ing|s)(?: on)?|end|of|in|for|the|our|its)[\s:,]{1,4}){0,3}"
 )
 _LOOSE_GLUE = re.compile(r"\.?[\s,:(\-–—]{0,4}['’]?|\s(?:to|through|thru)\s")
-_RANGE = re.compile(r"\.?\s?[-–—~〜]\s?|,?\s(?:to|through|thru|until)\s(?:the\s)?")
+_RANGE = re.compile(
+    r"(?:\s\([a-z ]*(?:inception|incorporation|formation|commencement|acquisition)[a-z ]*\)|\))?"
+    r"(?:\.?\s?[-–—~〜]\s?|,?\s(?:to|through|thru|until)\s(?:the\s)?)"
+)
 _ENDED = re.compile(r"\bend(?:ed|ing)\b")
 _ORDINARY_MONTHS = (3, 6, 9, 12)
 _LONGEST_CACHED = 400

@@ -252,6 +252,7 @@ _RULES: tuple[tuple[Role, str, Callable[..., Said]], ...] = (
     (Role.WHOLE, rf"{_FY}(\d\d?|20\d\d(?=[/.](?:0?\d)\b))[/.](\d\d?|20\d\d)", _fiscal_pair),
     (Role.WHOLE, rf"{_FY}(\d\d)[-–](\d\d)", lambda a, b: _split_year(str(_year(a)), b)),
     (Role.WHOLE, rf"{_FY}?((?:19|20)\d\d)(?:/(?:19|20)?|[-–])(\d\d)", _split_year),
+    (Role.WHOLE, r"(20\d\d)-?m(0[1-9]|1[0-2])", lambda year, month: _date(month, None, year)),
     (Role.WHOLE, r"(20\d\d)/([1-9])(?![/.]\d)", lambda year, month: _date(month, None, year)),
     (Role.ALONE, r"transition(?:al)? period(?!\s(?:ended|ending|from|of))", _says(transition=True)),
     (Role.WHOLE, rf"f?ye{_O}['’]?({_ANY_YEAR})",

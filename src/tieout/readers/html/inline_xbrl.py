@@ -52,7 +52,8 @@ class Filing:
             attributes = node.attributes
             if name := attributes.get("name"):
                 context = attributes.get("contextref") or ""
-                self.statements.append((name.rpartition(":")[2], context, _statement(node)))
+                text = _statement(_continued(node, body))
+                self.statements.append((name.rpartition(":")[2], context, text))
             elif _local_name(node) == "resources":
                 self._add_resources(node)
         for node in reversed(found):
@@ -136,10 +137,20 @@ def _is_a_subsidiary(context: _Context) -> bool:
     return any(axis.endswith("LegalEntityAxis") for axis in context.axes)
 
 
-def _statement(node: LexborNode) -> str:
+def _continued(node: LexborNode, body: LexborNode) -> list[LexborNode]:
+    """A tag, and the `ix:continuation` elements in which its text goes on."""
+    parts, following = [node], node.attributes.get("continuedat")
+    rest = {n.id: n for n in body.css(r"ix\:continuation, continuation")} if following else {}
+    while following and (part := rest.pop(following, None)):
+        parts.append(part)
+        following = part.attributes.get("continuedat")
+    return parts
+
+
+def _statement(parts: list[LexborNode]) -> str:
     """The text of a tag, less what `ix:exclude` shows but leaves out of it."""
-    text = node.text()
-    for excluded in node.css(r"ix\:exclude, exclude"):
+    text = " ".join(part.text() for part in parts)
+    for excluded in (each for part in parts for each in part.css(r"ix\:exclude, exclude")):
         text = text.replace(excluded.text(), "", 1)
     return " ".join(text.split())
 

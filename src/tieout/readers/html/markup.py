@@ -10,6 +10,7 @@ from tieout.readers.html.inline_xbrl import NUMBER_ELEMENTS, Filing
 from tieout.readers.html.nesting import check_nesting
 from tieout.readers.html.styles import Style, style_of
 from tieout.readers.html.table_model import PlacedCell, drawn_rows
+from tieout.readers.html.tagged_rows import with_tagged_rows
 from tieout.readers.html.xhtml import as_html
 from tieout.readers.limits import MAX_TAGS
 
@@ -44,7 +45,7 @@ def read_html(*pages: str) -> list[Block]:
     for body in bodies:
         filing.add(body)
     cover, blocks = filing.cover(), _Page(filing).read(bodies)
-    return [cover, *blocks] if cover else blocks
+    return [cover, *with_tagged_rows(blocks)] if cover else blocks
 
 
 def _parsed(text: str) -> LexborHTMLParser:
@@ -111,7 +112,11 @@ class _Page:
             elif name in NUMBER_ELEMENTS:
                 self._tagged_number(node)
                 started = True
-            elif name in _UNSEEN or (style := style_of(node)).hidden:
+            elif (
+                name in _UNSEEN
+                or (style := style_of(node)).hidden
+                or (style.blank and in_cell and _is_a_leaf(node))
+            ):
                 pass
             elif (style.raised or name == "sup") and _FOOTNOTE_MARK.fullmatch(node.text()):
                 # A mark that opens a paragraph makes it a footnote. Any other is only in the way.
@@ -208,6 +213,11 @@ def _weight(name: str | None, style: Style, inherited: int) -> int:
     if inherited == _STRONG and style.bold is None:
         return _STRONG
     return _STRESS if style.stressed or name in _STRESSED or inherited == _STRESS else _PLAIN
+
+
+def _is_a_leaf(node: LexborNode) -> bool:
+    """Whether it holds words and no element. An unseen space still parts its neighbours."""
+    return not node.text().isspace() and next(node.iter(), None) is None
 
 
 def _is_frame(table: LexborNode) -> bool:

@@ -14,8 +14,10 @@ from tieout.readers.limits import MAX_SELECTORS
 
 _DECISIVE = frozenset({"display", "visibility", "vertical-align"})
 """These change which digits a number has. They are followed under any selector."""
-_HELPFUL = frozenset({"font-weight", "font-style", "padding-left", "margin-left", "text-indent"})
-"""These mark headings and depth. They are followed under a plain class only."""
+_HELPFUL = frozenset(
+    {"font-weight", "font-style", "padding-left", "margin-left", "text-indent", "clip", "opacity"}
+)
+"""These mark headings, depth and unseen words. They are followed under a plain class only."""
 _SCREEN_PIXELS = 1280
 _EMBEDDED = re.compile(r"base64,[\w+/=\s]*")
 _PLAIN_CLASS = re.compile(r"([a-z][a-z\d]*)?\.([\w-]+)", re.IGNORECASE)

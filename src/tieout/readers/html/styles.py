@@ -17,6 +17,8 @@ _POINTS = {
     "%": 3.0,
 }
 _LENGTH = re.compile(r"(-?\d{0,6}\.?\d{1,6})\s*([a-z%]*)")
+_NO_SIZE = re.compile(r"0[a-z%]*")
+_NO_AREA = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)")
 _HEAVY = ("bold", "600", "700", "800", "900")
 _BREAKS = ("always", "page")
 
@@ -27,6 +29,8 @@ class Style:
     removed: bool = False
     """Whether it is hidden and takes no room either."""
     collapsed: bool = False
+    blank: bool = False
+    """Whether its own text cannot be seen, or is struck out. That of elements in it may show."""
     bold: bool | None = None
     """None where the weight is inherited."""
     stressed: bool = False
@@ -60,6 +64,11 @@ def read_style(css: str) -> Style:
         hidden=display.startswith("none") or rules.get("visibility") in ("hidden", "collapse"),
         removed=display.startswith("none"),
         collapsed=rules.get("visibility") == "collapse",
+        blank=rules.get("opacity") == "0"
+        or rules.get("color") == "transparent"
+        or _NO_SIZE.fullmatch(rules.get("font-size", "")) is not None
+        or _NO_AREA.match(rules.get("clip", "")) is not None
+        or "line-through" in rules.get("text-decoration", ""),
         bold=weight.startswith(_HEAVY) if weight else "bold" in font or None,
         stressed="italic" in rules.get("font-style", font)
         or "underline" in rules.get("text-decoration", ""),

@@ -22,7 +22,9 @@ _MANY_FIELDS = 40
 _DECLARED = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)')
 _RUNAWAY = re.compile(r"\d[,;\t][^\r\n]{0,400}\d\)?(?:[\r\n]\s*$|[\r\n][^\r\n]{0,400}[,;\t]\d)")
 """Rows of numbers inside one field, where a quote was left open."""
+_NOTE_NUMBER = re.compile(r"\d\d?")
 _SPLIT_NUMBER = re.compile(r"[-($€£ ]*\d{1,3},\d{3}(?:\.\d+)?\)?")
+_REMARKS = re.compile(r"(?:notes?|comments?|commentary|remarks?|source)$", re.IGNORECASE)
 _PADDING = re.compile(r"\S\s{2,}[$(\d]")
 
 
@@ -76,11 +78,12 @@ def read_delimited(text: str, delimiter: str, name: str) -> list[Block]:
             if any(map(is_amount, row[1:])):
                 # Empty fields may pad the header as far as the halves of "1,250" reach.
                 is_split = delimiter == "," and last_head and _has_split_number(fields)
+                is_split = is_split and not _NOTE_NUMBER.fullmatch(row[-1].text)
                 _check_width(row, last_head + 1 if is_split else widest_head, name, reader.line_num)
                 amount_widths.append(len(fields))
             elif len(row) > 1 or (row and row[0].column):
                 widest_head = max(widest_head, len(fields))
-                last_head = max(last_head, row[-1].column)
+                last_head = max([last_head, *(c.column for c in row if not _REMARKS.match(c.text))])
             if (cells := cells + len(row)) > MAX_CELLS:
                 raise too_large(name, f"{MAX_CELLS:,} cells")
             if row or (rows and rows[-1]):

@@ -26,6 +26,7 @@ _AVERAGED = re.compile(r"average|equivalent|fte")
 _PER_SHARE_DATA = re.compile(
     r"(?:.* > )?(?:data |amounts )?per (?:\w+ )?share[^>]* > (?!total)[^>]*$"
 )
+_PER_SHARE = re.compile(r"per (?:\w+ )?share")
 _MARGIN = re.compile(r"(?:^|> )(?:\w+ ){0,2}margin$")
 _QUOTIENT = re.compile(r" to | on |/| as a")
 _BY_DAY = re.compile(r"\bday ?rate|per (?:\w+ )?day")
@@ -112,7 +113,7 @@ def measure(number: Number, row: Clue, column: Clue, table: Setting, hints: Hint
         return share_measure(own, largest, True) if own else table.shares
     note = own if own and own.amounts else table.note
     if _is_in_whole_units(row, note) and not hints.adds_up:
-        return Measure(1.0, "per_share" if "per share" in row.words else "money")
+        return Measure(1.0, "per_share" if _PER_SHARE.search(row.words) else "money")
     is_signed = number.currency or row.sign or column.sign
     unit = "money" if table.is_money or is_signed or own else None
     most = _HIGHEST_AVERAGE if kind == "average" and not row.note else _MOST_MONEY
@@ -253,7 +254,8 @@ def _fits(clue: Clue, number: Number, table: Setting, hints: Hints) -> bool:
             # A combined ratio of 94.9 is in percent, and one of 0.95 is not.
             return 2 < size < 1000
         case "ratio":
-            return size < 100 and marked != "percent" and (decimals > 0 or not clue.inherited)
+            is_small = size < 100 or (clue.words.endswith(" ratio") and not hints.adds_up)
+            return is_small and marked != "percent" and (decimals > 0 or not clue.inherited)
         case _:
             return size < 1000
 

@@ -8,6 +8,11 @@ _PEOPLE_AND_PLACES = (
     r"|members|memberships|patients|students|merchants|hotels|beds|aircraft|vessels|outlets|sites"
     r"|clinics|hospitals|clubs|plants|warehouses|dealerships|cent(?:er|re)s|trucks|tractors|cars"
     r"|atms|agents|advisors|households|connections|personnel|policies|apartments|closings"
+    r"|colleagues|workers|teammates|pilots|engineers|nurses|teachers|apprentices|volunteers|hires"
+    r"|leavers|guests|diners|shoppers|residents|learners|graduates|cardholders|countries|cities"
+    r"|destinations|routes|flights|departures|sailings|screens|gyms|pubs|caf[eé]s|salons|kiosks"
+    r"|showrooms|campuses|factories|depots|chargers|lockers|berths|desks|locomotives|railcars"
+    r"|injuries|incidents|accidents|fatalities|complaints|spills|surgeries|prescriptions"
 )
 _IN_BULK = (
     r"users|[mdw]aus?|mapcs|trips|rides|visits|visitors|passengers|downloads|streams|listeners"
@@ -15,16 +20,24 @@ _IN_BULK = (
     r"|gallons|barrels|tons|tonnes|lit(?:er|re)s|hectolit(?:er|re)s|ounces|unit cases|parcels"
     r"|[kmgt]wh|square (?:feet|foot|footage|met(?:er|re)s)|acres|hectares|hours"
 )
-_UNITS_OF_MEASURE = (
+UNITS_OF_MEASURE = (
     r"[km]?[dw]?mt|[km]t|[km]?oz|kg|lbs|[kmg]w|m{0,2}(?:boe|bbls?|cfe?|btus?)(?:/d(?:ay)?|d)?"
     r"|bcfe?|bpd|teus?|sq\.? ?(?:ft|m)\.?|sqm|m2|m²|km|mph|units|number|no\.|#|persons|people"
     r"|heads|ftes?|headcount|count|pieces|pcs"
+    r"|[km]?t ?co[2₂][ -]?(?:eq?)?|[kmg]w(?:p|e|ac|dc)|[gtp]j|m3|m³|ha|hl|[km]tpa|tpd|g/t|ct|carats"
+    r"|[gtp]b|[mg]bps|minutes|seconds|met(?:er|re)s|feet|bushels|cwt|pairs|cases|seats|beds|rooms"
 )
 
 MAY_BE_COUNTED = re.compile(
     rf"^(?:\w+ ){{0,2}}(?:{_PEOPLE_AND_PLACES})\b|\b(?:{_PEOPLE_AND_PLACES})$"
 )
 """As likely to be a line of sales or of assets: "Stores", "Vehicles"."""
+
+COUNTED_OR_VALUED = re.compile(
+    r"(?:^|> )(?:(?:total|net|gross|new) )*(?:orders|backlog|transactions|contracts|cancellations"
+    r"|(?:loans|accounts|mortgages) (?:serviced|originated|closed|funded))(?: \([^()$]*\))?$"
+)
+"""One company gives the number of these, and the next their value."""
 
 IN_BULK = re.compile(rf"\b(?:{_IN_BULK})\b|\borders\b")
 """Reports count these in thousands or millions as a rule."""
@@ -40,13 +53,17 @@ COUNTED = re.compile(
     r"|\b(?:home|unit|vehicle) (?:orders|starts|deliveries)$"
     r"|\b(?:pounds|lbs|weight) ?/ ?[a-z]|\blength of (?:haul|stay)\b|\btonnage$"
     r"|\b(?:closed|sold|shipped|delivered) units$|\b(?:job|role|position) (?:cuts|reductions)$"
-    r"|\b(?:jobs|roles|positions) (?:cut|eliminated)$"
+    r"|\b(?:jobs|roles|positions) (?:cut|eliminated|created)$"
+    r"|\b(?:patents|applications|permits|licen[cs]es) (?:granted|filed|pending|received)$"
+    r"|^(?:\w+ ){0,2}\w+s (?:served|drilled|trained|hired|planted|treated|enrolled|flown|operated)$"
+    r"|holders of record$|\bfleet(?: size| count)$|\b(?:emissions|enroll?ment|attendance|footfall)$"
+    r"|\b(?:franchised?|company.(?:owned|operated)|system(?:.?wide)?|housing|rental) units$"
 )
 """These count things, unless the label speaks of money too."""
 
 MEASURED_IN = re.compile(
     rf"[(\[](?!per )(?:in )?(?:\w+ (?:of )?)?"
-    rf"(?:{_IN_BULK}|{_UNITS_OF_MEASURE}|homes|vehicles|stores)"
+    rf"(?:{_IN_BULK}|{UNITS_OF_MEASURE}|homes|vehicles|stores)"
     r"(?: per \w+)?[)\]]"
     rf"|(?:,| in|\bin \w+ of) (?:{_IN_BULK}|units)$"
 )

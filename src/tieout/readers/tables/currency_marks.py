@@ -38,10 +38,10 @@ _NAMES_ONE = re.compile(rf"{_CURRENCY}\s*", re.IGNORECASE)
 _SUBUNIT = re.compile(
     rf"(?<![a-z])(?<!\d)(?<!\d )(?<!per )({one_of(SUBUNITS)})"
     r"|(?:^|\(|(?<=\d{4} )|(?<=share )|(?<=eps )|, )(p)(?:\)|$| per\b)"
-    r"|(?:^|\()(?:(cps|€c|usc)|(c)(?= per\b))(?:\)|$| per\b)",
+    r"|(?:^|\()(?:(cps|€c|usc|zac|gbx|(?-i:GBp))|(c)(?= per\b))(?:\)|$| per\b)",
     re.IGNORECASE,
 )
-_SHORT_SUBUNITS = {"p": "GBP", "€c": "EUR", "usc": "USD"}
+_SHORT_SUBUNITS = {"p": "GBP", "gbp": "GBP", "gbx": "GBP", "€c": "EUR", "usc": "USD", "zac": "ZAR"}
 
 
 class Subunit(NamedTuple):

@@ -11,6 +11,7 @@ from tieout.readers.limits import MAX_SHEET_AREA
 from tieout.readers.tables.cell_entries import YEAR, Entry, entries_of
 from tieout.readers.tables.scale_notes import is_only_a_note
 from tieout.readers.tables.serial_columns import with_compact_dates, without_serials
+from tieout.readers.tables.unit_clues import names_an_amount
 from tieout.text.number_words import CURRENCY_SIGNS
 
 _ITEM = re.compile(r"(?:item|note) \d", re.IGNORECASE)
@@ -122,7 +123,8 @@ def _rows(lines: list[list[Entry]], stub_end: int, margin: int) -> list[Row]:
         row = Row("heading", stub, entries, after_blank)
         if entries:
             words = tuple(entry.cell.text for entry in entries)
-            row.kind = "data" if words not in heads and _is_data(row, in_body) else "head"
+            is_data = _is_data(row, in_body) or (not in_body and _only_looks_dated(row, rows))
+            row.kind = "data" if words not in heads and is_data else "head"
             heads.update([words] if row.kind == "head" else [])
             in_body = row.kind == "data"
         rows.append(row)
@@ -197,6 +199,14 @@ def _is_data(row: Row, in_body: bool) -> bool:
         not any(entry.cell.bold or YEAR.search(entry.cell.text) for entry in row.entries)
         or len(row.entries) == 1
     )
+
+
+def _only_looks_dated(row: Row, above: list[Row]) -> bool:
+    """Straight under "2024 | 2023", the row "Revenue | 2010 | 1985" holds amounts."""
+    pair = (row, *above[-1:])
+    are_years = len(pair) == 2 and all(entry.is_year for each in pair for entry in each.entries)
+    is_alike = are_years and len(pair[1].entries) == len(row.entries)
+    return is_alike and names_an_amount(row.stub_text.lower())
 
 
 def _promote_numeric_heads(rows: list[Row]) -> None:

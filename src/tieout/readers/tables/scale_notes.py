@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from tieout.readers.tables.counted_things import UNITS_OF_MEASURE
 from tieout.readers.tables.currency_marks import first_sign
 from tieout.text.number_words import (
     CAPITALS_ONLY,
@@ -13,6 +14,7 @@ from tieout.text.number_words import (
     PREFIXED,
     SCALE_LETTERS,
     SCALE_WORDS,
+    currency_of,
     one_of,
 )
 
@@ -61,6 +63,8 @@ _THINGS = re.compile(
     r"|\bof (?:ton|barrel|cubic|metric|square|gallon)"
 )
 _EXCEPT = re.compile(r"\bexcept|\bexcluding|\bother than")
+_CLAUSE_END = re.compile(r"[,;]| and ")
+_SCALE_WORD = re.compile(r"thousand|[mb]illion")
 _LIST = re.compile(r"\s*(?:[,;()]|\band\b|\bfor\b|\bamounts\b|^)\s*")
 _ORDINARY = re.compile(r"share|percent|ratio|noted|otherwise|unaudited|value|illion|thousand|^\w+$")
 _UNSCALED = re.compile(
@@ -79,6 +83,30 @@ _COUNTED = re.compile(
 _RUPEES = ("₹", "rs", "inr", "rupees")
 _MYRIAD_CURRENCY = re.compile(r"[¥￥₩]|yen|jpy|yuan|rmb|cny|renminbi|won|krw|nt\$|twd|shares")
 _LONGEST_MYRIADS = 48
+# Letter case tells some of these apart: "Rm" is millions of rand, and "RM" is the ringgit.
+_LOCAL_SPELLINGS = tuple(
+    (re.compile(local), usual)
+    for local, usual in (
+        (r"\bR(?=(?:m|bn)\b(?!['’ ]?(?:000|mil))|['’]000| ?['’]?[mb]illion)", "ZAR"),
+        (r"R\$ mil\b", "R$ thousand"),
+        (r"\bTh(US\$|Ch\$|\$)", r"\1 thousand"),
+        (r"\bMM(US\$|Ch\$|\$)", r"\1 million"),
+        (r"\b(?:Mds?|Mrd\.?) ?(€|EUR|kr|SEK)", r"\1 billion"),
+        (r"(€|(?i:\beuro?))/(000|ml?n|mil)\b", r"\1 \2"),
+        (rf"^((?i:{_CURRENCY})) ?[:(] ?((?i:[kmb]|[mb]n|mm|thousand|[mb]illion)s?)\)?$", r"\1 \2"),
+        # A head such as "Shs'000" gives a scale, even in a currency that is not known.
+        (
+            rf"(^|\(|(?<=\d{{4}} ))(?:[Ii]n )?(?!(?i:{_CURRENCY}|{_CODE}|{UNITS_OF_MEASURE})\W)"
+            r"(?:[A-Z]{1,2}|[A-Z]{1,3}[$/]\.?|[KTU]?[Ss]hs?\.?|Tk\.?|Kč|Ft|lei|[GKMUTQOBJ][A-Z]{2}(?=['’]))"
+            r"(?:['’ ]{1,2}(000)(?:['’]?s)?|['’ ](thousand|[mb]illion|[mb]n)s?)(\)?)$",
+            r"\1in \2\3\4",
+        ),
+        (r"\b(RMB|CNY|KRW|JPY) ?(?:10,|['’]0,?)000(?=\)|$)", r"\1 ten thousand"),
+    )
+)
+_MAY_BE_LOCAL = re.compile(
+    r"000|[$€]|\bR[mb]|(?i:illion|thousand|\b[kmb]\)|[mb]l?n\b|mm\b|mi?l\b|\bmr?d|:)"
+)
 _OUTCOME = re.compile(r"\b(?:result|invest|bring)\w* $")
 
 
@@ -95,11 +123,16 @@ class ScaleNote:
     """Rows that it leaves out by name, in lower case: "except selling days"."""
     is_for_things: bool = False
     """Whether its amounts are not money: "(vehicles in thousands)"."""
+    by_currency: tuple[tuple[str, float], ...] = ()
+    """Where currencies differ in scale: "(millions of yen and thousands of U.S. dollars)"."""
 
 
 @lru_cache(maxsize=1 << 12)
 def scale_note(text: str) -> ScaleNote | None:
     """What a caption, head or label says about the scale of the numbers under it."""
+    if len(text) <= _LONGEST_LINE and (usual := _respelled(text)) != text:
+        note = scale_note(usual)
+        return note and replace(note, source=text)
     lower = text.lower()
     if len(lower) <= _LONGEST_LINE and (note := _as_an_amount(text, lower)):
         return note
@@ -137,7 +170,27 @@ def scale_note(text: str) -> ScaleNote | None:
     named = _LIST.split(lower[exception.end() : end]) if exception else []
     exceptions = tuple(name for name in named if len(name) > 4 and not _ORDINARY.search(name))
     sign, is_for_things = _named_sign(source, lower[start:end]), bool(things and not amounts)
-    return ScaleNote(amounts or things, shares, sign, source, exceptions, is_for_things)
+    by_currency = _by_currency(lower[start:end])
+    return ScaleNote(
+        amounts or things, shares, sign, source, exceptions, is_for_things, by_currency
+    )
+
+
+def _by_currency(note: str) -> tuple[tuple[str, float], ...]:
+    clauses = (first for first in _CLAUSE_END.split(note) if "share" not in first)
+    scales = {
+        currency_of(sign): SCALE_WORDS[word[0]]
+        for clause in clauses
+        if (word := _SCALE_WORD.search(clause)) and (sign := first_sign(clause.upper()))
+    }
+    return tuple(scales.items()) if len({*scales.values()}) > 1 else ()
+
+
+def _respelled(text: str) -> str:
+    if _MAY_BE_LOCAL.search(text):
+        for local, usual in _LOCAL_SPELLINGS:
+            text = local.sub(usual, text)
+    return text
 
 
 def _prefix_as_suffix(match: re.Match[str]) -> str:
@@ -166,7 +219,7 @@ def is_only_a_note(text: str) -> bool:
     note = scale_note(text)
     return (
         note is not None
-        and _BARE.match(_PREFIXED.sub(_prefix_as_suffix, text.lower())) is not None
+        and _BARE.match(_PREFIXED.sub(_prefix_as_suffix, _respelled(text).lower())) is not None
         and len(text) < len(note.source) + 14
     )
 

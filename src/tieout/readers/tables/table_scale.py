@@ -12,8 +12,8 @@ from tieout.readers.outline.surroundings import Surroundings
 from tieout.readers.tables.cell_currencies import Currencies
 from tieout.readers.tables.cell_units import Hints, Measure, Setting, measure, share_measure
 from tieout.readers.tables.column_heads import Heads
-from tieout.readers.tables.counted_things import MAY_BE_COUNTED
-from tieout.readers.tables.currency_marks import caption_sign, subunit_in
+from tieout.readers.tables.counted_things import COUNTED_OR_VALUED, MAY_BE_COUNTED
+from tieout.readers.tables.currency_marks import Subunit, caption_sign, subunit_in
 from tieout.readers.tables.grid_shape import Row
 from tieout.readers.tables.row_labels import Path
 from tieout.readers.tables.scale_notes import (
@@ -45,6 +45,7 @@ _WHOLE_DOLLARS = re.compile(
     re.IGNORECASE,
 )
 _AWARDS = re.compile(r"vested|forfeit|granted", re.IGNORECASE)
+_SHORTEN_CENTS = ("EUR", "AUD", "NZD", "ZAR", "SGD")
 _MOST_AWARDS = 1.5e9
 _CHANGE = re.compile(r"chang|%|percent|grow|var|incr|decr|\bvs|/|yoy|margin|rate|yield|ratio")
 _TOTAL = re.compile(r"\btotal\b|retained")
@@ -166,11 +167,40 @@ class Scaler:
             clue = self._corrected(row, clue)
         if clue.note is None and (self.footnotes or self.heading_note or self.things_note):
             clue = clue._replace(note=self._row_note(row, clue))
-        return measure(number, clue, self.columns[column], self.setting, hints)
+        if clue.kind is None and not hints.adds_up and self._counts_orders(row, clue):
+            clue = clue._replace(kind="count")
+        setting = self.setting
+        if (note := setting.note) and note.by_currency:
+            currency = self.currency(number, row, clue, column) or ""
+            amounts = dict(note.by_currency).get(currency, note.amounts)
+            setting = replace(setting, note=replace(note, amounts=amounts))
+        return measure(number, clue, self.columns[column], setting, hints)
+
+    def _counts_orders(self, row: Row, clue: Clue) -> bool:
+        """Between amounts that each carry a "$", the orders that carry none are counted."""
+        if not self.sign or not _names_either(clue.words) or id(row) in self._summed.money:
+            return False
+        return not _is_signed(row) and self._signs_each_amount
+
+    @cached_property
+    def _c_is_cents(self) -> bool:
+        """Outside America, a "(c)" with no "(a)" or "(b)" before it marks no footnote."""
+        words = (*(row.stub_text for row, _ in self.body), *(c.words for c in self.columns))
+        is_lettered = any("(a)" in each or "(b)" in each for each in words)
+        return not is_lettered and self.currencies.home in _SHORTEN_CENTS
+
+    @cached_property
+    def _signs_each_amount(self) -> bool:
+        signed = [
+            _is_signed(row) for row, path in self.body if names_an_amount(row_clue(path).words)
+        ]
+        return sum(_is_signed(row) for row, _ in self.body) > 1 and all(signed)
 
     def _corrected(self, row: Row, clue: Clue) -> Clue:
         """The rows around it outweigh a row's own words."""
         if clue.kind == "per_share":
+            if row.stub_text.endswith("(c)") and self._c_is_cents:
+                return clue._replace(subunit=Subunit("(c)", None))
             is_amount = not self._row[1] and self._are_periods and id(row) in self._numerators
             return clue._replace(kind=None, is_plain=False) if is_amount else clue
         proven = self._summed.kinds.get(id(row))
@@ -210,7 +240,7 @@ class Scaler:
 
     def _row_note(self, row: Row, clue: Clue) -> ScaleNote | None:
         """From a footnote, or from a heading such as "Lines (000):" even past its total."""
-        if any(e.number and e.number.currency for e in row.entries) or names_an_amount(clue.words):
+        if _is_signed(row) or names_an_amount(clue.words):
             self.heading_note = None
             return self.footnotes.get(row.stub_text[-3:])
         return self.footnotes.get(row.stub_text[-3:], self.heading_note or self.things_note)
@@ -277,6 +307,15 @@ class Scaler:
         return Measure(1.0, "count") if is_too_many and found.scale < 1e6 else found
 
 
+@lru_cache(maxsize=1 << 12)
+def _names_either(words: str) -> bool:
+    return COUNTED_OR_VALUED.search(words) is not None
+
+
+def _is_signed(row: Row) -> bool:
+    return any(entry.number and entry.number.currency for entry in row.entries)
+
+
 def _notes(heads: Heads, around: Surroundings, signed: set[int]) -> list[ScaleNote]:
     """Nearest first. A note over only some columns may be a wide head that misses the others."""
     stub = reversed(with_brackets_closed(heads.columns[0]))
@@ -309,7 +348,10 @@ def _clue_of(head: tuple[str, ...], first: Heads) -> Clue:
     for part in head:
         name = part.lower().strip("()")
         is_spelled = name in CURRENCY_NAMES and name not in CURRENCY_SIGNS
-        if is_spelled and not any(part in each for each in first.columns):
+        is_subunit = (subunit := subunit_in(part)) and subunit.word.lower() == name
+        if (is_spelled or is_subunit) and not any(part in each for each in first.columns):
+            if is_subunit:
+                return column_clue(tuple(each for each in head if not scale_note(each)))
             return column_clue(head)._replace(note=ScaleNote(1.0, None, name, part), sign=name)
     return column_clue(head)
 

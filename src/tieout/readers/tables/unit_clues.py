@@ -28,8 +28,8 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
      r".*(?:\b(?:exchange|fx) rates?\b|rates? of exchange|^(?:usd|eur|gbp) ?/ ?[a-z]{3}\b)"),
     ("points", "bps basis",
      r"\((?:in )?(?:bps|basis points)\)|\bin basis points|basis point change|^bps\b"),
-    ("percent", "% percent ratio",
-     r"(?<![\d.])(?<!\d )%|(?<!\d )\bpercent(?:ages?)?\b(?!.of.completion)"
+    ("percent", "% percent pct ratio",
+     r"(?<![\d.])(?<!\d )%|(?<!\d )\b(?:percent(?:ages?)?|pct)\b(?!.of.completion)"
      r"|\b(?:combined|loss|expense|efficiency|operating|payout) ratios?\b"
      r"|^(?:equity|solvency|(?:cet ?1|tier 1|total) capital) ratio"),
     ("shares", "share unit denominator dilutive excluded",
@@ -38,17 +38,20 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
      r"|^(?:weighted.)?average (?!grant)(?:\w+[ -]){0,5}(?:shares|units)|^denominator"
      r"|^number of (?:\w+ ){0,2}shares"
      r"|(?<!attributable to )dilutive"),
-    ("per_share", "per eps dps price average grant /",
+    ("per_share", "per ps price average grant /",
      r"(?<!except )(?<!and )\bper[ -](?:(?:basic|diluted|common|ordinary|weighted|average|equity"
      r"|class \w|and|preferred|american|depositary|fully|outstanding) ){0,4}"
      r"(?:[ab] )?(?:share|stock|unit|ad[sr]|option|security)\b"
-     r"|\b[ed]ps\b|/ ?(?:share|sh)\b|average grant|price paid"
+     r"|\b(?:[cehr]?e|d|t?bv|nav|f?cf|a?ffo)ps\b"
+     r"|/ ?(?:share|sh)\b|average grant|price paid"
      r"|(?:exercise|share|stock|average|closing|strike) price|(?:grant.date|average) fair value"),
     ("days", "days dso",
      r"\(days\)|\bin days\b|^(?:number of )?days\b(?! past)|^[a-z ]*days$|\bdso\b"),
-    ("years", "years months lif liv term",
+    ("years", "years months lif liv term age score nps index rating rank tenure",
      r"\((?:in )?(?:years|months)\)|\bin (?:years|months)\b"
-     r"|\b(?:useful li(?:fe|ves)|contractual (?:term|life)|lease term|expected (?:term|life))"),
+     r"|\b(?:useful li(?:fe|ves)|contractual (?:term|life)|lease term|expected (?:term|life))"
+     r"|^(?:\w+ )?(?:average|median) (?:\w+ )?(?:age|tenure)\b|^(?:[a-z-]+ ){1,3}(?:score|ranking)$"
+     r"|^e?nps$|(?:satisfaction|engagement|safety) (?:index|rating)$"),
     ("count", "(in", r"\(in units\)"),
     ("shares", "number share option unit rsus psus sars warrants outstanding granted",
      r"^(?:number|sars|options|units|rsus|psus|warrants)$|\((?:in )?shares\)"
@@ -73,14 +76,15 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
     ("count", "number no. count quantity equivalent staff workforce",
      r"\bnumber of\b|^no\. of|headcount|^quantity$|\b(?:store|employee) count"
      r"|full.time equivalent|\b(?:staff|workforce) (?:at|as of)\b"),
-    ("ratio", "ratio turn times multiple (x) cover ebitda leverage",
+    ("ratio", "ratio turn times multiple (x) cover ebitda leverage p/",
      r"\bratios?\b|\bturns\b|(?:inventory|stock|asset|receivables?|payables?|capital) turnover"
      r"|\((?:times|x)\)|, (?:times|x)$|multiples?$"
-     r"|\b(?:interest|dividend) cover(?:age)?$|^(?:net )?leverage$"
+     r"|\b(?:interest|dividend) cover(?:age)?$|^(?:net )?leverage$|^p/(?:e|bv?|s)$"
      r"|(?:debt|ev) ?(?:/|to) ?(?:\w+ ){0,2}ebitda$"),
-    ("rate", "rate margin yield growth volatility return spread ro occupancy factor churn",
+    ("rate", "rate margin yield growth volatil return spread ro occup factor churn gearing utili",
      r"\b(?:rate|(?:tax|borrowing) rates|margin|yield|growth|volatility|return|spreads?)"
      r"(?: ?\([^()]*\))?$|\b(?:ro[aei]|ro[ict]c?e?|occupancy|load factor|churn)$"
+     r"|^(?:net )?gearing$|^(?:capacity|fleet) utili[sz]ation$"
      r"|^(?:return|yields?) on\b|\bspreads? on\b"),
 )  # fmt: skip
 _PATTERNS = tuple((kind, words.split(), re.compile(pattern)) for kind, words, pattern in _KINDS)
@@ -107,7 +111,7 @@ _PLAINLY_A_RATE = re.compile(
     r"^(?!.*\b(?:at|of|in|effect|change|impact|from)\b)(?:[\w-]+ ){0,3}"
     r"(?:(?:tax|discount|growth|churn|retention|occupancy|vacancy|utili[sz]ation|attrition"
     r"|turnover|inflation|cancellation|renewal|default|delinquency|absorption|win|take) rate"
-    r"|(?<!business )growth|load factor|occupancy|ro[aei]|ro[ict]c?e?)$"
+    r"|(?<!business )growth|load factor|occupancy|gearing|utili[sz]ation|ro[aei]|ro[ict]c?e?)$"
     r"|^return on (?:\w+ ){0,3}(?:equity|capital|employed|sales|investment)$|^return on assets$"
 )
 _SHORT_SCALE = re.compile(r"\(([mk])\)$", re.IGNORECASE)

@@ -1,0 +1,122 @@
+"""Scales, hundredths, calendars and counts as reports of many countries print them."""
+
+import pytest
+from readers.grids import facts_of, periods
+
+from tieout.errors import InputError
+from tieout.readers import read_bytes
+
+
+@pytest.mark.parametrize(
+    ("corner", "value", "currency"),
+    [
+        ("R$ mil", 842e3, "BRL"),
+        ("USD mil", 842e6, "USD"),
+        ("Rm", 842e6, "ZAR"),
+        ("RM'000", 842e3, "MYR"),
+        ("RMB 10,000", 842e4, "CNY"),
+        ("Mkr", 842e6, "SEK"),
+        ("ThUS$", 842e3, "USD"),
+        ("Md€", 842e9, "EUR"),
+        ("€/000", 842e3, "EUR"),
+        ("Baht: Thousand", 842e3, "THB"),
+        ("USD (M)", 842e6, "USD"),
+        ("Shs'000", 842e3, None),
+        ("TL thousand", 842e3, None),
+    ],
+)
+def test_a_local_spelling_of_the_scale(corner, value, currency):
+    fact = facts_of(f"{corner} | 2024 | 2023\nRevenue | 842 | 790")["842"]
+    assert (fact.value, fact.currency) == (value, currency)
+
+
+def test_each_currency_of_a_caption_has_its_own_scale():
+    facts = facts_of(
+        "(In millions of Korean won and thousands of U.S. dollars)\n"
+        "| 2024 | 2024\nRevenue | ₩ 980,000 | $ 663,000\nProfit | 98,000 | 66,300"
+    )
+    assert (facts["98,000"].value, facts["66,300"].value) == (98e9, 66.3e6)
+
+
+@pytest.mark.parametrize(
+    ("rows", "value"),
+    [
+        ("| Cents | Cents\nBasic earnings per share | 41.2 | 39.8", 0.412),
+        ("EPS (GBp) | 41.2 | 39.8", 0.412),
+        ("EPS (c) | 41.2 | 39.8", 0.412),
+        ("Profit (b) | 90 | 80\nEPS (c) | 41.2 | 39.8", 41.2),
+        ("BVPS | 41.2 | 39.8", 41.2),
+        ("P/E | 41.2 | 39.8", 41.2),
+        ("Net promoter score | 41.2 | 39.8", 41.2),
+        ("Emissions (tCO2e) | 41.2 | 39.8", 41.2),
+        ("Gearing | 41.2 | 39.8", 0.412),
+    ],
+)
+def test_rows_that_the_scale_of_the_heads_does_not_reach(rows, value):
+    table = "| 2024 | 2023\n| €'000 | €'000\nRevenue | 18,400 | 16,100\n"
+    assert facts_of(table + rows)["41.2"].value == value
+
+
+def test_orders_are_counted_only_where_every_amount_has_a_sign():
+    table = "(dollars in thousands)\n| 2024\nRevenue | $ 842\nOrders | 1,950\nNet income | {}95"
+    assert facts_of(table.format("$ "))["1,950"].value == 1950
+    assert facts_of(table.format(""))["1,950"].value == 1950e3
+
+
+def test_a_few_hundred_users_beside_millions_are_in_doubt():
+    table = "(€ millions)\n| 2024\nRevenue | 8,420\nMonthly active users | 640\nStores | 412\n"
+    facts = facts_of(table)
+    assert facts["640"].to_dict()["doubt"]
+    assert not facts["412"].doubt
+    assert not facts_of(table + "We had 640 million monthly active users.")["640"].doubt
+
+
+@pytest.mark.parametrize(
+    ("said", "end"),
+    [
+        ("Our fiscal year ends on the last Saturday in September.", "2024-09-28"),
+        ("The financial year runs from 1 July to 30 June.", "2024-06-30"),
+        ("Fiscal year end: September", "2024-09-30"),
+        ("Fiscal year is April-March.", "2024-03-31"),
+        (
+            "Our fiscal year ends on the Saturday closest to January 31, "
+            "and is named for the year in which it begins.",
+            "2025-02-01",
+        ),
+    ],
+)
+def test_a_declared_year_end_dates_bare_years(said, end):
+    fact = facts_of(f"{said}\n| 2024 | 2023\nRevenue | 842 | 790")["842"]
+    assert str(fact.period.end) == end
+
+
+def test_a_period_from_inception_runs_to_its_last_day():
+    head = "Period from March 15, 2023 (inception) through December 31, 2023"
+    period = facts_of(f"| {head}\nNet loss | (420)")["(420)"].period
+    assert period.to_dict() == {"start": "2023-03-15", "end": "2023-12-31"}
+
+
+def test_amounts_that_look_like_years_are_no_second_row_of_heads():
+    found = periods("| 2024 | 2023\nRevenue | 2010 | 1985\nProfit | 300 | 200")
+    assert found["2010"] == found["300"] == "year to 31 Dec 2024"
+
+
+def test_a_minus_in_brackets_and_square_metres():
+    facts = facts_of("($ millions)\n| 2024\nNet income | (-)1,250\nArea | 1,200 m²")
+    assert (facts["(-)1,250"].value, facts["1,200 m²"].value) == (-1250e6, 1200)
+
+
+def test_half_of_an_unquoted_number_is_no_comment():
+    with pytest.raises(InputError, match="Put quotes"):
+        read_bytes(b"Item,2024,2023,Notes\nRevenue,1,250,980\n", "a.csv")
+    assert read_bytes(b"Item,2024,2023,Notes\nRevenue,120,100,5\n", "a.csv").facts[0].value == 120
+
+
+@pytest.mark.parametrize(
+    "style",
+    ["font-size:0", "opacity:0", "clip:rect(0,0,0,0)", "text-decoration:line-through"],
+)
+def test_digits_that_cannot_be_seen_are_no_part_of_a_number(style):
+    cell = f'<td style="font-size:0"><span style="{style}">9</span><b style="font-size:9pt">345</b>'
+    page = f"<html><table><tr><td><td>2024<tr><td>Revenue{cell}</table></html>"
+    assert [fact.value for fact in read_bytes(page.encode(), "a.html").facts] == [345]
