@@ -1,7 +1,7 @@
 """The lines of a balance sheet that wording alone cannot settle: plant, debt and equity."""
 
 from tieout.financials.line_items import LineItem
-from tieout.financials.statement_outline import DEBT_KINDS, Chosen, Outline, size_of
+from tieout.financials.statement_outline import DEBT_KINDS, Chosen, Outline, own_words, size_of
 from tieout.financials.wording_rules import label_of, word_class
 
 _OF_ONE_TERM = ("long_term_investments", "noncurrent_liabilities")
@@ -14,13 +14,17 @@ def balance_keys(outline: Outline) -> Chosen:
     minority = outline.best(
         "noncontrolling_interest", outline.tops("noncontrolling_interest")[::-1]
     )
+    total = minority and outline.totals.get(minority)
+    beside = [x for _, x in total.terms if x in outline.tops("noncontrolling_interest")] if total else []
+    minorities = beside or ([minority] if minority else [])
     several = (key for key in list(outline.candidates) if _is_split(outline, key))
     return {
         **dict.fromkeys(several),
         "assets": max(outline.tops("assets"), key=size_of, default=None),
         "liabilities_and_equity": outline.best("liabilities_and_equity"),
-        "ppe": _plant(outline),
-        "noncontrolling_interest": minority,
+        "ppe": _net(outline, "ppe", _plant(outline)),
+        **{key: _net(outline, key, outline.best(key)) for key in ("inventory", "receivables")},
+        "noncontrolling_interest": outline.together("noncontrolling_interest", minorities),
         **_equity(outline, minority),
         **_debt(outline),
     }
@@ -36,21 +40,25 @@ def _is_split(outline: Outline, key: str) -> bool:
 
 
 def _plant(outline: Outline) -> LineItem | None:
-    """After depreciation. British "fixed assets" take in intangibles too."""
+    """British "fixed assets" take in intangibles too."""
     others = [line for key in _NOT_PLANT for line in outline.candidates.get(key, ())]
     fits = outline.candidates.get("ppe", {})
     own = [line for line in fits if not any(outline.sums(line, other) for other in others)]
     tops = outline.tops("ppe")
-    best = outline.best("ppe", [line for line in tops if line in own] or own)
-    if best is None or outline.is_tagged("ppe", best) or "net" in label_of(best.leaf).words:
-        return best
-    for line in outline.lines[outline.places[best] + 1 :][:1]:
-        if line in outline.candidates.get("accumulated_depreciation", ()):
-            total = outline.totals.get(line)
-            if total and outline.sums(total, best) and "asset" not in label_of(total.leaf).words:
-                return total
-            return outline.sum_of("ppe", [best, line]) if line.first.value < 0 else None
-    return best
+    return outline.best("ppe", [line for line in tops if line in own] or own)
+
+
+def _net(outline: Outline, key: str, line: LineItem | None) -> LineItem | None:
+    """The line after the depreciation or the allowance that the next row takes from it."""
+    if line is None or outline.is_tagged(key, line) or "net" in label_of(line.leaf).words:
+        return line
+    less = next(iter(outline.lines[outline.places[line] + 1 :]), None)
+    if less is None or less not in outline.candidates.get("deduction", ()):
+        return line
+    total = outline.totals.get(less)
+    if total and outline.sums(total, line) and "asset" not in label_of(own_words(total)).words:
+        return total
+    return outline.sum_of(key, [line, less]) if less.first.value < 0 else None
 
 
 def _equity(outline: Outline, minority: LineItem | None) -> Chosen:

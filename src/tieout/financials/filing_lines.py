@@ -103,6 +103,10 @@ def _is_owed(line: LineItem, statements: Sequence[LineItem]) -> bool:
     )
 
 
+def _is_after_tax(total: LineItem) -> bool:
+    return bool(total.terms) and total.terms[0].line.key == "pretax_income"
+
+
 def _is_inverted(line: LineItem, statements: Sequence[LineItem], measurer: Measurer) -> bool:
     """A cost that is added on the way to a profit is printed with its sign turned."""
     if line.statement == "balance" and _is_owed(line, statements):
@@ -113,7 +117,7 @@ def _is_inverted(line: LineItem, statements: Sequence[LineItem], measurer: Measu
         return False
     profits = _PROFITS[:2] if entry.key == "income_tax" else _PROFITS
     # Tax may go first into a subtotal, such as income from continuing operations.
-    totals = [total for total in statements if total.key in profits]
+    totals = [total for total in statements if total.key in profits or _is_after_tax(total)]
     totals += [term.line for total in totals for term in total.terms[:1] if not term.line.key]
     for total in totals:
         for term in (term for term in total.terms if term.line is line):

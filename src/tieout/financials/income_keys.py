@@ -69,6 +69,10 @@ def _trade(outline: Outline) -> Chosen:
         costs = costs if len(costs) == len(businesses) else []
     else:
         businesses = _streams(outline, "revenue", best, _is_a_sale)
+        # Beside plain "Revenue", other revenue is the IFRS name for other operating income.
+        if [label_of(x.leaf).words for x in businesses] == [{"revenu"}, {"other", "revenu"}]:
+            businesses.pop()
+        businesses = [] if businesses and _is_a_sideline(outline, businesses) else businesses
         costs = _streams(outline, "cost_of_revenue", cost, _is_a_cost)
     # What an insurer pays for the goods that it sells is a small part of what its revenue costs.
     is_an_insurer = outline.candidates.get("claims") and "gross_profit" not in outline.landmarks
@@ -98,12 +102,20 @@ def _whole_revenue(outline: Outline, line: LineItem) -> LineItem:
 def _top_line(outline: Outline) -> LineItem | None:
     """Revenue that is named for what was sold, or only "Total income": a profit's first term."""
     profit = next(filter(None, map(outline.best, _PROFITS)), None)
-    if not (profit and profit.terms):
-        return None
-    first = profit.terms[0].line
-    core = label_of(own_words(first)).core
-    is_income = first.is_total and core and core <= word_class("TAKINGS")
-    return first if is_income or _is_a_sale(first) else None
+    while profit and profit.terms:
+        profit = first = profit.terms[0].line
+        core = label_of(own_words(first)).core
+        if _is_a_sale(first) or (first.is_total and core and core <= word_class("TAKINGS")):
+            return first
+    return None
+
+
+def _is_a_sideline(outline: Outline, streams: Sequence[LineItem]) -> bool:
+    """As "Other revenue" is, where it is added to larger premiums or rents with no total."""
+    total = outline.totals.get(streams[0])
+    first = total.terms[0].line if total and total.terms else streams[0]
+    is_after = first not in streams and not streams[0].is_total
+    return is_after and first.first.value > sum(map(size_of, streams))
 
 
 def _streams(
@@ -178,7 +190,9 @@ def _net_income(outline: Outline) -> Chosen:
     beside = [line for line in outline.fits if _is_listed_beside(outline, line, minority)]
     before = [line for line in shares if places[line] < at]
     beside += [line for line in before if places[line] == at - 1]
-    own = next(iter(beside + sorted(after, key=places.__getitem__) + before), None)
+    after.sort(key=places.__getitem__)
+    left = [line for line in after[:1] if line in shares and outline.sums(line, minority)]
+    own = next(iter(left + beside + after + before), None)
     whole = [line for line in plain if places[line] < at and line is not own]
     return {
         "net_income": own,
