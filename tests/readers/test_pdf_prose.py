@@ -110,6 +110,22 @@ def test_a_ligature_that_its_font_does_not_name_is_told_from_its_word(word):
     assert plain(word.replace(ligature, "\ufffd")) == word
 
 
+class Ligature(Put):
+    """As a browser prints one: a single glyph, marked with the letters that it stands for."""
+
+    def operators(self):
+        return f"/Span <</ActualText (fi)>> BDC {super().operators()} EMC"
+
+
+def test_a_browsers_ligature_stays_in_its_word():
+    page = [
+        Put("Cash from", 116, 100, "right"),
+        Ligature("h", 119, 100),
+        Put("nancing", 124.6, 100),
+    ]
+    assert texts(page) == ["Cash from financing"]
+
+
 def test_an_unknown_sign_before_a_figure_is_not_dropped():
     assert plain("\ue02d40") == "\ufffd40"
 

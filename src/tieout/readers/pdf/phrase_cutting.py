@@ -26,6 +26,7 @@ _WORD = re.compile(r"\S+")
 _WORDS_OR_NUMBER = re.compile(r"[^\d\s]+(?: [^\d\s]+)*(?!\S)|\S+")
 _LOWER_CASE_WORD = re.compile(r" [a-z]")
 _LETTER_BY_DIGIT = re.compile(r"[A-Za-z]\d|\d[A-Za-z]")
+_LIGATURE = re.compile(r"ff?[fil]")
 _ORDINAL = re.compile(r"\d\s*(?:st|nd|rd|th)\b")
 _FIGURE_END = re.compile(r"[\d)%—–-]")
 _FIGURE_START = re.compile(rf"[\d(—–-]|{CURRENCY}")
@@ -108,7 +109,14 @@ def _measure(
 
 def _characters(layer: TextLayer, start: int, end: int) -> list[Stretch]:
     """Single characters, without those that run up a margin."""
-    return [(at, at + 1, *layer.box(at)) for at in range(start, end) if layer.is_upright(at)]
+    boxes = {at: layer.box(at) for at in range(start, end) if layer.is_upright(at)}
+    # A browser's ligature is boxed by its ink, and would pass for a raised footnote mark.
+    for ligature in _LIGATURE.finditer(layer.text, start, end):
+        beside = ligature.start() - 1 if ligature.start() > start else ligature.end()
+        if beside in boxes and layer.text[beside].isalpha():
+            for at in boxes.keys() & range(*ligature.span()):
+                boxes[at] = boxes[at][0], boxes[beside][1], boxes[at][2], boxes[beside][3]
+    return [(at, at + 1, *box) for at, box in boxes.items()]
 
 
 def _join_spaced(
