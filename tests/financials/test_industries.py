@@ -1,3 +1,4 @@
+import re
 from collections import defaultdict
 from pathlib import Path
 
@@ -16,8 +17,9 @@ def test_the_marked_rows_and_no_others_give_each_key(statement):
     _, title, *rows = statement
     expected = defaultdict(float)
     for row, key in (row.split(" = ") for row in rows if " = " in row):
-        expected[key] += float(row.split("|")[1].strip(" ($)").replace(",", ""))
-    heads = (dates if "Balance" in title else years)(2024, 2023)
+        expected[key] += float(re.sub("[$,) ]", "", row.split("|")[1]).replace("(", "-"))
+    heads = (dates if "balance" in title.lower() else years)(2024, 2023)
     found = of(table(title, heads, "\n".join(row.partition(" = ")[0] for row in rows), "In $"))
     keys = expected.keys() | MAIN_KEYS.intersection(line.key for line in found.items)
-    assert {key: abs(amount(found, key) or 0) for key in keys} == pytest.approx(expected)
+    sizes = {key: abs(amount(found, key) or 0) for key in keys}
+    assert sizes == pytest.approx({key: abs(value) for key, value in expected.items()})

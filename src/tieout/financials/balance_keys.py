@@ -15,7 +15,9 @@ def balance_keys(outline: Outline) -> Chosen:
         "noncontrolling_interest", outline.tops("noncontrolling_interest")[::-1]
     )
     total = minority and outline.totals.get(minority)
-    beside = [x for _, x in total.terms if x in outline.tops("noncontrolling_interest")] if total else []
+    beside = (
+        [x for _, x in total.terms if x in outline.tops("noncontrolling_interest")] if total else []
+    )
     minorities = beside or ([minority] if minority else [])
     several = (key for key in list(outline.candidates) if _is_split(outline, key))
     return {
