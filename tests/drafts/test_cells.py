@@ -98,6 +98,14 @@ def test_a_table_under_a_segments_name_is_that_segments(report):
     assert verdicts(report, note) == {"78.7": "agrees", "92.4": "disagrees"}
 
 
+def test_a_row_that_differs_throughout_is_taken_for_another_line(report):
+    found = of_table(
+        report, "$m|2023|2024|Change", "Net income|35.2|47.9|36.1%", "Revenue|370.4|412.6|17.4%"
+    )
+    assert [found[x] for x in ("35.2", "47.9", "36.1%")] == ["not_found"] * 3
+    assert found["17.4%"] == "disagrees"
+
+
 def test_a_table_needs_no_prose_around_it(report):
     found = verdicts(
         report, b"| $m | 2024 |\n|---|---|\n| Revenue | 421.6 |\n| Net income | 41.6 |"

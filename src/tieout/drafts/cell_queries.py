@@ -139,27 +139,47 @@ def _when(
     fact: Fact, row: Sequence[PlacedCell], table: WrittenTable, report: Report, is_move: bool
 ) -> When:
     """By the report's calendar: a draft's "FY2024" means the company's year."""
-    own = head_period(fact.column, report) or head_period(fact.label, report)
+    own = _dated(fact, table, report)
     if is_move and not head_period(fact.label, report):
         # A column of changes compares the dated columns to its left.
         column = fact.location.column or 0
         left = (f for cell in row for f in cell.facts if (f.location.column or 0) < column)
-        dated = [
-            p for f in left if not _MOVES.search(f.column) and (p := head_period(f.column, report))
-        ]
+        dated = [p for f in left if not _MOVES.search(f.column) and (p := _dated(f, table, report))]
         alike = list(dict.fromkeys(p for p in dated if p.months == dated[-1].months))[-3:]
         is_named = find_periods(fact.column) and (own or _step(fact.column))
         if len(alike) >= 2 and not is_named and not _step(fact.column):
             latest, base = sorted(alike, key=lambda period: period.end, reverse=True)[:2]
             return When((latest,), base)
         own = own or max(alike, key=lambda period: period.end, default=None)
-    titled = head_period(table.title, report)
-    if own and titled and 0 < titled.months < 12 and _BARE_YEAR.search(fact.column):
-        # Under the title "Second quarter", the head "2023" is that year's second quarter.
-        years = report.calendar.fiscal_year(own.end) - report.calendar.fiscal_year(titled.end)
-        own = report.calendar.shifted(titled, 12 * years) if own.months == 12 else own
-    period = own or titled
+    period = own or head_period(table.title, report) or _part_of_a_year(fact, report)
     return When((period,) if period else ())
+
+
+def _dated(fact: Fact, table: WrittenTable, report: Report) -> Period | None:
+    """A bare year takes its length from the title, or from what the interpreter saw above it."""
+    own = head_period(fact.column, report) or head_period(fact.label, report)
+    if not (own and own.months == 12 and _BARE_YEAR.search(fact.column)):
+        return own
+    titled = head_period(table.title, report)
+    if titled and 0 < titled.months < 12:
+        years = report.calendar.fiscal_year(own.end) - report.calendar.fiscal_year(titled.end)
+        return report.calendar.shifted(titled, 12 * years)
+    if fact.period and fact.period.start is None:
+        return _balance(fact.period, own, report)
+    return _part_of_a_year(fact, report) or own
+
+
+def _part_of_a_year(fact: Fact, report: Report) -> Period | None:
+    period = fact.period
+    is_part = period and 0 < period.months < 12 and report.calendar.ends_quarter(period.end)
+    return period if is_part else None
+
+
+def _balance(read: Period, year: Period, report: Report) -> Period:
+    """The interpreter knows no fiscal calendar, and takes a bare year to end in December."""
+    is_default = (read.end.month, read.end.day) == (12, 31)
+    is_dated = not is_default and report.calendar.ends_quarter(read.end)
+    return read if is_dated else Period(None, year.end)
 
 
 def _step(head: str) -> bool:

@@ -4,12 +4,14 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from tieout.answering.answer import Answer
 from tieout.answering.question import Question
-from tieout.checking.results import Statement, Verdict
+from tieout.checking.results import Statement
 from tieout.drafts.cell_queries import StatedCell, stated_cells
 from tieout.drafts.report_cells import ReportCells
+from tieout.drafts.row_doubts import Judged, as_a_row
 from tieout.errors import InputError
 from tieout.financials.precision import last_digit
 from tieout.program.execute import ProgramError, execute
@@ -20,12 +22,9 @@ from tieout.report.transcript import MARKUP, Transcript
 from tieout.text.glossary import keywords
 from tieout.text.period_parser import without_periods
 
-Judged = tuple[Verdict, float, Answer]
-"""The verdict, the stated value in full units, and the report's side."""
-
 MAX_CELLS = 3000
 _SCALES = (1.0, 1e3, 1e6, 1e9)
-_SURE = 0.9
+_SURE = 0.95
 # A change in a margin is often taken between two margins that were rounded to 0.1%.
 _TWO_ROUNDED_RATES = 0.001
 _SIGNED = re.compile(
@@ -50,22 +49,32 @@ def check_tables(
         limit = f"{MAX_CELLS:,} figures in tables"
         raise InputError(f"{draft.name} has over {limit}. Check it in parts.")
     text = draft.visible or draft.text
-    for cell, found in zip(cells, copied, strict=True):
-        verdict, stated, answer = found or _as_meant(cell, printed, evaluate)
-        (start, end), (first, last) = cell.row, cell.place
-        lead, figure = (_shown(text[a:b]) for a, b in ((start, first), (first, last)))
-        span = len(lead), len(lead) + len(figure)
-        unit = answer.unit or cell.number.unit
-        yield Statement(
-            start, end, _shown(text[start:end]), span, None, stated, unit, verdict, answer
-        )
+    judged = (y or _as_meant(x, printed, evaluate) for x, y in zip(cells, copied, strict=True))
+    for _, row in groupby(judged, lambda each: each.cell.row):
+        yield from (_statement(each, text) for each in as_a_row(list(row)))
+
+
+def _statement(found: Judged, text: str) -> Statement:
+    (start, end), (first, last) = found.cell.row, found.cell.place
+    lead, figure = (_shown(text[a:b]) for a, b in ((start, first), (first, last)))
+    return Statement(
+        start,
+        end,
+        _shown(text[start:end]),
+        (len(lead), len(lead) + len(figure)),
+        None,
+        found.stated,
+        found.answer.unit or found.cell.number.unit,
+        found.verdict,
+        found.answer,
+    )
 
 
 def _as_copied(cell: StatedCell, printed: ReportCells) -> Judged | None:
     """A cell that the report prints with the same label, head and value."""
     for fact in printed.worded_as(cell):
         answer = Answer.computed(Question(cell.about), flatten(Figure(fact)), 1.0)
-        if (found := _judged(cell, answer))[0] == "agrees":
+        if (found := _judged(cell, answer)).verdict == "agrees":
             return found
     return None
 
@@ -75,14 +84,13 @@ def _as_meant(
 ) -> Judged:
     if cell.query and not cell.query.segment and printed.names_a_part(cell.title):
         titled = replace(cell, query=replace(cell.query, segment=cell.title))
-        if (found := _as_meant(titled, printed, evaluate))[0] != "not_found":
+        if (found := _as_meant(titled, printed, evaluate)).verdict != "not_found":
             return found
     question = Question(cell.about)
     answer = evaluate(cell.query) if cell.query else Answer(question, None, 0, reason=cell.reason)
-    verdict, stated, answer = _judged(cell, replace(answer, question=question))
-    if verdict == "disagrees" and (doubt := _doubt(cell, answer, printed)):
-        return "not_found", stated, _declined(answer, doubt)
-    return verdict, stated, answer
+    found = _judged(cell, replace(answer, question=question))
+    doubt = _doubt(cell, answer, printed) if found.verdict == "disagrees" else None
+    return found.doubted(doubt) if doubt else found
 
 
 def _doubt(cell: StatedCell, answer: Answer, printed: ReportCells) -> str | None:
@@ -106,12 +114,13 @@ def _shown(text: str) -> str:
 
 def _judged(cell: StatedCell, answer: Answer) -> Judged:
     number, value = cell.number, answer.value
+    unjudged = Judged(cell, "not_found", number.value, answer)
     if not isinstance(value, float | int):
-        return "not_found", number.value, _declined(answer, answer.reason or _UNSURE)
+        return unjudged.doubted(answer.reason or _UNSURE)
     if (number.unit == "fraction") != (answer.unit == "fraction"):
-        return "not_found", number.value, _declined(answer, _UNSURE)
+        return unjudged.doubted(_UNSURE)
     if number.currency and answer.currency and number.currency[-1] != answer.currency[-1]:
-        return "not_found", number.value, _declined(answer, f"The report is in {answer.currency}.")
+        return unjudged.doubted(f"The report is in {answer.currency}.")
     scale = number.scale or 1.0
     if answer.unit == "per_share" and number.unit != "per_share":
         scale = 1.0
@@ -122,17 +131,8 @@ def _judged(cell: StatedCell, answer: Answer) -> Judged:
     if answer.unit == "fraction" and cell.query and cell.query.trend == "change":
         slack += _TWO_ROUNDED_RATES
     gap = abs(abs(stated) - abs(value)) if _takes_either_sign(cell) else abs(stated - value)
-    if gap <= slack:
-        return "agrees", stated, answer
-    if answer.confidence < _SURE:
-        return "not_found", stated, _declined(answer, _UNSURE)
-    return "disagrees", stated, answer
-
-
-def _declined(answer: Answer, reason: str) -> Answer:
-    return Answer(
-        answer.question, None, 0, reason=reason, nearest=answer.nearest or answer.operands
-    )
+    found = Judged(cell, "agrees" if gap <= slack else "disagrees", stated, answer)
+    return found if gap <= slack or answer.confidence >= _SURE else found.doubted(_UNSURE)
 
 
 def _takes_either_sign(cell: StatedCell) -> bool:

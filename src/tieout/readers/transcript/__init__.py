@@ -24,7 +24,9 @@ __all__ = ["parse_transcript", "read_transcript", "read_transcript_bytes"]
 _MOST_CHARACTERS = 2 * MEGABYTE
 _OFFICE_MARKS = (ZIP_MARK, b"\xd0\xcf\x11\xe0", b"{\\rtf")
 _NOT_WRITING = re.compile(r'\ufeff?\s*(?:WEBVTT|\d+\s+[\d:,.]+ -->|\{\s*"|\[\s*[{\["])')
-_MARKUP = re.compile(r"\s*<(?:[!?]|(?:html|head|meta|body|article|div|p|h[1-6])[\s>])", re.I)
+_MARKUP = re.compile(
+    r"\s*<(?:[!?]|(?:html|xbrl|table|head|meta|body|article|div|p|h[1-6])[\s>])", re.I
+)
 
 
 def read_transcript(path: str | PathLike[str]) -> Transcript:
