@@ -5,6 +5,7 @@ from readers.grids import facts_of, periods
 
 from tieout.errors import InputError
 from tieout.readers import read_bytes
+from tieout.text.numbers import find_numbers
 
 
 @pytest.mark.parametrize(
@@ -21,6 +22,8 @@ from tieout.readers import read_bytes
         ("€/000", 842e3, "EUR"),
         ("Baht: Thousand", 842e3, "THB"),
         ("USD (M)", 842e6, "USD"),
+        ("(en miles de euros)", 842e3, "EUR"),
+        ("(単位：百万円)", 842e6, "JPY"),
         ("Shs'000", 842e3, None),
         ("TL thousand", 842e3, None),
     ],
@@ -49,6 +52,9 @@ def test_each_currency_of_a_caption_has_its_own_scale():
         ("P/E | 41.2 | 39.8", 41.2),
         ("Net promoter score | 41.2 | 39.8", 41.2),
         ("Emissions (tCO2e) | 41.2 | 39.8", 41.2),
+        ("E.P.S. | 41.2 | 39.8", 41.2),
+        ("Debt to equity | 41.2 | 39.8", 41.2),
+        ("Market share | 41.2 | 39.8", 0.412),
         ("Gearing | 41.2 | 39.8", 0.412),
     ],
 )
@@ -104,6 +110,56 @@ def test_amounts_that_look_like_years_are_no_second_row_of_heads():
 def test_a_minus_in_brackets_and_square_metres():
     facts = facts_of("($ millions)\n| 2024\nNet income | (-)1,250\nArea | 1,200 m²")
     assert (facts["(-)1,250"].value, facts["1,200 m²"].value) == (-1250e6, 1200)
+
+
+@pytest.mark.parametrize(
+    ("rows", "value"),
+    [
+        ("Retail doors | 41", None),
+        ("Tier 1 leverage | 41 | 8.1", None),
+        ("EPS (fils) | 41", None),
+        ("Dividends | 41", 41e6),
+        ("Europe | 41", 41e6),
+        ("Beverages | 41\nSnacks | 801", 41e6),
+        ("Contractors | 41\nOperating profit | 95", 41e6),
+    ],
+)
+def test_an_unknown_statistic_under_the_last_amount_is_in_doubt(rows, value):
+    fact = facts_of(f"($ millions)\n| 2024 | 2023\nRevenue | 842 | 790\n{rows}")["41"]
+    assert (fact.value, bool(fact.doubt)) == (value or 41, value is None)
+
+
+def test_pence_after_a_year_in_a_head():
+    facts = facts_of("| 2024 pence per share | 2024 £m\nFinal | 8.0 | 24.3")
+    assert (facts["8.0"].value, facts["24.3"].value) == (0.08, 24.3e6)
+
+
+@pytest.mark.parametrize(
+    ("head", "start", "end"),
+    [
+        ("Q1-Q3 2024", "2024-01-01", "2024-09-30"),
+        ("2024_Q2", "2024-04-01", "2024-06-30"),
+        ("2024M02", "2024-02-01", "2024-02-29"),
+    ],
+)
+def test_heads_that_programs_write(head, start, end):
+    other = head.replace("2024", "2023").replace("2023M02", "2024M03")
+    period = facts_of(f"| {head} | {other}\nRevenue | 842 | 790")["842"].period
+    assert period.to_dict() == {"start": start, "end": end}
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "currency"),
+    [
+        ("SEK 1,245 m", 1245e6, "SEK"),
+        ("Rs 1,245 cr", 1245e7, "INR"),
+        ("R12.5 billion", 12.5e9, "ZAR"),
+        ("4,485 hundred million yen", 4485e8, "JPY"),
+    ],
+)
+def test_local_amounts_in_prose(text, value, currency):
+    [number] = find_numbers(f"Sales were {text} in the year.")
+    assert (number.printed, number.value, number.currency) == (text, value, currency)
 
 
 def test_half_of_an_unquoted_number_is_no_comment():

@@ -11,6 +11,7 @@ SCALE_WORDS = {
     **dict.fromkeys(("lakh", "lakhs", "lacs"), 1e5),
     **dict.fromkeys(("million", "millions", "mn", "mm", "mln", "mio", "mil", "mill"), 1e6),
     **dict.fromkeys(("crore", "crores"), 1e7),
+    "hundred million": 1e8,
     **dict.fromkeys(("billion", "billions", "bn", "bln", "mrd", "bil"), 1e9),
     **dict.fromkeys(("trillion", "trillions", "tn", "trn", "lakh crore"), 1e12),
 }

@@ -209,6 +209,9 @@ _ENDS_A_DATE = re.compile(
     r"|20)\d\d(?:[,.;:)](?!\d)|$| (?:and|w[ae]|com))"
 )
 _BY_UNKNOWN = re.compile(r"\ufffd[,.]?\d|\d[,.]?\ufffd")
+_RAND = re.compile(r"(?<![\w&-])R$")
+_SHORT_SCALE = re.compile(r"\s([mkM]|[Cc]rs?)(?![\w&/²³-])")
+"""Only after a currency may these stand apart from the digits: "SEK 1,245 m", "Rs 84 cr"."""
 _CODE = re.compile(r"\d-$")
 _RANGE = re.compile(rf"\s?(?:to|[{_MINUS}]|(?P<list>,|,?\s?and|or))\s?", re.IGNORECASE)
 
@@ -252,6 +255,9 @@ def _quantity(text: str, digits: re.Match[str], read: tuple[float, int] | None) 
     if not before:
         return None
     currency = before["sign"] or after["name"]
+    if not currency and word and word.lower() not in MEASURES and _RAND.search(lead):
+        first, last = start - 1, max(after.end("word"), after.end("letter"))
+        return _marked(text[first:last], read, False, word, "zar", (first, last))
     if not currency and (lead[-1:].isalpha() or (not word and _is_name(text, start, end))):
         return None
     if not currency and after["letter"] and _NAMED_BEFORE.search(lead):
@@ -279,6 +285,12 @@ def _quantity(text: str, digits: re.Match[str], read: tuple[float, int] | None) 
     if bracketed and outside:
         last = max(last, after.end("close" if after["close"] else "last"))
     number = _marked(text[first:last], read, negative, word, currency, (first, last))
+    if before["sign"] and not number.scale and (apart := _SHORT_SCALE.match(text, last)):
+        if len(apart[1]) > 1 and number.currency != "INR":
+            return number
+        scale, span = SCALE_LETTERS.get(apart[1].lower(), 1e7), (first, apart.end())
+        printed = text[first : apart.end()]
+        number = replace(number, printed=printed, scale=scale, scale_word=apart[1], span=span)
     return replace(number, mark="▲") if "▲" in before[0] else number
 
 

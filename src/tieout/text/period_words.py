@@ -188,6 +188,8 @@ _RULES: tuple[tuple[Role, str, Callable[..., Said]], ...] = (
     (Role.ALONE, rf"qoq|q[/-]o[/-]q|q/q|{_QTR}{_OVER}{_QTR}|sequential(?:ly)?(?!{_S}{_QTR})",
      _says(comparison="quarter")),
     # Dates.
+    (Role.WHOLE, r"(20\d\d)年(\d\d?)月(3[01]|[12]\d|0?[1-9])日",
+     lambda year, month, day: _date(month, day, year)),
     (Role.WHOLE, r"((?:1[89]|2[01])\d\d)[-/.](\d\d?)[-/.](3[01]|[12]\d|0?[1-9])(?:t[\d:]{5,8}z?)?",
      lambda year, month, day: _date(month, day, year)),
     (Role.WHOLE, r"((?:19[89]|20[0-4])\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(?![.,]\d)",
@@ -215,11 +217,13 @@ _RULES: tuple[tuple[Role, str, Callable[..., Said]], ...] = (
      lambda month, year: _date(month, None, year)),
     (Role.PART, rf"({_MONTH})", lambda month: _date(month, None, None)),
     # Quarters and halves.
+    (Role.WHOLE, rf"q1[-–]q?([34])(?=\s?['’/]?\s?{_ANY_YEAR}){_TAIL}",
+     lambda last, year: {"months": 3 * int(last), "year_to_date": last == "3"} | _tail(year)),
     (Role.WHOLE, rf"(?:f?q([1-4])|([1-4])f?q){_TAIL}",
      lambda a, b, year: {"quarter": int(a or b)} | _tail(year)),
     (Role.WHOLE, rf"(?:h([12])|([12])h){_TAIL}",
      lambda a, b, year: {"half": int(a or b)} | _tail(year)),
-    (Role.WHOLE, r"(?:fy\s?)?((?:19|20)?\d\d)[-:]?([qh])([1-4])",
+    (Role.WHOLE, r"(?:fy\s?)?((?:19|20)?\d\d)[-:_]?([qh])([1-4])",
      lambda year, part, n: {"year": _year(year)}
      | ({"quarter": int(n)} if part == "q" else {"half": min(int(n), 2)})),
     (Role.WHOLE, rf"({_ORDINAL})(?:{_S}{_FISCAL}?{_QTR}s?|(?=(?:,\s{_ORDINAL}){{0,2}},?"

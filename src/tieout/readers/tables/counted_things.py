@@ -13,11 +13,13 @@ _PEOPLE_AND_PLACES = (
     r"|destinations|routes|flights|departures|sailings|screens|gyms|pubs|caf[eé]s|salons|kiosks"
     r"|showrooms|campuses|factories|depots|chargers|lockers|berths|desks|locomotives|railcars"
     r"|injuries|incidents|accidents|fatalities|complaints|spills|surgeries|prescriptions"
+    r"|franchisees"
 )
 _IN_BULK = (
     r"users|[mdw]aus?|mapcs|trips|rides|visits|visitors|passengers|downloads|streams|listeners"
     r"|impressions|viewers|players|buyers|nights|carloads|miles|kilomet(?:er|re)s|[ar][sp][mk]s"
     r"|gallons|barrels|tons|tonnes|lit(?:er|re)s|hectolit(?:er|re)s|ounces|unit cases|parcels"
+    r"|(?:kilo|mega|giga)watts?"
     r"|[kmgt]wh|square (?:feet|foot|footage|met(?:er|re)s)|acres|hectares|hours"
 )
 UNITS_OF_MEASURE = (

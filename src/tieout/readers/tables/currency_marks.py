@@ -36,12 +36,20 @@ _DENOMINATED = re.compile(
 )
 _NAMES_ONE = re.compile(rf"{_CURRENCY}\s*", re.IGNORECASE)
 _SUBUNIT = re.compile(
-    rf"(?<![a-z])(?<!\d)(?<!\d )(?<!per )({one_of(SUBUNITS)})"
+    rf"(?<![a-z])(?<!\d)(?:(?<!\d )|(?<=20\d\d ))(?<!per )({one_of(SUBUNITS)})"
     r"|(?:^|\(|(?<=\d{4} )|(?<=share )|(?<=eps )|, )(p)(?:\)|$| per\b)"
-    r"|(?:^|\()(?:(cps|€c|usc|zac|gbx|(?-i:GBp))|(c)(?= per\b))(?:\)|$| per\b)",
+    r"|(?:^|\()(?:(cps|pps|€c|usc|zac|gbx|(?-i:GBp))|(c)(?= per\b))(?:\)|$| per\b)",
     re.IGNORECASE,
 )
-_SHORT_SUBUNITS = {"p": "GBP", "gbp": "GBP", "gbx": "GBP", "€c": "EUR", "usc": "USD", "zac": "ZAR"}
+_SHORT_SUBUNITS = {
+    "p": "GBP",
+    "pps": "GBP",
+    "gbp": "GBP",
+    "gbx": "GBP",
+    "€c": "EUR",
+    "usc": "USD",
+    "zac": "ZAR",
+}
 
 
 class Subunit(NamedTuple):

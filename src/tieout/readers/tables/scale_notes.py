@@ -83,12 +83,27 @@ _COUNTED = re.compile(
 _RUPEES = ("₹", "rs", "inr", "rupees")
 _MYRIAD_CURRENCY = re.compile(r"[¥￥₩]|yen|jpy|yuan|rmb|cny|renminbi|won|krw|nt\$|twd|shares")
 _LONGEST_MYRIADS = 48
+_CHARACTERS = {
+    "千": "thousand", "万": "ten thousand", "百万": "million", "億": "100 million",
+    "亿": "100 million", "円": "yen", "元": "yuan",
+}  # fmt: skip
+
+
+def _from_characters(match: re.Match[str]) -> str:
+    return f"unit: {_CHARACTERS[match[1]]} {_CHARACTERS[match[2]]}"
+
+
 # Letter case tells some of these apart: "Rm" is millions of rand, and "RM" is the ringgit.
 _LOCAL_SPELLINGS = tuple(
     (re.compile(local), usual)
     for local, usual in (
         (r"\bR(?=(?:m|bn)\b(?!['’ ]?(?:000|mil))|['’]000| ?['’]?[mb]illion)", "ZAR"),
         (r"R\$ mil\b", "R$ thousand"),
+        (r"\bin Ks?\b(?=\)|$)", "in thousands"),
+        # A translation often leaves the caption as it was.
+        (r"\b[Ee][nm] (?:milliers|miles|milhares) d(?:e |['’])", "in thousands of "),
+        (r"\b[Ee][nm] (?:millions|millones|milhões) d(?:e |['’])", "in millions of "),
+        (r"(?:[単单]位[:：] ?)?([千万億亿]|百万)([円元])(?=[)）]|$)", _from_characters),
         (r"\bTh(US\$|Ch\$|\$)", r"\1 thousand"),
         (r"\bMM(US\$|Ch\$|\$)", r"\1 million"),
         (r"\b(?:Mds?|Mrd\.?) ?(€|EUR|kr|SEK)", r"\1 billion"),
@@ -105,6 +120,7 @@ _LOCAL_SPELLINGS = tuple(
     )
 )
 _MAY_BE_LOCAL = re.compile(
+    r"[円元]|in K|[nm] mil|"
     r"000|[$€]|\bR[mb]|(?i:illion|thousand|\b[kmb]\)|[mb]l?n\b|mm\b|mi?l\b|\bmr?d|:)"
 )
 _OUTCOME = re.compile(r"\b(?:result|invest|bring)\w* $")

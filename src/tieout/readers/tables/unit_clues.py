@@ -30,7 +30,7 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
      r"\((?:in )?(?:bps|basis points)\)|\bin basis points|basis point change|^bps\b"),
     ("percent", "% percent pct ratio",
      r"(?<![\d.])(?<!\d )%|(?<!\d )\b(?:percent(?:ages?)?|pct)\b(?!.of.completion)"
-     r"|\b(?:combined|loss|expense|efficiency|operating|payout) ratios?\b"
+     r"|\b(?:combined|loss|expense|efficiency|operating|payout|cost.(?:to.)?income) ratios?\b"
      r"|^(?:equity|solvency|(?:cet ?1|tier 1|total) capital) ratio"),
     ("shares", "share unit denominator dilutive excluded",
      r"shares? (?:\w+ ){0,4}(?:used|for)\b.*(?:per|eps|basic|dilut)"
@@ -38,11 +38,11 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
      r"|^(?:weighted.)?average (?!grant)(?:\w+[ -]){0,5}(?:shares|units)|^denominator"
      r"|^number of (?:\w+ ){0,2}shares"
      r"|(?<!attributable to )dilutive"),
-    ("per_share", "per ps price average grant /",
+    ("per_share", "per ps p.s share price average grant /",
      r"(?<!except )(?<!and )\bper[ -](?:(?:basic|diluted|common|ordinary|weighted|average|equity"
      r"|class \w|and|preferred|american|depositary|fully|outstanding) ){0,4}"
      r"(?:[ab] )?(?:share|stock|unit|ad[sr]|option|security)\b"
-     r"|\b(?:[cehr]?e|d|t?bv|nav|f?cf|a?ffo)ps\b"
+     r"|\b(?:[cehr]?e|d|t?bv|nav|f?cf|a?ffo)ps\b|\b[ed]\.p\.s\b|^[a-z ()]+ a share$"
      r"|/ ?(?:share|sh)\b|average grant|price paid"
      r"|(?:exercise|share|stock|average|closing|strike) price|(?:grant.date|average) fair value"),
     ("days", "days dso",
@@ -75,16 +75,22 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
      r"|^average (?:ticket|check|fare|basket|(?:order|transaction) (?:value|size))"),
     ("count", "number no. count quantity equivalent staff workforce",
      r"\bnumber of\b|^no\. of|headcount|^quantity$|\b(?:store|employee) count"
+     r"|^(?!.*(?:share|inventory|stock|cash))[a-z -]+ count$"
+     r"|^(?:(?:total|average|full.time|part.time|permanent) )+(?:staff|workforce)$|^workforce$"
      r"|full.time equivalent|\b(?:staff|workforce) (?:at|as of)\b"),
-    ("ratio", "ratio turn times multiple (x) cover ebitda leverage p/",
+    ("ratio", "ratio turn times multiple (x) cover ebitda leverage p/ to",
      r"\bratios?\b|\bturns\b|(?:inventory|stock|asset|receivables?|payables?|capital) turnover"
      r"|\((?:times|x)\)|, (?:times|x)$|multiples?$"
      r"|\b(?:interest|dividend) cover(?:age)?$|^(?:net )?leverage$|^p/(?:e|bv?|s)$"
+     r"|^(?:(?:net |total )?debt|price|book)[ -]to[ -](?:equity|earnings|book|sales|bill)$"
      r"|(?:debt|ev) ?(?:/|to) ?(?:\w+ ){0,2}ebitda$"),
-    ("rate", "rate margin yield growth volatil return spread ro occup factor churn gearing utili",
+    ("rate", "rate margin yield growth volatil return spread ro occup factor churn gearing utili"
+     " share payout turnover comparable same",
      r"\b(?:rate|(?:tax|borrowing) rates|margin|yield|growth|volatility|return|spreads?)"
      r"(?: ?\([^()]*\))?$|\b(?:ro[aei]|ro[ict]c?e?|occupancy|load factor|churn)$"
      r"|^(?:net )?gearing$|^(?:capacity|fleet) utili[sz]ation$"
+     r"|^(?:market share|(?:dividend )?payout|(?:employee|staff) turnover)$"
+     r"|^(?:comparable|same.store) (?:\w+ )?sales (?:increase|decrease|change)$"
      r"|^(?:return|yields?) on\b|\bspreads? on\b"),
 )  # fmt: skip
 _PATTERNS = tuple((kind, words.split(), re.compile(pattern)) for kind, words, pattern in _KINDS)

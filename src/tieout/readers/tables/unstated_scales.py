@@ -15,7 +15,7 @@ from tieout.readers.outline.cover import Cover
 from tieout.readers.outline.headings import names_a_statement
 from tieout.readers.tables.award_counts import whole_stock, with_whole_awards
 from tieout.readers.tables.cell_facts import PlacedGrid, TableFacts, read_table
-from tieout.readers.tables.doubted_counts import with_doubted_counts
+from tieout.readers.tables.doubted_figures import with_doubts
 from tieout.readers.tables.scale_notes import ScaleNote, scale_note
 from tieout.readers.tables.scale_votes import CLEAR_MATCH, Votes, Witnesses, winner
 from tieout.readers.tables.unit_clues import is_about_money, names_an_amount
@@ -122,7 +122,7 @@ def settle_scales(tables: Sequence[ReadTable], prose: Iterable[Fact], cover: Cov
         for table in tables:
             table.found = replace(table.found, facts=with_worded_scales(table.found.facts, worded))
     for table in tables:
-        doubted = with_doubted_counts(table.found.facts, table.found.note)
+        doubted = with_doubts(table.found.facts, table.found.note, table.placed.around.title)
         table.found = replace(table.found, facts=doubted)
     if stock := whole_stock(fact for table in tables for fact in table.found.facts):
         for table in tables:
