@@ -24,6 +24,7 @@ from tieout.text.numbers import find_numbers
         ("USD (M)", 842e6, "USD"),
         ("(en miles de euros)", 842e3, "EUR"),
         ("(単位：百万円)", 842e6, "JPY"),
+        ("₦'million", 842e6, "NGN"),
         ("Shs'000", 842e3, None),
         ("TL thousand", 842e3, None),
     ],
@@ -53,6 +54,8 @@ def test_each_currency_of_a_caption_has_its_own_scale():
         ("Net promoter score | 41.2 | 39.8", 41.2),
         ("Emissions (tCO2e) | 41.2 | 39.8", 41.2),
         ("E.P.S. | 41.2 | 39.8", 41.2),
+        ("Issue price | 41.2 | 39.8", 41.2),
+        ("Paying subscribers | 41.2 | 39.8", 41.2),
         ("Debt to equity | 41.2 | 39.8", 41.2),
         ("Market share | 41.2 | 39.8", 0.412),
         ("Gearing | 41.2 | 39.8", 0.412),
@@ -129,6 +132,12 @@ def test_an_unknown_statistic_under_the_last_amount_is_in_doubt(rows, value):
     assert (fact.value, bool(fact.doubt)) == (value or 41, value is None)
 
 
+def test_renminbi_against_the_digits_are_not_ringgit():
+    facts = facts_of("| 2024 | 2024\nRevenue | RMB7,300 | RM4,600\nProfit | —730 | 460")
+    assert [fact.currency for fact in facts.values()] == ["CNY", "MYR"] * 2
+    assert facts["—730"].value == -730
+
+
 def test_pence_after_a_year_in_a_head():
     facts = facts_of("| 2024 pence per share | 2024 £m\nFinal | 8.0 | 24.3")
     assert (facts["8.0"].value, facts["24.3"].value) == (0.08, 24.3e6)
@@ -138,6 +147,7 @@ def test_pence_after_a_year_in_a_head():
     ("head", "start", "end"),
     [
         ("Q1-Q3 2024", "2024-01-01", "2024-09-30"),
+        ("2024 Act", "2024-01-01", "2024-12-31"),
         ("2024_Q2", "2024-04-01", "2024-06-30"),
         ("2024M02", "2024-02-01", "2024-02-29"),
     ],

@@ -168,7 +168,7 @@ REFERENCE_WORDS = (
 def one_of_signs() -> str:
     """A pattern, for text in its own letter case, for any currency sign or code."""
     capitals = one_of(sign.upper() for sign in CAPITALS_ONLY)
-    return f"(?:(?-i:{capitals})|{one_of(CURRENCY_SIGNS.keys() - CAPITALS_ONLY)})"
+    return f"(?:(?-i:{capitals})(?![A-Za-z])|{one_of(CURRENCY_SIGNS.keys() - CAPITALS_ONLY)})"
 
 
 @lru_cache(maxsize=256)

@@ -113,6 +113,8 @@ def _cell_match(text: str) -> re.Match[str] | None:
         text = f"({text[1:-1]})"
     elif text[:1] == "(" and text[2:3] == ")" and text[1] in _MINUS:
         text = f"-{text[3:]}"
+    elif text[:1] == "—" and text[1:2].isdigit():
+        text = f"-{text[1:]}"
     return _CELL.fullmatch(text if text.isascii() else text.translate(_NARROW))
 
 

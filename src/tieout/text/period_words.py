@@ -182,7 +182,7 @@ _RULES: tuple[tuple[Role, str, Callable[..., Said]], ...] = (
     (Role.ALONE, rf"(?:per|each|every|{_COUNT}){_S}{_FISCAL}?(?:{_YR}|{_QTR})"
                  rf"(?!{_S}(?:{_BACK}|period\sended))", _says()),
     (Role.ALONE, rf"act of {_YEAR}|{_YEAR}\s(?:senior\s|convertible\s)?"
-                 r"(?:notes|converts|bonds|debentures|act)", _says()),
+                 rf"(?:notes|converts|bonds|debentures)|(?<=the\s){_YEAR}\sact", _says()),
     (Role.ALONE, r"as (?:of|at),? (?:and|or) for", _says()),
     (Role.ALONE, rf"yoy|y[/-]o[/-]y|y/y|yr/yr|{_YR}{_OVER}{_YR}", _says(comparison="year")),
     (Role.ALONE, rf"qoq|q[/-]o[/-]q|q/q|{_QTR}{_OVER}{_QTR}|sequential(?:ly)?(?!{_S}{_QTR})",

@@ -58,6 +58,7 @@ COUNTED = re.compile(
     r"|\b(?:jobs|roles|positions) (?:cut|eliminated|created)$"
     r"|\b(?:patents|applications|permits|licen[cs]es) (?:granted|filed|pending|received)$"
     r"|^(?:\w+ ){0,2}\w+s (?:served|drilled|trained|hired|planted|treated|enrolled|flown|operated)$"
+    r"|^(?:\w+ ){0,2}\w+s (?:handled|completed|dispatched|inspected|visited)$"
     r"|holders of record$|\bfleet(?: size| count)$|\b(?:emissions|enroll?ment|attendance|footfall)$"
     r"|\b(?:franchised?|company.(?:owned|operated)|system(?:.?wide)?|housing|rental) units$"
 )

@@ -18,13 +18,13 @@ _SMALLEST_CROWD = 1000
 _THOUSANDTHS = re.compile(r"\((?:in )?(?:fils|baisas?)\)", re.IGNORECASE)
 _PLURAL = re.compile(r"[a-z]{2}(?<!ic)[^\W\dsui]s\b")
 _ALSO_MONEY = re.compile(
-    r"^total$|\b(?:other|of which|less|net\b|adjust|elimin|corporate|segment|america|states|business"
+    r"^total$|\b(?:other|of which|less|net\b|adjust|elimin|corporate|segment|america|states"
     r"|operations|activit|items|service|products?\b|goods|subscription|licen|royalt|premium|claims"
     r"|commission|grant|donation|divid|buyback|securities|debenture|bond|notes|reserve|creditor"
     r"|stock|material|suppl|utilit|addition|disposal|intangible|commitment|contingenc|guarantee"
     r"|billing|receipt|rent|overhead|synerg|saving|write|interest|balance|resource|cogs|order"
     r"|origination|transfer|derivative|pension|export|import|backlog|refund|discount|rebate"
-    r"|allocation|capex|opex|ebit|fcf|ffo|noi|arr|gmv|aum)|flow"
+    r"|allocation|capex|opex|ebit|fcf|ffo|noi|arr|gmv|aum|business)|flow"
 )
 _LARGEST_RATE = 100
 

@@ -99,6 +99,7 @@ _LOCAL_SPELLINGS = tuple(
     for local, usual in (
         (r"\bR(?=(?:m|bn)\b(?!['’ ]?(?:000|mil))|['’]000| ?['’]?[mb]illion)", "ZAR"),
         (r"R\$ mil\b", "R$ thousand"),
+        (r"(?<=[$€£₦₹A-Z])['’](?=[mbMB](?:illion|n)?\b)", " "),
         (r"\bin Ks?\b(?=\)|$)", "in thousands"),
         # A translation often leaves the caption as it was.
         (r"\b[Ee][nm] (?:milliers|miles|milhares) d(?:e |['’])", "in thousands of "),

@@ -44,7 +44,7 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
      r"(?:[ab] )?(?:share|stock|unit|ad[sr]|option|security)\b"
      r"|\b(?:[cehr]?e|d|t?bv|nav|f?cf|a?ffo)ps\b|\b[ed]\.p\.s\b|^[a-z ()]+ a share$"
      r"|/ ?(?:share|sh)\b|average grant|price paid"
-     r"|(?:exercise|share|stock|average|closing|strike) price|(?:grant.date|average) fair value"),
+     r"|(?:exercise|share|stock|average|closing|strike|issue|offer) price|(?:grant.date|average) fair value"),
     ("days", "days dso",
      r"\(days\)|\bin days\b|^(?:number of )?days\b(?! past)|^[a-z ]*days$|\bdso\b"),
     ("years", "years months lif liv term age score nps index rating rank tenure",
@@ -123,7 +123,7 @@ _PLAINLY_A_RATE = re.compile(
 _SHORT_SCALE = re.compile(r"\(([mk])\)$", re.IGNORECASE)
 _MONEY = re.compile(
     r"\$|sales|revenue|expens|cost|income|profit|earnings|margin|value|amount|asset|liabilit|cash"
-    r"|receiv|pay|purchase|proceeds|acqui|invest|inventor|propert|equipment|leas|loan|due|impair"
+    r"|receiv|pay(?!ing)|purchase|proceeds|acqui|invest|inventor|propert|equipment|leas|loan|due|impair"
     r"|charge|depreci|expenditure|issued|fund|held|construction|deposit|gain|loss"
 )
 _OWED_OR_PAID = re.compile(
