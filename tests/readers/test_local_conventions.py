@@ -5,7 +5,8 @@ from readers.grids import facts_of, periods
 
 from tieout.errors import InputError
 from tieout.readers import read_bytes
-from tieout.text.numbers import find_numbers
+from tieout.text.number_words import CURRENCY_SIGNS
+from tieout.text.numbers import find_numbers, parse_number
 
 
 @pytest.mark.parametrize(
@@ -25,6 +26,7 @@ from tieout.text.numbers import find_numbers
         ("(en miles de euros)", 842e3, "EUR"),
         ("(単位：百万円)", 842e6, "JPY"),
         ("₦'million", 842e6, "NGN"),
+        ("PHPm", 842e6, "PHP"),
         ("Shs'000", 842e3, None),
         ("TL thousand", 842e3, None),
     ],
@@ -136,6 +138,17 @@ def test_renminbi_against_the_digits_are_not_ringgit():
     facts = facts_of("| 2024 | 2024\nRevenue | RMB7,300 | RM4,600\nProfit | —730 | 460")
     assert [fact.currency for fact in facts.values()] == ["CNY", "MYR"] * 2
     assert facts["—730"].value == -730
+
+
+def test_every_sign_gives_its_currency_in_cells_prose_and_heads():
+    for sign, code in CURRENCY_SIGNS.items():
+        for gap in ("", " "):
+            amount = f"{sign.upper()}{gap}842"
+            assert parse_number(amount).currency == code, amount
+            assert find_numbers(f"Sales were {amount} million.")[0].currency == code, amount
+        for head in (f"{sign.upper()}'000", f"{sign.upper()} thousand"):
+            fact = facts_of(f"{head} | 2024 | 2023\nRevenue | 842 | 790")["842"]
+            assert (fact.value, fact.currency) == (842e3, code), head
 
 
 def test_pence_after_a_year_in_a_head():

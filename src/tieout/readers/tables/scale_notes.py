@@ -19,7 +19,8 @@ from tieout.text.number_words import (
 )
 
 _CURRENCY = rf"(?<![a-z]){one_of(CURRENCIES)}"
-_CODE = "(?:" + "|".join(map(re.escape, PREFIXED)) + "|rmb|rs|rm(?!b)|try|sar|rub)"
+_CODES = (*PREFIXED, *sorted(CAPITALS_ONLY - {"rm"}), "rmb", "rs", "zł")
+_CODE = "(?:" + "|".join(map(re.escape, _CODES)) + "|rm(?!b))"
 _SHORT_FORM = re.compile(
     rf"(?<![a-z])(?:{_CODE})?(?:[mb](?:[mn]|ln|i[ol]|ill|rd)?|k|tsd|ths|cr|lacs|tr?n)(?![a-z])"
 )
@@ -41,7 +42,7 @@ _IN_PREFIXED = re.compile(rf"in [{''.join(CODE_PREFIXES)}]{one_of(PREFIXED)}")
 _LONGEST_LINE = 160
 _MOST_CLAUSES = 4
 _BEFORE_NOTE, _AFTER_NOTE = 100, 120
-_STOP = re.compile(r"(?<!u\.s)(?<!mio|mrd|tsd|ths|mil)(?<!\brs)\. ")
+_STOP = re.compile(r"(?<!u\.s)(?<!mio|mrd|tsd|ths|mil)(?<!\b[rp]s)\. ")
 _SCALE = re.compile(
     rf"(?P<lead>\bin\s+(?:{_CURRENCY}\s?)?|{_CURRENCY}[,.]?\s?|(?<![a-z]){_CODE}"
     r"|\(\s?(?:in\$?)?"

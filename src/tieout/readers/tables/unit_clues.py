@@ -44,7 +44,8 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
      r"(?:[ab] )?(?:share|stock|unit|ad[sr]|option|security)\b"
      r"|\b(?:[cehr]?e|d|t?bv|nav|f?cf|a?ffo)ps\b|\b[ed]\.p\.s\b|^[a-z ()]+ a share$"
      r"|/ ?(?:share|sh)\b|average grant|price paid"
-     r"|(?:exercise|share|stock|average|closing|strike|issue|offer) price|(?:grant.date|average) fair value"),
+     r"|(?:exercise|share|stock|average|closing|strike|issue|offer) price"
+     r"|(?:grant.date|average) fair value"),
     ("days", "days dso",
      r"\(days\)|\bin days\b|^(?:number of )?days\b(?! past)|^[a-z ]*days$|\bdso\b"),
     ("years", "years months lif liv term age score nps index rating rank tenure",
