@@ -122,9 +122,9 @@ _LOCAL_SPELLINGS = tuple(
     )
 )
 _MAY_BE_LOCAL = re.compile(
-    r"[円元]|in K|[nm] mil|"
-    r"000|[$€]|\bR[mb]|(?i:illion|thousand|\b[kmb]\)|[mb]l?n\b|mm\b|mi?l\b|\bmr?d|:)"
+    r"[円元]|000|in K|Th[UC$]|M[Mdr]|R[mb]|[Mm](?:il|l?n)|[Bb](?:il|n)|housand|[(:'’] ?(?i:[kmb])"
 )
+_LONGEST_LOCAL = 64
 _OUTCOME = re.compile(r"\b(?:result|invest|bring)\w* $")
 
 
@@ -148,7 +148,7 @@ class ScaleNote:
 @lru_cache(maxsize=1 << 12)
 def scale_note(text: str) -> ScaleNote | None:
     """What a caption, head or label says about the scale of the numbers under it."""
-    if len(text) <= _LONGEST_LINE and (usual := _respelled(text)) != text:
+    if (usual := _respelled(text)) != text:
         note = scale_note(usual)
         return note and replace(note, source=text)
     lower = text.lower()
@@ -205,7 +205,7 @@ def _by_currency(note: str) -> tuple[tuple[str, float], ...]:
 
 
 def _respelled(text: str) -> str:
-    if _MAY_BE_LOCAL.search(text):
+    if len(text) <= _LONGEST_LOCAL and _MAY_BE_LOCAL.search(text):
         for local, usual in _LOCAL_SPELLINGS:
             text = local.sub(usual, text)
     return text
