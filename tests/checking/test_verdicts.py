@@ -4,8 +4,11 @@ import pytest
 from harbour import QUARTERS, quarterly_report, report, table
 
 import tieout
+from tieout.checking.checker import Checker
 from tieout.checking.results import overall
+from tieout.questions.query import Phrase, Query
 from tieout.readers.transcript import parse_transcript
+from tieout.text.numbers import parse_number
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -103,6 +106,9 @@ def test_an_equal_number_elsewhere_in_the_report_is_not_agreement(annual):
         "All growth rates are organic unless stated. Revenue grew 8%.",
         "Gross margin was 44.1% in the second half.",
         "Software and services revenue was $120 million.",
+        "Revenue was up 3% sequentially.",
+        "Q4 was good. The full year was too. Moving to the P&L. Gross margin was 46%.",
+        "Q3 2024 review\n\nIt went well. We were pleased. So were they. Revenue was $104 million.",
     ],
 )
 def test_a_figure_that_could_be_another_measure_is_not_accused(annual, text):
@@ -126,8 +132,8 @@ def test_a_quarter_that_an_annual_report_lacks_is_named_as_the_reason(annual):
 def test_one_cost_is_not_held_to_a_line_that_lists_several(tmp_path):
     path = tmp_path / "costs.csv"
     path.write_text(
-        "(USD in thousands),2024,2023\nRevenue,900,800\n"
-        '"Fuel, tyres and supplies",202,200\nTolls,101,100\n'
+        "(USD in thousands),2024,2023\nRevenue,$900,$800\n"
+        '"Fuel, tyres and supplies",$202,$200\nTolls,$101,$100\n'
     )
     document = tieout.open(path)
     assert verdicts(document, "Fuel expense rose 9%.") == ["not_found"]
@@ -144,9 +150,74 @@ def test_a_call_about_another_quarter_is_not_held_to_this_one(quarterly):
     assert verdicts(quarterly, text) == ["not_found"]
 
 
-def test_a_call_that_differs_throughout_is_taken_for_the_wrong_file(annual):
+def test_a_draft_with_many_errors_is_told_so_and_keeps_its_disagreements(annual):
     found = check(annual, " ".join(f"Revenue for 2024 was ${500 + n} million." for n in range(9)))
-    assert not found.disagreements and "same company" in found.warning
+    assert len(found.disagreements) == 9 and "same company" in found.warning
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "Quillon Foods Inc. had a good year.",
+        "# Quillon Foods FY2024\n\n",
+        "Quillon reported today.",
+    ],
+)
+def test_a_note_about_another_company_is_recognised_by_its_name(annual, opening):
+    found = check(annual, f"{opening} Revenue was $500 million.")
+    assert "Quillon" in found.warning and found.counts == {
+        "agrees": 0,
+        "disagrees": 0,
+        "not_found": 1,
+    }
+
+
+def test_a_note_that_names_the_company_may_name_a_rival_too(annual):
+    found = check(annual, "Quillon Foods Inc. trails Larkspur. Revenue was $421.6 million.")
+    assert found.warning is None and len(found.disagreements) == 1
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "A good year\nAnalyst: Jane Smith\n\nNet income was $46.1 million.\n",
+        "Q: Was it a good year?\nA: Yes.\nQ: And net income was $46.1 million.\nA: Indeed.\n",
+        "Total revenue: strong\nGross margin: higher\nNet income: $46.1 million\n",
+    ],
+)
+def test_what_looks_like_a_speaker_does_not_make_a_note_a_call(annual, note):
+    assert verdicts(annual, note) == ["disagrees"]
+
+
+def test_respectively_pairs_figures_with_their_subjects_or_their_years(annual):
+    subjects = "Revenue and net income were $412.6 million and $46.1 million, respectively."
+    years = "Revenue was $370.4 million and $412.6 million in {} and {}, respectively."
+    assert verdicts(annual, subjects) == ["agrees", "disagrees"]
+    assert verdicts(annual, years.format(2023, 2024)) == ["agrees"] * 2
+    assert verdicts(annual, years.format(2024, 2023)) == ["disagrees"] * 2
+
+
+def test_a_report_does_not_disagree_with_itself(annual):
+    found = check(annual, "\n\n".join(each.text for each in annual.report.paragraphs))
+    assert found.counts["agrees"] > 10 and not found.disagreements
+
+
+def test_a_figure_is_not_ticked_from_an_unrelated_line_with_its_value(annual):
+    assert verdicts(annual, "Headcount rose 11%.") == ["not_found"]
+    assert verdicts(annual, "Revenue was €412.6 million.") == ["not_found"]
+
+
+@pytest.mark.parametrize(
+    ("query", "printed", "verdict"),
+    [
+        (Query(Phrase("Net income")), "$41.6 million", "agrees"),
+        (Query(Phrase("Net income")), "$46.1 million", "disagrees"),
+        (Query(Phrase("Revenue"), "growth", segment="Field"), "14%", "agrees"),
+        (Query(Phrase("Net income"), basis="adjusted"), "$46.1 million", "not_found"),
+    ],
+)
+def test_a_figure_needs_no_sentence(annual, query, printed, verdict):
+    assert Checker(annual.financials).judge(query, parse_number(printed)).verdict == verdict
 
 
 def test_analysts_figures_are_not_managements(annual):
@@ -154,6 +225,9 @@ def test_analysts_figures_are_not_managements(annual):
     call = call.replace("That's helpful.", "Revenue was $500 million.")
     found = check(annual, call)
     assert found.counts["agrees"] >= 10 and not found.disagreements
+    assert ["analyst" in each.answer.reason for each in found.statements if each.stated == 5e8] == [
+        True
+    ]
     assert all(call[each.start : each.end] == each.text for each in found.statements)
 
 

@@ -84,7 +84,8 @@ def test_a_later_report_puts_the_actual_beside_the_guidance_with_no_verdict():
         "For 2024, we expect revenue of $380 million to $390 million, representing growth of 3% to "
         "5%. We expect adjusted EPS of $1.50. We expect 2025 revenue of $450 million."
     )
-    check = tieout.check(parse_transcript(OPENING.split(". ")[0] + ". " + said, "c.txt"), ANNUAL)
+    welcome = "Welcome to Larkspur's fourth quarter 2023 earnings call. "
+    check = tieout.check(parse_transcript(welcome + said, "c.txt"), ANNUAL)
     actuals = [each.actual and round(each.actual.value, 3) for each in check.guidance]
     assert actuals == [412.6e6, 0.114, None, None]
     assert not check.disagreements

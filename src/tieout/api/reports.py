@@ -204,7 +204,7 @@ class Document:
     def _checker(self) -> "Checker":
         from tieout.checking.checker import Checker
 
-        return Checker(self.report, self._answerer, self._terms)
+        return Checker(self.financials)
 
     @cached_property
     def _terms(self) -> "Glossary":

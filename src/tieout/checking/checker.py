@@ -1,113 +1,115 @@
-"""Checking a call, sentence by sentence."""
+"""Checking a call or a note against a report."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from tieout.answering.model import Answerer
-from tieout.checking.asking import Asker
-from tieout.checking.figure_questions import is_company_level
+from tieout.answering.matcher import Matcher
+from tieout.checking.candidates import Candidates
+from tieout.checking.evidence import evidence
+from tieout.checking.figure_clauses import stated_numbers
 from tieout.checking.judge import Finding, Judge, not_found
-from tieout.checking.number_gaps import stated_numbers
-from tieout.checking.report_names import Landmarks
+from tieout.checking.other_company import other_company
+from tieout.checking.passages import sentences_in, turns_of
 from tieout.checking.results import Check, Statement
-from tieout.checking.spoken_figure import Spoken, read_figures
-from tieout.checking.stretches import sentences_of
-from tieout.checking.topic import Topic, period_of_call
+from tieout.checking.stated_figures import FigureReader, StatedFigure, period_of_call
 from tieout.errors import InputError
+from tieout.financials import Financials
+from tieout.questions.query import Query
 from tieout.report.records import Report
 from tieout.report.transcript import Transcript, Turn, Utterance
-from tieout.text.glossary import Glossary
+from tieout.text.numbers import Number
 
 Progress = Callable[[int, int], None]
 """Called with the figures done, and their number."""
 
 MAX_FIGURES = 5000
-_LONGEST_PART = 3
-_MANY = 8
-_MISMATCH = (
-    "Most figures differ from the report's, so none is marked as disagreeing. "
-    "Make sure that both files are about the same company and period."
-)
+_MANY = 5
+_SPEAKERS = {"analyst": "an analyst", "operator": "the operator"}
+
+
+class Placed(NamedTuple):
+    figure: StatedFigure
+    sentence: Utterance
+    turn: Turn
+
+
+def read_figures(text: Transcript, report: Report) -> list[Placed]:
+    turns = [(turn, list(sentences_in(turn))) for turn in turns_of(text)]
+    sentences = [sentence.text for _, own in turns for sentence in own]
+    if sum(len(stated_numbers(each)) for each in sentences) > MAX_FIGURES:
+        raise InputError(f"{text.name} states over {MAX_FIGURES:,} figures. Check it in parts.")
+    reader, placed = FigureReader(report, period_of_call(sentences, report)), []
+    for turn, own in turns:
+        reader.new_speaker()
+        cues = ["answer"] if turn.section == "qa" else []
+        placed += [Placed(f, each, turn) for each in own for f in reader.read(each.text, *cues)]
+    return placed
 
 
 class Checker:
-    """Keeps a report's answers, so that a second draft costs only its new questions."""
+    """Keeps a report's quantities, so that a second draft costs only its own figures."""
 
-    def __init__(self, report: Report, answerer: Answerer, glossary: Glossary) -> None:
-        self.report, self.landmarks = report, Landmarks(report, glossary)
-        self.judge = Judge(Asker(answerer), self.landmarks)
+    def __init__(self, financials: Financials, judge: Judge | None = None) -> None:
+        self.report, self._judge = financials.report, judge or Judge.load()
+        self._index = Candidates(financials, Matcher.load())
 
-    def check(self, call: Transcript, progress: Progress | None = None) -> Check:
-        turns = [turn for turn in call.turns if turn.side == "management"]
-        total = sum(len(stated_numbers(s.text)) for turn in turns for s in sentences_of(turn, call))
-        if total > MAX_FIGURES:
-            raise InputError(f"{call.name} states over {MAX_FIGURES:,} figures. Check it in parts.")
-        opening = [sentence.text for turn in call.turns for sentence in turn.sentences]
-        topic = Topic(period_of_call(opening, self.report))
-        statements: list[Statement] = []
-        for turn in turns:
-            topic = replace(topic, part="", period=None, subject="")
-            for sentence in sentences_of(turn, call):
-                topic = topic.hearing(sentence.text, self.landmarks)
-                figures = read_figures(sentence.text, topic, self.landmarks)
-                if turn.section == "qa":
-                    figures = [_as_an_answer(each) for each in figures]
-                judged = list(zip(figures, self.judge.findings(figures), strict=True))
-                statements += (_statement(turn, sentence, *each) for each in judged)
-                topic = self._after(topic.heard(sentence.text, self.landmarks), judged)
-                if progress and figures:
-                    progress(len(statements), total)
-        return _unless_mismatched(Check(call.name, tuple(statements)))
+    def judge(self, query: Query, number: Number) -> Finding:
+        """The verdict on one figure that stands in no sentence, such as a cell of a draft's table.
 
-    def _after(self, topic: Topic, judged: Sequence[tuple[Spoken, Finding]]) -> Topic:
-        """What the next sentence may take from this one's figures."""
-        if not judged or judged[0][0].is_forecast:
-            return replace(topic, subject="")
-        first = judged[0][0]
-        subject, entries = first.said.subject, self.landmarks.entries(first.said.subject)
-        topic = replace(topic, subject=subject)
-        if bases := [spoken.timing.base for spoken, _ in judged if spoken.timing.base]:
-            topic = topic.comparing(bases[-1])
-        # "The gain on the sale of a rope factory" does not turn to the rope business.
-        is_about_it = entries or len(subject.split()) <= _LONGEST_PART
-        named = self.landmarks.parts.named_in(subject) if is_about_it else []
-        for spoken, found in judged:
-            if spoken.said.group == first.said.group and found.reading:
-                return topic.about(found.reading.part or next(iter(named), ""))
-        if named and entries:
-            return topic.about(named[0])
-        return topic.about("") if is_company_level(first, self.landmarks) else topic
+        The query's subject is a phrase, or one phrase's share of another.
+        """
+        return next(self.findings([StatedFigure.alone(query, number, self.report.period)]))
 
+    def findings(self, figures: Sequence[StatedFigure]) -> Iterator[Finding]:
+        """In the order of the text, as each figure is read with its neighbours."""
+        index = self._index
+        lists = [index.shortlist(figure, index.hear(figure)) for figure in figures]
+        for at, own in enumerate(lists):
+            yield self._judge.finding(index, own, evidence(index, lists, at))
 
-def _as_an_answer(spoken: Spoken) -> Spoken:
-    """An answer takes its subject and period from a question, in ways too free to follow."""
-    is_cut = spoken.said.is_cut or not spoken.timing.period
-    return replace(spoken, said=replace(spoken.said, is_cut=is_cut))
+    def check(self, text: Transcript, progress: Progress | None = None) -> Check:
+        placed = read_figures(text, self.report)
+        findings = self.findings([each.figure for each in placed if each.turn.side == "management"])
+        statements = []
+        for each in placed:
+            speaker = _SPEAKERS.get(each.turn.side)
+            reason = f"This seems to be said by {speaker}, and not by the company."
+            statements.append(_statement(each, not_found(reason) if speaker else next(findings)))
+            if progress:
+                progress(len(statements), len(placed))
+        return self._with_warning(Check(text.name, tuple(statements)), text)
+
+    def _with_warning(self, check: Check, text: Transcript) -> Check:
+        counts = check.counts
+        if counts["agrees"] <= counts["disagrees"] and (
+            other := other_company(text.text, self.report)
+        ):
+            reason = (
+                f"{text.name} seems to be about {other}, and the report is {self.report.company}'s."
+            )
+            answer = not_found(reason).answer
+            kept = (replace(each, verdict="not_found", answer=answer) for each in check.statements)
+            return Check(check.file, tuple(kept), f"{reason} Give that company's report.")
+        if counts["disagrees"] >= max(_MANY, counts["agrees"]):
+            return replace(
+                check,
+                warning="Most of the figures found differ from the report's. "
+                "Make sure that both files are about the same company and period.",
+            )
+        return check
 
 
-def _statement(turn: Turn, sentence: Utterance, spoken: Spoken, finding: Finding) -> Statement:
-    said = spoken.said
+def _statement(placed: Placed, finding: Finding) -> Statement:
+    figure, sentence, turn = placed
+    said, found = figure.number.unit, finding.answer.unit
     return Statement(
         sentence.start,
         sentence.end,
         sentence.text,
-        said.number.span,
+        figure.number.span,
         turn.speaker,
-        said.stated,
-        finding.answer.unit if said.unit in (None, "money") and finding.answer.unit else said.unit,
-        finding.verdict,
-        finding.answer,
+        figure.stated,
+        found if found and said in (None, "money") else said,
+        *finding,
     )
-
-
-def _unless_mismatched(check: Check) -> Check:
-    counts = check.counts
-    if counts["disagrees"] < max(_MANY, 2 * counts["agrees"]):
-        return check
-    kept = (
-        replace(each, verdict="not_found", answer=not_found(each.answer, _MISMATCH).answer)
-        if each.verdict == "disagrees"
-        else each
-        for each in check.statements
-    )
-    return Check(check.file, tuple(kept), _MISMATCH)

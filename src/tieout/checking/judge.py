@@ -1,201 +1,111 @@
-"""The verdicts on the figures of one sentence."""
+"""From the chance that each candidate was meant to a verdict, with its working or its reason."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
 
 from tieout.answering.answer import Answer
 from tieout.answering.question import Question
-from tieout.checking.asking import LIKELY, PLAUSIBLE, Asker, Reply
-from tieout.checking.excuses import FORECAST, UNCLEAR, Difference
-from tieout.checking.figure_comparison import compare, distance, is_balance
-from tieout.checking.figure_questions import Reading, question_of, readings_of
-from tieout.checking.match_signs import best_supported, likeliest, support_for
-from tieout.checking.printed_matches import in_another_table, is_a_change, why_out_of_reach
-from tieout.checking.report_names import Landmarks
+from tieout.answering.trees import Trees
+from tieout.checking.candidates import Candidates, Scores, Shortlist
+from tieout.checking.doubts import doubt, why_absent
+from tieout.checking.evidence import Signs
+from tieout.checking.quantities import Quantity
 from tieout.checking.results import Verdict
-from tieout.checking.spoken_figure import Spoken
+from tieout.checking.rounding import PRECISE
+from tieout.checking.stated_figures import StatedFigure
+from tieout.modelfolder import ModelFolder
+from tieout.program.language import flatten
 
-_MOST_READINGS = 5
-_LEAST_COVER = 0.5
+TREES = "trees.onnx"
+
+_WORTH_NAMING = 0.3
+_RIVAL = 5
+_MARGIN = 1.5
+_POSSIBLY_TRUE = 0.15
+_OPEN = "The words leave it open whether the nearest line is what was meant."
+_ASKED = {
+    "level": "{name}, {period}?",
+    "change": "Change in {name}, {period}?",
+    "growth": "Percent change in {name}, {period}?",
+    "share": "{name} as a share of {whole}, {period}?",
+    "share change": "Change in {name} as a share of {whole}, {period}?",
+}
+
+
+class Finding(NamedTuple):
+    verdict: Verdict
+    answer: Answer
+
+
+def not_found(reason: str, question: str = "") -> Finding:
+    return Finding("not_found", Answer(Question(question), None, 0.0, reason=reason))
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
-    verdict: Verdict
-    answer: Answer
-    reading: Reading | None = None
-    """The one that bore the figure out."""
-
-
-def not_found(answer: Answer, reason: str) -> Finding:
-    """The figure that came nearest is kept, but not as an answer."""
-    nearest = answer.operands or answer.nearest
-    return Finding("not_found", Answer(answer.question, None, 0.0, reason=reason, nearest=nearest))
-
-
 class Judge:
-    def __init__(self, asker: Asker, landmarks: Landmarks) -> None:
-        self.asker, self.landmarks, self.report = asker, landmarks, landmarks.report
+    trees: Trees
+    agrees: float
+    """The least chance that an equal candidate was meant, for a figure to agree."""
+    disagrees: float
 
-    def findings(self, figures: Sequence[Spoken]) -> list[Finding]:
-        """A figure that agrees settles what the others of its subject are about."""
-        agreed: dict[int, Finding] = {}
-        kin: dict[int, list[Finding]] = defaultdict(list)
-        for at in sorted(range(len(figures)), key=lambda at: _vagueness(figures[at])):
-            own = kin[figures[at].said.group]
-            if found := self._agreement(figures[at], own):
-                agreed[at] = found
-                own.append(found)
-        return [
-            agreed.get(at) or self._difference(spoken, kin[spoken.said.group])
-            for at, spoken in enumerate(figures)
-        ]
+    @classmethod
+    def load(cls, path: str | os.PathLike[str] | None = None) -> "Judge":
+        """The shipped model, or the one that `tieout train checker` wrote to a folder."""
+        folder = ModelFolder(path, "checker")
+        with folder.loading():
+            trees = Trees.load(folder.file(TREES))
+            return cls(trees, folder.config["agrees"], folder.config["disagrees"])
 
-    def _agreement(self, spoken: Spoken, kin: Sequence[Finding]) -> Finding | None:
-        first: Answer | None = None
-        for reading in self._every_reading(spoken, kin):
-            if first and first.value is not None and _is_a_long_shot(spoken, reading):
-                continue
-            reply = self._reply(spoken, reading)
-            for answer in reply.candidates:
-                holds = compare(spoken, answer, self.report) == "holds"
-                if holds and self._is_meant(spoken, reading, answer, reply):
-                    return Finding("agrees", answer, reading)
-            first = first or reply.answer
-            # The right size the wrong way round says more than a match with some other period.
-            if compare(spoken, first, self.report) == "reversed":
-                break
-        return None
+    def chances(self, rows: Sequence[Signs]) -> Scores:
+        """What they leave of 1 is the chance that the report lacks what was meant."""
+        matrix = np.array([[row[name] for name in self.trees.names] for row in rows], np.float32)
+        alone = np.minimum(self.trees.predict(matrix).astype(np.float64), 1 - 1e-7)
+        odds = alone / (1 - alone)
+        return np.asarray(odds / (1 + odds.sum()))
 
-    def _is_meant(self, spoken: Spoken, reading: Reading, answer: Answer, reply: Reply) -> bool:
-        """Whether an answer of the stated size is also an answer to what was said."""
-        landmarks, facts, allowed = self.landmarks, answer.operands, spoken.said.allowed
-        is_guidance = any(fact.basis == "guidance" for fact in facts)
-        if answer.confidence < PLAUSIBLE or is_guidance != (reading.basis == "guidance"):
-            return False
-        if not self._is_of_its_part(reading, answer):
-            return False
-        if spoken.is_adjusted and not allowed.is_precise and not landmarks.cover("adjusted", facts):
-            return False
-        if answer.confidence >= LIKELY:
-            return True
-        if spoken.said.move and len(facts) == 1 and not is_a_change(facts[0], landmarks):
-            return False
-        cover = landmarks.cover(reading.subject, facts)
-        if landmarks.fits(reading.subject, answer) and (answer.definition or cover > _LEAST_COVER):
-            return allowed.is_precise or reply.answer.value is None
-        is_elsewhere = landmarks.parts.are_other(f"{reading.part} {spoken.sentence}", facts)
-        return allowed.is_exact and cover > _LEAST_COVER and not is_elsewhere
-
-    def _is_of_its_part(self, reading: Reading, answer: Answer) -> bool:
-        parts = filter(None, (reading.part, *self.landmarks.parts.named_in(reading.measure)))
-        return all(self.landmarks.cover(part, answer.operands) >= _LEAST_COVER for part in parts)
-
-    def _difference(self, spoken: Spoken, kin: Sequence[Finding]) -> Finding:
-        readings = self._readings(spoken, kin)
-        if not readings:
-            return not_found(Answer(Question(""), None, 0.0), _why_unasked(spoken))
-        reading, known = self._meant(spoken, readings), tuple(each.answer for each in kin)
-        answer = best_supported(
-            spoken, reading, self._reply(spoken, reading), known, self.landmarks
-        )
-        if spoken.is_forecast:
-            return not_found(answer, FORECAST)
-        if answer.value is None:
-            return Finding("not_found", answer)
-        support = support_for(spoken, answer, known, self.landmarks)
-        doubt = Difference(spoken, reading, answer, support, known, self.landmarks).doubt()
-        return not_found(answer, doubt) if doubt else Finding("disagrees", answer)
-
-    def _meant(self, spoken: Spoken, readings: Sequence[Reading]) -> Reading:
-        """The likeliest, but an amount's size tells a segment or a quarter from the whole."""
-        said, first = spoken.said, self._best_named(spoken, readings)
-        rivals = [r for r in readings if (r.basis, r.measure) == (first.basis, first.measure)]
-        answer = self._answer(spoken, first)
-        if answer.value is None or not self._is_of_its_part(first, answer):
-            rivals = [each for each in rivals if self._stands_in(spoken, each, first)]
-        elif said.move or not said.is_amount:
-            return first
-
-        def gap(reading: Reading) -> float:
-            return distance(spoken, self._answer(spoken, reading))
-
-        return min(rivals, key=gap, default=first)
-
-    def _best_named(self, spoken: Spoken, readings: Sequence[Reading]) -> Reading:
-        """Where the report has no line for a bare "margin", the usual meaning stands for it."""
-        first = readings[0]
-        for reading in readings:
-            if replace(reading, measure=first.measure) == first:
-                answer = self._answer(spoken, reading)
-                if answer.value is not None and self.landmarks.fits(reading.subject, answer):
-                    return reading
-        return first
-
-    def _stands_in(self, spoken: Spoken, reading: Reading, unanswered: Reading) -> bool:
-        """Whether the whole company is meant, where the report lacks the likelier part."""
-        if not unanswered.part or reading != replace(unanswered, part=""):
-            return False
-        answer = self._answer(spoken, reading)
-        is_in_passing = not spoken.topic.is_announced and unanswered.part == spoken.topic.part
-        is_known = unanswered.part in self.landmarks.parts
-        is_companys = is_balance(answer) and not is_known and not spoken.said.move
-        return answer.value is not None and (is_in_passing or is_companys)
-
-    def _every_reading(self, spoken: Spoken, kin: Sequence[Finding]) -> Iterator[Reading]:
-        readings = self._readings(spoken, kin)
-        yield from readings
-        if readings and (other := in_another_table(spoken, readings[0], self.landmarks)):
-            yield other
-
-    def _readings(self, spoken: Spoken, kin: Sequence[Finding]) -> list[Reading]:
-        """None where asking could change nothing, since each question takes time."""
-        said, landmarks = spoken.said, self.landmarks
-        if not said.subject:
-            return []
-        readings = readings_of(spoken, landmarks, kin[0].reading if kin else None)[:_MOST_READINGS]
-        for twin in landmarks.twins(said.allowed):
-            is_alike = (twin.basis == "guidance") == spoken.is_forecast
-            if is_alike and landmarks.cover(spoken.measure, [twin]) >= _LEAST_COVER:
-                return readings
-        # A figure that the report does not print can only be computed, or wrong.
-        is_known = bool(kin) or any(landmarks.entries(each.measure) for each in readings)
-        if spoken.is_adjusted and "adjusted" not in landmarks.bases:
-            return []
-        if spoken.is_forecast or not (is_known or landmarks.has_words(spoken.measure)):
-            return []
-        if said.move or is_known:
-            return readings
-        return [] if said.is_loose or said.is_cut else readings[:2]
-
-    def _answer(self, spoken: Spoken, reading: Reading) -> Answer:
-        return likeliest(spoken, reading, self._reply(spoken, reading), self.landmarks)
-
-    def _reply(self, spoken: Spoken, reading: Reading) -> Reply:
-        question = question_of(spoken, reading, self.landmarks)
-        if reason := why_out_of_reach(spoken, reading, self.landmarks):
-            return Reply(Answer(Question(question), None, 0.0, reason=reason), ())
-        return self.asker.ask(question)
+    def finding(self, index: Candidates, own: Shortlist, rows: Sequence[Signs]) -> Finding:
+        figure = own.figure
+        if not rows:
+            return not_found(why_absent(index, figure))
+        chances, quantities = self.chances(rows), [index[place] for place in own.places]
+        equal = own.equal[own.places]
+        chance, others = float(chances[equal].sum()), float(chances[~equal].sum())
+        # Three equal digits are seldom a coincidence, and the labels overlook some that are not.
+        needed = self.agrees / (2 if figure.allowed.width < PRECISE else 1)
+        if chance >= max(needed, _MARGIN * others):
+            best = quantities[int(np.argmax(chances * equal))]
+            return Finding("agrees", _answer(index, figure, best, chance))
+        if chances.sum() < _WORTH_NAMING:
+            return not_found(why_absent(index, figure))
+        # The same line is often printed twice, and only one printing may be on the right basis.
+        likely = [int(at) for at in np.argsort(-chances) if chances[at] * _RIVAL >= chances.max()]
+        doubts = {at: _OPEN if equal[at] else doubt(index, own, rows, at) for at in likely}
+        at = likely[0] if equal[likely[0]] else min(likely, key=lambda at: bool(doubts[at]))
+        answer = _answer(index, figure, quantities[at], others)
+        if not doubts[at] and others >= self.disagrees and chance < _POSSIBLY_TRUE:
+            return Finding("disagrees", answer)
+        declined = not_found(doubts[at] or _OPEN, answer.question.text).answer
+        return Finding("not_found", replace(declined, nearest=answer.operands))
 
 
-def _is_a_long_shot(spoken: Spoken, reading: Reading) -> bool:
-    """A rate of one digit matches the year to date by chance too often, unless that came up."""
-    topic, period = spoken.topic, reading.period
-    is_to_date = period is not None and 3 < period.months < 12
-    is_unsaid = period not in (spoken.timing.period, topic.period, topic.anchor)
-    is_rate = bool(spoken.said.move) or spoken.said.unit == "fraction"
-    is_coarse = is_rate and not spoken.said.allowed.is_precise
-    return is_to_date and is_unsaid and is_coarse
-
-
-def _vagueness(spoken: Spoken) -> tuple[bool, bool, bool]:
-    return spoken.said.is_earlier, bool(spoken.said.move), not spoken.said.allowed.is_precise
-
-
-def _why_unasked(spoken: Spoken) -> str:
-    if spoken.is_forecast:
-        return FORECAST
-    if not spoken.said.subject or spoken.said.is_loose or spoken.said.is_cut:
-        return UNCLEAR
-    return f'The report has no such figure for "{spoken.measure}".'
+def _answer(index: Candidates, figure: StatedFigure, best: Quantity, chance: float) -> Answer:
+    source, calendar = best.source, index.financials.report.calendar
+    name = source.line.name if source.line and not source.sentence else source.names[0]
+    if source.line and source.line.segment and source.line.segment not in name:
+        name = f"{source.line.segment} > {name}"
+    period = calendar.name(best.period) if best.period else "undated"
+    if best.period and best.step:
+        period += f" vs {calendar.name(calendar.shifted(best.period, -best.step))}"
+    whole = best.whole.name if best.whole else "its whole"
+    asked = _ASKED[best.kind].format(name=name or "The figure", period=period, whole=whole)
+    answer = Answer.computed(
+        Question(asked[0].upper() + asked[1:]),
+        flatten(best.worked.expression),
+        min(chance, 1.0),
+        unit=best.unit or figure.number.unit,
+    )
+    return replace(answer, query=figure.query)

@@ -1,13 +1,11 @@
-"""The values that a spoken figure allows, and those that a computed one does."""
+"""The values that a spoken figure allows."""
 
-import math
 from dataclasses import dataclass, replace
 
-from tieout.answering.answer import Answer
-from tieout.financials.precision import last_digit
-from tieout.program.execute import ProgramError, execute, full_value
-from tieout.program.language import Figure
 from tieout.text.numbers import Number
+
+PRECISE = 0.03
+"""The width of an allowance within which an unrelated figure seldom falls."""
 
 _ROUND_NUMBER = 0.02
 """How far "$300 million" may be from 300, where its zeros may be rounding."""
@@ -39,13 +37,9 @@ class Allowance:
         return not self.holds(size, play + 0.49 * self.step)
 
     @property
-    def is_precise(self) -> bool:
-        """Whether an unrelated figure is unlikely to fall within it."""
-        return self.high - self.low < 0.03 * self.high
-
-    @property
-    def is_exact(self) -> bool:
-        return self.high - self.low < 0.005 * self.high
+    def width(self) -> float:
+        """As a share of the figure."""
+        return (self.high - self.low) / self.high if self.high else 1.0
 
     def reaching(self, other: "Allowance") -> "Allowance":
         return replace(self, low=min(self.low, other.low), high=max(self.high, other.high))
@@ -59,7 +53,7 @@ def allowance(number: Number, hedge: str) -> Allowance:
         # Basis points are spoken in fives and tens, as the difference of two rounded margins.
         half = max(half, _ROUNDED_MARGINS / (2 if number.number % 10 == 0 else 4))
     loose = max(half, min(step, 2 * _ABOUT * size), min(place / 2, _ABOUT * size))
-    reach = max(loose, step, min(place, _BEYOND * size))
+    reach = max(loose, min(place, _BEYOND * size))
     below, above = {
         "about": (loose, loose),
         "nearly": (reach, step / 2),
@@ -78,23 +72,3 @@ def _last_nonzero_place(number: Number) -> float:
         return 0.1**number.decimals
     place: float = 10 ** (len(str(digits)) - len(str(digits).rstrip("0")))
     return place * (5 if digits > 10 * place and digits // place % 10 == 5 else 1)
-
-
-def play_of(answer: Answer, allowed: Allowance) -> float:
-    """How far the answer could move within the rounding of its operands."""
-    program, value = answer.program, answer.value
-    if program is None or not isinstance(value, float):
-        return 0.0
-    if len(program.facts) == 1 and last_digit(program.facts[0]) <= allowed.step * (1 + _NOISE):
-        return 0.0
-    moves = []
-    for fact in program.facts:
-
-        def nudged(figure: Figure, moved: str = fact.id) -> float:
-            return full_value(figure) + (figure.fact.id == moved) * last_digit(figure.fact) / 2
-
-        try:
-            moves.append(float(execute(program, nudged)) - value)
-        except ProgramError:
-            continue
-    return math.fsum(map(abs, moves))

@@ -61,6 +61,23 @@ def matcher(
 
 
 @app.command()
+def checker(
+    labels: Annotated[Path, typer.Argument(help="Labelled figures: data/figures/spoken.jsonl.")],
+    data: Annotated[Path, typer.Option(help="The folder of data sets; see docs/training.md.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="A folder for the model.")],
+    reports: Annotated[
+        list[Path] | None, typer.Argument(help="Further reports, whose prose is learned from.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="Seeds the run.")] = 0,
+) -> None:
+    """Train the model that decides what a stated figure means."""
+    need_extra("train", "lightgbm", "onnx")
+    from tieout.training.checker.train_checker import CheckerRecipe, train_checker
+
+    typer.echo(train_checker(labels, data, reports or (), output, CheckerRecipe(seed), log))
+
+
+@app.command()
 def guidance(
     labels: Annotated[Path, typer.Argument(help="A folder of labels, such as data/guidance.")],
     data: Annotated[Path, typer.Option(help="The folder of data sets; see docs/training.md.")],

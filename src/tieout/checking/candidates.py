@@ -1,0 +1,293 @@
+"""The few quantities of a report that a stated figure may be, found by its words or its value."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import cache, cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tieout.answering.matcher import Matcher
+from tieout.answering.matcher_input import LineText
+from tieout.checking.figure_wording import naming_words
+from tieout.checking.quantities import Quantity, Source, find_quantities, month_of
+from tieout.checking.stated_figures import StatedFigure
+from tieout.financials import Financials
+from tieout.report.currencies import own_currency
+from tieout.text.glossary import Entry, keywords
+from tieout.text.numbers import Number
+from tieout.text.period import Period
+
+Words = frozenset[str]
+Mask = NDArray[np.bool_]
+Scores = NDArray[np.float64]
+
+_BY_WORDS, _BY_VALUE = 16, 8
+_MOVES = ("change", "growth", "share change")
+_SHORTEST_MISHEARD = 5
+_FEWEST_SHARE = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """A source's words, as stems."""
+
+    names: tuple[Words, ...]
+    part: Words
+    """Those of its segment and its column, which narrow it."""
+    parents: Words
+    around: Words
+    """Those of its table's title and section, or of its sentence."""
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    """A figure's words, as stems, and how near they are to each source. No digit is in it."""
+
+    subject: Words
+    hints: Words
+    part: Words
+    entries: tuple[Entry, ...]
+    """The entries of the glossary that its subject names."""
+    nearness: dict[str, Scores]
+    score: Scores
+    """For each quantity, a rough sum of these. Minus infinity rules one out."""
+    context: NDArray[np.float32]
+    signs: dict[int, dict[str, float]] = field(default_factory=dict)
+    """The evidence of the words for each source, once it has been worked out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Shortlist:
+    figure: StatedFigure
+    heard: Heard
+    places: list[int]
+    """In `Candidates.quantities`, the likeliest by words first."""
+    equal: Mask
+    """Which of all the quantities bear the stated value out."""
+    equal_sources: frozenset[int]
+    """The sources that do so in a period that could be meant."""
+
+
+class Candidates:
+    def __init__(self, financials: Financials, matcher: Matcher) -> None:
+        self.financials, self.matcher = financials, matcher
+        self.quantities = quantities = find_quantities(financials)
+        self.sources = list(dict.fromkeys(each.source for each in quantities))
+        self.wordings = [_wording(source) for source in self.sources]
+        numbers = {source: at for at, source in enumerate(self.sources)}
+        self.source_of = np.array([numbers[each.source] for each in quantities], np.intp)
+        self._currency = own_currency(financials.report.facts)
+        self._company = naming_words(financials.report.company or "")
+        formulas = (each for each in financials.glossary.entries.values() if each.formulas)
+        self._sums = [each for each in formulas if re.fullmatch(r"\w+ \+ \w+", each.formulas[0])]
+        self._index_words()
+        self._lines = matcher.encode_lines(source.text for source in self.sources)
+        self._labels = matcher.encode_lines(LineText(source.names[0]) for source in self.sources)
+        self._keys = np.array([s.entry.key if s.entry else "" for s in self.sources], str)
+        self._metrics = np.array([s.line is None and not s.sentence for s in self.sources], bool)
+        self._standing = np.array([_standing(source) for source in self.sources])
+        self._size = np.array([abs(each.worked.value) for each in quantities])
+        self._play = np.array([each.worked.play for each in quantities])
+        self._printed = np.array([each.is_printed for each in quantities], bool)
+        self._sign = np.array([each.sign for each in quantities])
+        self._step = np.array([each.step for each in quantities])
+        self._unit = np.array([each.unit or "" for each in quantities], str)
+        self._moves = np.array([each.kind in _MOVES for each in quantities], bool)
+        self._month = np.array([month_of(q.period) if q.period else 0 for q in quantities])
+        self._months = np.array([q.period.months if q.period else 0 for q in quantities])
+        self._prose = np.array([bool(each.source.sentence) for each in quantities], bool)
+        periods = (q.period for q in quantities if q.source.line and not q.source.sentence)
+        self._dated = Counter((month_of(period), period.months) for period in periods if period)
+        self._cued = cache(self._with_cues)
+        self._in_units = cache(lambda units: np.isin(self._unit, units))
+        self.context_of = cache(lambda s: matcher.encode_figures(s.sentence, [s.span])[0])
+        currencies = np.array([each.currency or "" for each in quantities], str)
+        self._in_currency = cache(
+            lambda code: (currencies == "") | (currencies == code) | (not code)
+        )
+        self._known = cache(self._as_printed)
+
+    def _index_words(self) -> None:
+        self._named: dict[str, list[int]] = defaultdict(list)
+        self._labelled: dict[str, list[int]] = defaultdict(list)
+        for at, own in enumerate(self.wordings):
+            for word in own.part.union(own.parents, *own.names):
+                self._named[word].append(at)
+            for word in own.names[0] | own.part:
+                self._labelled[word].append(at)
+        total = len(self.sources) + 2
+        self.rarity = {w: math.log(total / (len(at) + 1)) for w, at in self._named.items()}
+        self._rarest = math.log(total)
+        self._label_weights = np.array([self.weight(w.names[0] | w.part) for w in self.wordings])
+        lines = (source.line for source in self.sources)
+        self.parts = {naming_words(x.segment) for x in lines if x and x.segment} - {frozenset()}
+        """The names of the report's segments, regions and products."""
+
+    @cached_property
+    def prose(self) -> str:
+        """All the report's running text, without its spaces."""
+        report = self.financials.report
+        texts = [each.text for each in report.paragraphs] + [each.text for each in report.sentences]
+        return "".join("".join(texts).split())
+
+    def weight(self, words: Iterable[str]) -> float:
+        return sum(self.rarity.get(word, self._rarest) for word in words)
+
+    def words(self, text: str) -> Words:
+        return frozenset(map(self._known, naming_words(text)))
+
+    def _as_printed(self, word: str) -> str:
+        """Transcripts misspell the names of products."""
+        if word in self._named or len(word) < _SHORTEST_MISHEARD:
+            return word
+        alike = [each for each in self._named if each[0] == word[0]]
+        return next(iter(get_close_matches(word, alike, 1, 0.84)), word)
+
+    def hear(self, figure: StatedFigure) -> Heard:
+        said, query, glossary = figure.words[0], figure.query, self.financials.glossary
+        subject, hints, part = map(self.words, (said, query.hints, query.segment))
+        named = (glossary.named.get(phrase) for phrase in glossary.phrases(keywords(said)))
+        entries = tuple(filter(None, named))
+        keys = {entry.key for entry in entries}
+        entries += tuple(each for each in self._sums if keys.issuperset(each.ingredients))
+        subject = subject - self._company or subject
+        lead = " ".join(figure.earlier[-3:]) + " "
+        start, end = (len(lead) + edge for edge in figure.number.span)
+        [around] = self.matcher.encode_figures(lead + figure.sentence, [(start, end)])
+        alone, placed = self.matcher.encode([said, f"{query.segment} {said}"])
+        covered, labelled = np.zeros((2, len(self.sources)))
+        for word in subject:
+            covered[self._named.get(word, [])] += self.weight([word]) / self.weight(subject)
+        for word in subject | hints | part:
+            labelled[self._labelled.get(word, [])] += self.weight([word])
+        nearness = {
+            "line to subject": self._lines @ placed,
+            "label to subject": self._labels @ alone,
+            "line to context": self._lines @ around if figure.sentence else self._lines @ placed,
+            "overlap": (covered + labelled / np.maximum(self._label_weights, 0.1)) / 2,
+        }
+        is_named = np.isin(self._keys, [entry.key for entry in entries])
+        standing = np.where(self._metrics & ~is_named, -0.3, self._standing + 0.3 * is_named)
+        score = (sum(nearness.values()) + standing)[self.source_of]
+        score += 0.5 * (self._moves == (query.trend != "level"))
+        score -= 0.3 * ((self._step > 0) & (self._step != (query.when.step or 12)))
+        if period := figure.period:
+            score += 0.3 * (self._month == month_of(period))
+            score += 0.2 * ((self._months == period.months) | (self._months == 0))
+        return Heard(subject, hints, part, entries, nearness, score, around)
+
+    def shortlist(self, figure: StatedFigure, heard: Heard) -> Shortlist:
+        equal, possible = self.equal(figure), self.possible(figure) & np.isfinite(heard.score)
+        places = {
+            *_best(heard.score, possible, _BY_WORDS),
+            *_best(heard.score, possible & equal, _BY_VALUE),
+        }
+        ranked = sorted(places, key=lambda at: (-heard.score[at], at))
+        sources = frozenset(self.source_of[possible & equal].tolist())
+        return Shortlist(figure, heard, ranked, equal, sources)
+
+    def covers(self, period: Period) -> bool:
+        """Whether the report has statements for a period, and not just a stray figure."""
+        key = month_of(period), period.months
+        return self._dated[key] * _FEWEST_SHARE >= max(self._dated.values(), default=0)
+
+    def equal(self, figure: StatedFigure) -> Mask:
+        allowed = figure.allowed
+        # A figure that is printed as finely as it is stated has no play.
+        play = np.where(self._printed & (2 * self._play <= allowed.step * 1.001), 0, self._play)
+        play = np.minimum(play, 0.1 * allowed.high) + 1e-9 * allowed.high
+        within = (self._size >= allowed.low - play) & (self._size <= allowed.high + play)
+        found: Mask = within & (self._sign * figure.sign >= 0) & self._of_unit(figure.number)
+        return found
+
+    def possible(self, figure: StatedFigure) -> Mask:
+        """Guidance, a named period and an adjusted figure are judged only by their like."""
+        cues, period = figure.cues, figure.period
+        possible: Mask = self._of_unit(figure.number)
+        if "adjusted" in cues:
+            possible &= self._cued("adjusted", "adjusted nearby")
+        elif "recast" in cues:
+            possible &= self._cued("recast", "recast nearby", "adjusted", "adjusted nearby")
+        elif "reported" in cues:
+            possible &= ~self._cued("adjusted")
+        if "step said" in cues and figure.query.trend != "level":
+            possible &= np.isin(self._step, (0, figure.query.when.step or 0))
+        guided = self._cued("forecast")
+        for end, other in (("low", "high"), ("high", "low")):
+            possible &= ~(self._cued(other) & (end in cues))
+        is_to_come = (self._month > month_of(figure.now)) if figure.now else guided
+        if "ahead" in cues or "forecast" in cues:
+            is_said = period and period.start and {"ahead", "period said"} <= cues
+            is_then = (self._month == month_of(period)) if period and is_said else is_to_come
+            is_open = (self._month == 0) | (self._prose & (self._months == 0))
+            is_event = self._prose & (is_to_come | (is_open & ("forecast" not in cues)))
+            possible &= guided & (is_then | is_open | self._prose) | is_event
+            return possible
+        timely = np.ones_like(possible)
+        if period:
+            month = month_of(period)
+            timely = self._month == month
+            if "period said" in cues:
+                timely &= np.isin(self._months, (0, period.months)) | (period.start is None)
+            elif figure.now:
+                back = month_of(figure.now) - self._month
+                timely |= (back > 0) & (back <= 12) if "earlier" in cues else back == 0
+            # Prose dates an event by its day, and a speaker by its quarter or year.
+            is_near = (self._month > month - max(period.months, 3)) & (self._month <= month + 2)
+            timely |= self._prose & (self._months == 0) & is_near
+            timely |= self._month == 0
+        found: Mask = possible & np.where(
+            guided, self._prose | (is_to_come & ("maybe forecast" in cues)), timely
+        )
+        return found
+
+    def _of_unit(self, number: Number) -> Mask:
+        units: tuple[str, ...] = ("count", "ratio", "days", "")
+        if number.unit == "fraction":
+            units = ("fraction",)
+        elif number.unit in ("money", "per_share"):
+            units = ("money", "") if (number.scale or 0) > 1 else ("money", "per_share", "")
+        elif (number.scale or 1) > 1:
+            units = ("money", "count", "")
+        elif number.decimals == 2:
+            units += ("per_share",)
+        # "$" may be any dollar, and no sign is the report's own currency.
+        currency = number.currency if number.currency and number.sign != "$" else self._currency
+        currency = "USD" if number.sign == "$" and not (currency or "D").endswith("D") else currency
+        found: Mask = self._in_units(units) & self._in_currency(currency)
+        return found
+
+    def _with_cues(self, *cues: str) -> Mask:
+        return np.array([not q.source.cues.isdisjoint(cues) for q in self.quantities], bool)
+
+    def wording(self, quantity: int) -> Wording:
+        return self.wordings[int(self.source_of[quantity])]
+
+    def __getitem__(self, place: int) -> Quantity:
+        return self.quantities[place]
+
+
+def _best(score: Scores, among: Mask, most: int) -> list[int]:
+    places = np.flatnonzero(among)
+    return [int(at) for at in places[np.argsort(-score[places], kind="stable")[:most]]]
+
+
+def _standing(source: Source) -> float:
+    """People speak of the statements and the segments more than of the notes."""
+    line = source.line
+    return 0.2 if line is None or line.statement else 0.1 * bool(line.segment or line.measure)
+
+
+def _wording(source: Source) -> Wording:
+    line, text = source.line, source.text
+    is_cell = line is not None and not source.sentence
+    part = f"{line.segment or ''} {text.column}" if line and is_cell else ""
+    around = f"{source.sentence or text.title} {' '.join(text.section.split(' > ')[-2:])}"
+    parents = line.parents if line and is_cell else ""
+    names = tuple(map(naming_words, source.names))
+    return Wording(names, naming_words(part), naming_words(parents), naming_words(around))

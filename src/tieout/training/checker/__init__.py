@@ -1,0 +1,1 @@
+"""Training the model that decides what a stated figure means."""
