@@ -24,6 +24,8 @@ def _as_call(data: bytes, name: str) -> Transcript | None:
     """A release quotes management too, but only a call has an operator or analysts."""
     with suppress(InputError):
         transcript = read_transcript_bytes(data, name)
-        if transcript.labelled and len({turn.side for turn in transcript.turns}) > 1:
+        sides = {turn.side for turn in transcript.turns}
+        # Without names, sides are inferred from stock phrases, of which other prose may have one.
+        if len(sides) > (1 if transcript.labelled else 2):
             return transcript
     return None

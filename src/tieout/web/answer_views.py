@@ -3,6 +3,7 @@
 from tieout.answering.answer import Answer
 from tieout.export.answer_notes import assistant_note, quote_place
 from tieout.export.answer_records import Record, fact_record, shown_answer, template
+from tieout.report.records import last_step
 from tieout.web.conversation import Conversation
 from tieout.web.histories import History, nth
 
@@ -16,7 +17,13 @@ def answer_view(answer: Answer, history: History) -> Record:
         "shape": answer.query and answer.query.shape,
         "assistant": assistant_note(answer.assistant),
         "items": [answer_view(each, history) for each in answer.items],
-        "quotes": [each | {"place": quote_place(each)} for each in view["quotes"]],
+        "quotes": [
+            {
+                "text": each["text"],
+                "place": quote_place(each | {"section": last_step(each["section"])}),
+            }
+            for each in view["quotes"]
+        ],
     }
 
 

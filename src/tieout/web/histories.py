@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, TypeVar
@@ -23,6 +24,7 @@ Kind = Literal["report", "call"]
 """A call stands for any text that is checked, a draft too."""
 
 _DRAFT_SUFFIXES = (".md", ".docx", ".pptx")
+_MOST_DRAFT_CELLS = 300
 _Thing = TypeVar("_Thing")
 
 
@@ -41,23 +43,16 @@ def nth(things: Sequence[_Thing], number: int) -> _Thing:
 
 
 def read_as(data: bytes, name: str, kind: Kind | None) -> Report | Transcript:
-    """Without a `kind`, prose is a call where several sides speak, or a draft by its format."""
+    """Without a `kind`, a file in a writer's format is a draft unless it is full of tables."""
     if kind:
         return (read_bytes if kind == "report" else read_transcript_bytes)(data, name)
-    is_draft = suffix_of(name) in _DRAFT_SUFFIXES
-    try:
-        content = read_report_or_call(data, name)
-    except InputError:
-        if is_draft:
-            return read_transcript_bytes(data, name)
-        raise
-    if isinstance(content, Transcript) or content.form:
-        return content
-    try:
-        text = read_transcript_bytes(data, name) if is_draft or is_prose(content) else None
-    except InputError:
-        return content
-    return text if text and (is_draft or len({turn.side for turn in text.turns}) > 1) else content
+    if suffix_of(name) not in _DRAFT_SUFFIXES:
+        return read_report_or_call(data, name)
+    with suppress(InputError):
+        report = read_bytes(data, name)
+        if sum(fact.location.table is not None for fact in report.facts) > _MOST_DRAFT_CELLS:
+            return report
+    return read_transcript_bytes(data, name)
 
 
 def is_prose(report: Report) -> bool:

@@ -1,16 +1,17 @@
 """What the page is told of where a figure or a quote stands."""
 
-from itertools import takewhile
+from collections.abc import Sequence
 
 from tieout.answering.answer import Quote
+from tieout.export.answer_notes import quote_place
 from tieout.export.answer_records import Record, fact_record
-from tieout.report.records import Fact, Location
+from tieout.report.records import Fact, Location, Report, last_step
 from tieout.web.histories import History
-from tieout.web.text_marks import cut
+from tieout.web.text_marks import Span, cut
 
 # A sheet may have thousands of rows, which no page could show at once.
 _ROWS_AROUND, _COLUMNS_AROUND = 120, 30
-_PARAGRAPHS_AROUND = 2
+_PARAGRAPHS_AROUND = 3
 
 
 def fact_source(history: History, fact: Fact) -> Record:
@@ -20,7 +21,7 @@ def fact_source(history: History, fact: Fact) -> Record:
     view = {
         "fact": record,
         "current": fact.id,
-        "heading": record["source"]["heading"] or record["source"]["report"],
+        "heading": last_step(record["source"]["heading"]) or record["source"]["report"],
         "place": ", ".join(filter(None, (place.file, record["source"]["place"]))),
         "page": _page(history, place, fact),
     }
@@ -29,45 +30,38 @@ def fact_source(history: History, fact: Fact) -> Record:
     elif place.sentence is not None:
         own = [f for f in history.facts.values() if f.location.sentence == place.sentence]
         marks = [(f.location.span, f.id) for f in own if f.location.span]
-        view["prose"] = [cut(report.sentences[place.sentence].text, marks)]
+        view["prose"] = _prose(report, place, report.sentences[place.sentence].text, marks)
     return view
 
 
 def quote_source(history: History, quote: Quote) -> Record:
-    """The quote among the paragraphs of its section."""
-    paragraphs, place = history.report.paragraphs, quote.location
-    # A quote may run on into the next paragraph.
-    opening = quote.text[: next((at for at, c in enumerate(quote.text) if c == "\n"), 60)][:60]
-    holders = (
-        at for at, each in enumerate(paragraphs) if each.location == place and opening in each.text
-    )
-    texts = [quote.text]
-    if (at := next(holders, None)) is not None:
-        before, after = (
-            [each.text for each in takewhile(lambda each: each.section == quote.section, side)]
-            for side in (paragraphs[:at][::-1][:_PARAGRAPHS_AROUND], paragraphs[at:][:4])
-        )
-        texts = [*before[::-1], *after]
-    whole = "\n".join(texts)
-    start = whole.replace("\n", " ").find(quote.text.replace("\n", " "))
-    span = (start, start + len(quote.text)) if start >= 0 else _opening_span(whole, opening)
+    place = quote.location
     page = _page(history, place, None)
     if page and place.box:
         page["boxes"].append({"id": "quote", "box": place.box, "label": "The quote's paragraph"})
     return {
         "current": "quote",
-        "heading": quote.section or history.title,
-        "place": ", ".join(
-            filter(None, (place.file, f"page {place.page}" if place.page else None))
-        ),
-        "prose": [cut(whole, [(span, "quote")])],
+        "heading": last_step(quote.section) or history.title,
+        "place": quote_place(quote.to_dict() | {"section": ""}),
+        "prose": _prose(history.report, place, quote.text, [((0, len(quote.text)), "quote")]),
         "page": page,
     }
 
 
-def _opening_span(whole: str, opening: str) -> tuple[int, int]:
-    start = whole.find(opening)
-    return start, f"{whole}\n".find("\n", start)
+def _prose(
+    report: Report, place: Location, text: str, marks: Sequence[tuple[Span, str]]
+) -> list[Record]:
+    """The marked text among the paragraphs around it, or alone if no one paragraph holds it."""
+    own = [each for each in report.paragraphs if each.location.file == place.file]
+    holders = (at for at, p in enumerate(own) if p.location.page == place.page and text in p.text)
+    if (at := next(holders, None)) is None:
+        return [{"section": "", "parts": cut(text, marks)}]
+    shift = own[at].text.find(text)
+    moved = [((start + shift, end + shift), mark) for (start, end), mark in marks]
+    return [
+        {"section": last_step(own[n].section), "parts": cut(own[n].text, moved if n == at else ())}
+        for n in range(max(at - _PARAGRAPHS_AROUND, 0), min(at + _PARAGRAPHS_AROUND + 1, len(own)))
+    ]
 
 
 def _table(history: History, index: int, row: int, column: int) -> Record:

@@ -16,7 +16,7 @@ export function answerBody(answer, actions) {
   return [
     answer.reading && h("p.reading", null, h("span", null, "Read as "), answer.reading),
     body(answer, actions),
-    actions.takeAlternative && alternatives(answer, actions),
+    body !== declined && alternatives(answer, actions),
     answer.given &&
       h(
         "p.notes",
@@ -68,7 +68,8 @@ function certainty({ given, assistant, confidence }) {
   return !given && h("span.confidence.quiet", null, `Confidence ${percent(confidence)}`);
 }
 
-function declined(answer, { show, takeFact, pickFact }) {
+function declined(answer, actions) {
+  const { show, takeFact, pickFact } = actions;
   const row = (fact) => {
     const line = factRow(fact, (element) => show(fact, element, new Map()));
     const use = { "aria-label": `Use ${fact.printed}`, onclick: () => takeFact(fact) };
@@ -76,10 +77,13 @@ function declined(answer, { show, takeFact, pickFact }) {
     return line;
   };
   const picker =
-    pickFact && button("Pick the figure yourself", () => pickFact(picker), "button.link");
+    pickFact &&
+    answer.shape !== "why" &&
+    button("Pick the figure yourself", () => pickFact(picker), "button.link");
   return [
     h(".result", null, h("strong.value.none", null, "No answer")),
     h("p.reason", null, answer.reason),
+    alternatives(answer, actions),
     answer.nearest.length > 0 && [
       h("p.notes", null, "Nearest figures"),
       h("ul.facts", null, answer.nearest.map(row)),
@@ -141,12 +145,7 @@ function quoted({ quotes }, { quote }) {
     return h(
       "li",
       null,
-      h(
-        "button.quote",
-        { onclick },
-        h("q", null, text),
-        h("span.where", null, place.replaceAll(" > ", " › ")),
-      ),
+      h("button.quote", { onclick }, h("q", null, text), h("span.where", null, place)),
     );
   };
   return h("ul.quotes", null, quotes.map(row));
@@ -155,7 +154,8 @@ function quoted({ quotes }, { quote }) {
 function alternatives({ alternatives: others }, { takeAlternative }) {
   const row = (other, at) => {
     const labels = other.operands.map((fact) => fact.label.replaceAll(" > ", " › "));
-    const about = joined(other.reading, other.definition) || labels.join(", ");
+    const about =
+      joined(other.reading?.replaceAll(" > ", " › "), other.definition) || labels.join(", ");
     const look = {
       title: `Take this answer. It uses: ${labels.join("; ")}`,
       onclick: () => takeAlternative(at),
@@ -167,6 +167,7 @@ function alternatives({ alternatives: others }, { takeAlternative }) {
     );
   };
   return (
+    takeAlternative &&
     others.length > 0 && [
       h("p.notes", null, "Or did you mean"),
       h("ul.alternatives", null, others.map(row)),
@@ -181,7 +182,12 @@ export function factRow(fact, show, colour) {
     { onclick: () => show(element) },
     h("span.printed", null, fact.printed),
     h("span.label", null, joined(fact.label, column).replaceAll(" > ", " › ")),
-    h("span.where", null, joined(period, measure, fact.location.file, place)),
+    h(
+      "span.where",
+      null,
+      h("span", null, `${joined(period, measure)} · `),
+      h("span", null, joined(fact.location.file, place)),
+    ),
   );
   return h("li", { "data-colour": colour }, element);
 }

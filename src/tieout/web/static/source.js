@@ -54,7 +54,7 @@ export class Source {
       ? pagePicture(page, historyAddress(this.history, "pages", page.file, page.number), figure)
       : table
         ? sourceTable(table, figure)
-        : prose.map((parts) => this.paragraph(parts));
+        : prose.map((each, at) => this.paragraph(each, prose[at - 1]));
     const sheet = h(
       asPage && this.isZoomed ? ".sheet.zoomed" : ".sheet",
       { onscroll: notePanning },
@@ -63,12 +63,7 @@ export class Source {
     const header = h(
       "header",
       null,
-      h(
-        "div",
-        null,
-        h("h2", { title: heading }, heading.replaceAll(" > ", " › ")),
-        h("p.quiet", null, place),
-      ),
+      h("div", null, h("h2", { title: heading }, heading), h("p.quiet", null, place)),
       asPage && this.toggle("isZoomed", "Zoom", "Fit"),
       page && this.toggle("asRead", "As read", "Page"),
       this.close && button("Close", this.close),
@@ -108,9 +103,12 @@ export class Source {
     return inlineButton(`${selector}.figure`, attributes, () => this.pick(ids[0]), text);
   }
 
-  paragraph(parts) {
+  paragraph({ section, parts }, before) {
     const part = ({ text, mark }) => (mark ? this.figure("span", [mark], text) : text);
-    return h("blockquote", null, parts.map(part));
+    return [
+      section && section !== before?.section && h("h3", null, section),
+      h(parts.length > 1 ? "blockquote" : "p.around", null, parts.map(part)),
+    ];
   }
 }
 
