@@ -29,7 +29,10 @@ def main() -> None:
         for column, case in (usual | grown).items():
             for name in options.interfaces:
                 print(f"{column}, through {name}", file=sys.stderr)
-                table.add(column, name, INTERFACES[name](case))
+                try:
+                    table.add(column, name, INTERFACES[name](case))
+                except SystemExit as failure:
+                    print(f"Left out: {failure}", file=sys.stderr)
         if options.peer_python:
             _reading_peers(usual, options.peer_python, table)
         calls = {column: str(case.call) for column, case in usual.items() if case.call}

@@ -18,7 +18,8 @@ from benchmarks.measure import TIEOUT, Cost, Costs, Stopwatch, apart, command, t
 def python(case: Case) -> Costs:
     facts = typical(lambda: apart(library.facts, case.report)["facts"])
     mined = apart(library.mine, case.call) if case.call else {}
-    return {"facts": facts} | mined | apart(library.answers, *filter(None, case))
+    built = apart(library.statements, case.report)
+    return {"facts": facts} | mined | built | apart(library.answers, *filter(None, case))
 
 
 def cli(case: Case) -> Costs:
@@ -27,6 +28,8 @@ def cli(case: Case) -> Costs:
         "facts": command("facts", case.report, "--json"),
         "ask, first": typical(lambda: command(*ask)),
         "export": command(*ask, "--xlsx", case.report.with_name("asked.xlsx")),
+        "financials": command("financials", case.report, "--xlsx", case.report.with_name("m.xlsx")),
+        "foot": command("foot", case.report),
     }
     if case.call:
         costs["mine"] = command("mine", case.call, "--json")
@@ -60,6 +63,10 @@ def web(report: str, call: str = "") -> Costs:
         _ask(watch, lambda text: _request(address, "POST", f"/{opened}/turns", {"question": text}))
         with watch.step("export"):
             _request(address, "GET", f"/{opened}/answers.xlsx")
+        with watch.step("financials"):
+            _request(address, "GET", f"/{opened}/statements.xlsx")
+        with watch.step("foot"):
+            _request(address, "GET", f"/{opened}/footing")
         if call:
             with watch.step("mine"):
                 heard = _upload(address, Path(call), "call")
@@ -93,6 +100,10 @@ def mcp(report: str, call: str = "") -> Costs:
         with watch.step("facts"):
             use("search_facts", file=report)
         _ask(watch, lambda text: use("ask", file=report, question=text))
+        with watch.step("financials"):
+            use("financials", files=[report])
+        with watch.step("foot"):
+            use("foot", file=report)
         if call:
             with watch.step("mine"):
                 use("mine", call=call)

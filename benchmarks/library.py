@@ -48,6 +48,18 @@ def answers(report: str, call: str = "") -> Costs:
     return watch.costs
 
 
+def statements(report: str) -> Costs:
+    import tieout
+    from tieout.export.statements_workbook import statements_workbook
+
+    document, watch = tieout.open(report), Stopwatch()
+    with watch.step("financials"):
+        statements_workbook(document.financials, document.financials.grids(by="all"))
+    with watch.step("foot"):
+        document.foot()
+    return watch.costs
+
+
 def mine(call: str) -> Costs:
     """With the model loaded, as its peer's is."""
     import tieout

@@ -4,7 +4,10 @@ from collections import defaultdict
 
 from benchmarks.measure import Cost, Costs
 
-FEATURES = ("start", "facts", "ask, first", "ask, next", "ask, ten", "export", "mine", "check")
+FEATURES = (
+    *("start", "facts", "ask, first", "ask, next", "ask, ten", "export"),
+    *("financials", "foot", "mine", "check"),
+)
 
 
 class Table:
