@@ -232,6 +232,7 @@ def _scale(match: re.Match[str]) -> float:
     return scale * (100 if "100" in times or "hundred" in times else 10 if times else 1)
 
 
+@lru_cache(maxsize=1 << 12)
 def is_only_a_note(text: str) -> bool:
     """ "(In millions)", and not "Shares in millions" or "Revenue (in millions)"."""
     note = scale_note(text)

@@ -40,7 +40,8 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
      r"|(?<!attributable to )dilutive"),
     ("per_share", "per ps p.s share price average grant /",
      r"(?<!except )(?<!and )\bper[ -](?:(?:basic|diluted|common|ordinary|weighted|average|equity"
-     r"|class \w|and|preferred|american|depositary|fully|outstanding) ){0,4}"
+     r"|class \w|and|preferred|american|depositary|fully|outstanding|registered|bearer) )"
+     r"{0,4}"
      r"(?:[ab] )?(?:share|stock|unit|ad[sr]|option|security)\b"
      r"|\b(?:[cehr]?e|d|t?bv|nav|f?cf|a?ffo)ps\b|\b[ed]\.p\.s\b|^[a-z ()]+ a share$"
      r"|/ ?(?:share|sh)\b|average grant|price paid"
@@ -257,15 +258,18 @@ def _names_things(names: tuple[str, ...], words: str) -> bool:
     return any(named) and not is_about_money(words)
 
 
+@lru_cache(maxsize=1 << 13)
 def is_about_money(lower: str) -> bool:
     """Looser than `speaks_of_money`: "Fees" and "Benefits" count too."""
     return bool(_MONEY.search(lower) or _OWED_OR_PAID.search(lower))
 
 
+@lru_cache(maxsize=1 << 13)
 def names_an_amount(words: str) -> bool:
     """Stricter than `speaks_of_money`: these words hardly ever name anything else."""
     return bool(_AMOUNT.search(words)) and not (_MEASURED.search(words) or _NO_AMOUNT.search(words))
 
 
+@lru_cache(maxsize=1 << 13)
 def speaks_of_money(text: str) -> bool:
     return _MONEY.search(text.lower()) is not None
