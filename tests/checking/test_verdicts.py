@@ -204,6 +204,7 @@ def test_a_report_does_not_disagree_with_itself(annual):
 
 def test_a_figure_is_not_ticked_from_an_unrelated_line_with_its_value(annual):
     assert verdicts(annual, "Headcount rose 11%.") == ["not_found"]
+    assert verdicts(annual, "Zorvex was $53.05 million.") == ["not_found"]
     assert verdicts(annual, "Revenue was €412.6 million.") == ["not_found"]
 
 

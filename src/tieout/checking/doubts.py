@@ -13,6 +13,8 @@ from tieout.checking.stated_figures import StatedFigure
 
 _QUOTED = 40
 """The characters on each side of a figure that make its words the report's own."""
+_LATELY = 3
+"""In sentences."""
 _TWICE = 0.3
 """As a logarithm."""
 _WELL_NAMED = 0.6
@@ -58,9 +60,19 @@ def doubt(index: Candidates, own: Shortlist, rows: Sequence[Signs], at: int) -> 
     return None
 
 
+def is_related(signs: Signs) -> bool:
+    """Whether anything but its value ties a candidate to a figure."""
+    shared = (signs[name] for name in ("subject in table", "name in hints", "label heard"))
+    return max(shared) > 0 or signs["kin bear line out"] > 1
+
+
 def _other_basis(figure: StatedFigure, best: Quantity, is_settled: bool) -> str | None:
     cues, theirs = figure.cues, best.source.cues
     is_guided = "forecast" in theirs
+    said, period = figure.period, best.period
+    is_dated = {"ahead", "period said"} <= cues
+    if is_guided and is_dated and said and period and month_of(said) != month_of(period):
+        return "The report's guidance may be for another period."
     if is_guided != bool(cues & {"forecast", "maybe forecast" if is_guided else "ahead"}):
         return "One of this figure and the report's is guidance, and the other is not."
     is_unsaid = "reported" not in cues
@@ -111,6 +123,8 @@ def _other_thing(
     is_elsewhere = signs["topic in table"] == 0 and signs["part in sentence"] <= 0
     if is_elsewhere and not _WHOLE_COMPANY.search(figure.words[0]):
         return f'This may be about "{figure.query.segment}", for which the report has no such line.'
+    if signs["segment"] and not signs["part in sentence"] and signs["part last heard"] > _LATELY:
+        return "The nearest line is of a part of the company that the speaker has not named."
     if not source.sentence and "," in source.names[0] and signs["name in subject"] < _WELL_NAMED:
         return f'This may be one item of "{source.names[0]}".'
     is_left = (

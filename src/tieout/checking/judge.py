@@ -11,7 +11,7 @@ from tieout.answering.answer import Answer
 from tieout.answering.question import Question
 from tieout.answering.trees import Trees
 from tieout.checking.candidates import Candidates, Scores, Shortlist
-from tieout.checking.doubts import doubt, why_absent
+from tieout.checking.doubts import doubt, is_related, why_absent
 from tieout.checking.evidence import Signs
 from tieout.checking.quantities import Quantity
 from tieout.checking.results import Verdict
@@ -73,6 +73,7 @@ class Judge:
             return not_found(why_absent(index, figure))
         chances, quantities = self.chances(rows), [index[place] for place in own.places]
         equal = own.equal[own.places]
+        chances *= [not row["equal"] or is_related(row) for row in rows]
         chance, others = float(chances[equal].sum()), float(chances[~equal].sum())
         # Three equal digits are seldom a coincidence, and the labels overlook some that are not.
         needed = self.agrees / (2 if figure.allowed.width < PRECISE else 1)
