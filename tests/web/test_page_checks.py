@@ -17,6 +17,9 @@ Total revenue was **$412.6 million** in 2024. Net income was $45.1 million in 20
 |---|---|---|
 | Total revenue | 412,600 | 301,500 |
 | Gross profit | 181,550 | 121,300 |
+
+Q: What of cash?
+A: It grew.
 """,
 )
 

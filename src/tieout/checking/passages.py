@@ -15,7 +15,7 @@ _NOT_PLAIN_TEXT = re.compile(r"\A\W{0,2}\s*[\[{]\s*[\[{\"]|\d --> \d")
 
 def turns_of(text: Transcript) -> tuple[Turn, ...]:
     """A note is one turn, whatever in it looks like a speaker: a byline, "Q:" or "Revenue:"."""
-    if _is_call(text):
+    if is_call(text):
         return text.turns
     points: list[list[Line]] = []
     lines = split_lines(text.text)
@@ -30,7 +30,7 @@ def turns_of(text: Transcript) -> tuple[Turn, ...]:
     return (Turn(None, None, "management", "prepared", paragraphs),) if paragraphs else ()
 
 
-def _is_call(text: Transcript) -> bool:
+def is_call(text: Transcript) -> bool:
     if _NOT_PLAIN_TEXT.search(text.text):
         return True
     if not text.labelled:

@@ -5,6 +5,7 @@ from importlib.resources import files
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 
+from tieout.checking.passages import is_call
 from tieout.export.answer_records import Record
 from tieout.report.records import Report
 from tieout.web.answer_views import turn_view
@@ -89,8 +90,8 @@ def switch(desk: OnDesk, entry_id: str) -> Record:
 
 def _summary(entry: Entry) -> Record:
     if isinstance(entry, Call):
-        text, name = entry.transcript, entry.transcript.name
-        kind = "Call" if text.labelled or len(text.turns) > 1 else "Draft"
+        name = entry.transcript.name
+        kind = "Call" if is_call(entry.transcript) else "Draft"
         about = f"{kind} · {_count(len(entry.arguments.claims), 'claim')}"
         return {"id": entry.id, "kind": "call", "title": name, "name": name, "about": about}
     history = entry.history

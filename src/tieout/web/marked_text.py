@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from tieout.checking.passages import turns_of
 from tieout.export.answer_records import Record
 from tieout.export.figure_marks import Mark
 from tieout.report.transcript import MARKUP, PlacedCell, Transcript, Utterance
@@ -28,7 +29,8 @@ class MarkedText:
 
     def _paragraphs(self) -> Iterator[Record]:
         heading_starts = {start for start, _ in self._transcript.headings}
-        for turn in self._transcript.turns:
+        # A draft with "Q:" and "A:" in it has words outside its turns, which are checked too.
+        for turn in turns_of(replace(self._transcript, text=self._transcript.prose)):
             for at, paragraph in enumerate(_readable(turn.paragraphs)):
                 first, *rest = paragraph
                 if is_heading := first.start in heading_starts:
