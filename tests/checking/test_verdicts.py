@@ -142,6 +142,7 @@ def test_one_cost_is_not_held_to_a_line_that_lists_several(tmp_path):
 
 def test_an_unnamed_period_may_be_the_year_to_date_but_a_named_one_may_not(quarterly):
     assert verdicts(quarterly, "Operating income was $72 million.") == ["agrees"]
+    assert verdicts(quarterly, "Operating income was $72 million, a Q2 record.") == ["disagrees"]
     assert verdicts(quarterly, "Second quarter operating income was $72 million.") == ["disagrees"]
 
 

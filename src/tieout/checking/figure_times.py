@@ -82,7 +82,7 @@ class Times:
             if base and base.period and base.period.start and not base.mention.offset:
                 return When((base.period,)), [*cues, "period said"]
             period = period and self.calendar.shifted(period, -(step or unsaid.step or 12))
-        elif named and (named in tail or named in before):
+        elif named and (named in tail or named in before or own == [named] == later):
             cues.append("period said" if named.mention.offset is None else "period vague")
         cues += ["step said"] if step else []
         return When((period,) if period else (), step=step or unsaid.step), cues

@@ -39,7 +39,7 @@ class CheckerRecipe:
     feature_share: float = 0.15
     agrees: float = 0.4
     """This and the next are the chances that a verdict needs."""
-    disagrees: float = 0.6
+    disagrees: float = 0.7
 
 
 def train_checker(
