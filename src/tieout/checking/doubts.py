@@ -47,7 +47,7 @@ def doubt(index: Candidates, own: Shortlist, rows: Sequence[Signs], at: int) -> 
         return "The report gives this figure for the year to date."
     start, end = figure.number.span
     wording = figure.sentence[max(start - _QUOTED, 0) : end + _QUOTED]
-    is_quoted = len(wording) > _QUOTED // 2 and "".join(wording.split()) in index.prose
+    is_quoted = bool(wording) and "".join(wording.split()) in index.prose
     if is_quoted or any(_is_printed_too(row, signs) for row in rows):
         return "The report prints this figure too, in like words, beside another."
     if 0 <= signs["whole named"] < 1:
