@@ -55,7 +55,9 @@ class Answer:
     reading: str | None = None
     """How the question was understood, in words."""
     query: Query | None = None
-    """The same as a record, which a follow-up edits."""
+    """The same as a record."""
+    conversation: tuple[Query, ...] = ()
+    """The last two queries, this one included, which a follow-up may edit or combine."""
     alternatives: tuple["Answer", ...] = ()
     """Up to three other answers that could be meant, each whole, likeliest first."""
     assistant: str | None = None

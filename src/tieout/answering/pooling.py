@@ -2,22 +2,17 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from tieout.answering.encoder_input import POINTER_FEATURES, Evidence
-from tieout.answering.formulas import FormulaProposer
-from tieout.answering.formulas.values import is_rounded_from
 from tieout.answering.generator import Generator, Pool, pool
-from tieout.answering.objections import objection
-from tieout.answering.question import Doubt, Proposal, Question
-from tieout.answering.question_terms import Query
-from tieout.answering.trees import Trees
+from tieout.answering.planning.roundings import is_rounded_from
+from tieout.answering.question import Proposal
+from tieout.answering.question_terms import Query as QuestionTerms
 from tieout.answering.word_index import Index
 from tieout.program.execute import ProgramError, execute, full_value
 from tieout.program.language import Figure, Program, Result
 from tieout.program.units import unit_of, without_rescaling
-from tieout.report.records import Report
-from tieout.text.glossary import Glossary
 
 # Reports print one figure to several precisions, as in "96,169" and "$96.2 billion".
 _AGREEMENT = 0.001
@@ -45,41 +40,23 @@ class Option:
         return self.signals["formula_score"] + self.signals["generator_score"]
 
 
-class Proposers:
-    """Keeps one report's indexes, so that only the first question pays for them."""
+@dataclass(frozen=True, slots=True)
+class Generated:
+    """What the generator made of a question."""
 
-    def __init__(
-        self, report: Report, generator: Generator, slot_scorer: Trees, glossary: Glossary
-    ) -> None:
-        self.index, self.generator, self.glossary = Index(report), generator, glossary
-        self.formulas = FormulaProposer(report, glossary, slot_scorer)
+    programs: Sequence[tuple[Program | None, float]]
+    retrieved: Mapping[float, list[float]]
+    """The retriever's features by the size of a fact, since a copy is the same operand."""
 
-    def options(
-        self, question: Question, earlier: tuple[Program | None, ...]
-    ) -> tuple[list[Option], Doubt | None]:
-        query = Query.read(question, self.index, self.glossary, earlier=earlier)
-        evidence = self.generator.retrieve(self.index, query)
-        generated = self.generator.propose(evidence)
-        attempt = self.formulas.propose(question)
-        names, doubt = self.generator.layout.feature_names, attempt.doubt
-        found = options_of(attempt.proposals, generated, evidence, names)
-        audits = self.formulas.audit(attempt, [each.proposal for each in found])
-        found = [replace(o, signals={**o.signals, **a}) for o, a in zip(found, audits, strict=True)]
-        reasons = [objection(question, o.proposal.program, o.signals, earlier) for o in found]
-        kept = [each for each, reason in zip(found, reasons, strict=True) if not reason]
-        # A runner-up is a worse guess at the same question, so it cannot replace a favourite.
-        if any(reasons) and not any(each.is_a_favourite for each in kept):
-            first = next(at for at, reason in enumerate(reasons) if reason)
-            return [], Doubt(reasons[first] or "", found[first].proposal.program.facts)
-        return kept, doubt
+    @classmethod
+    def of(cls, generator: Generator, index: Index, terms: QuestionTerms) -> "Generated":
+        evidence = generator.retrieve(index, terms)
+        return cls(
+            generator.propose(evidence), _retrieved(evidence, generator.layout.feature_names)
+        )
 
 
-def options_of(
-    planned: Sequence[Proposal],
-    generated: Sequence[tuple[Program | None, float]],
-    evidence: Evidence | None,
-    feature_names: Sequence[str],
-) -> list[Option]:
+def options_of(planned: Sequence[Proposal], generated: Generated | None) -> list[Option]:
     """Where both proposers reach a result, the formula stands for it: it states its definition.
 
     A rounded figure of the prose counts for the exact one.
@@ -89,7 +66,8 @@ def options_of(
     def exact(program: Program) -> Program:
         return next((each for each in likely if is_rounded_from(program, each)), program)
 
-    plain = ((program and without_rescaling(program), chance) for program, chance in generated)
+    beams = generated.programs if generated else ()
+    plain = ((program and without_rescaling(program), chance) for program, chance in beams)
     sensible = ((p and exact(p), chance) for p, chance in plain if not p or _makes_sense(p))
     pools = pool(sensible, full_value)
     planned = [each for each in planned if exact(each.program) is each.program]
@@ -100,13 +78,13 @@ def options_of(
         if each.program and each.result is not None and each.probability >= _LEAST_PROBABILITY
         if not any(_agree(each.result, result) for _, result in by_formula)
     ]
-    operands = _operand_features(evidence, feature_names)
     options = []
     for proposal, result in by_formula + by_generator:
         signals = {
             **proposal.signals,
             **_support(proposal, result, planned, pools),
-            **_operand_signals(proposal.program, operands),
+            **_operand_signals(proposal.program, generated.retrieved if generated else {}),
+            "has_generator": generated is not None,
         }
         options.append(Option(proposal, result, signals))
     return options
@@ -152,10 +130,7 @@ def _support(
     }
 
 
-def _operand_features(
-    evidence: Evidence | None, feature_names: Sequence[str]
-) -> dict[float, list[float]]:
-    """By the size of the fact, since its copy in another table is the same operand."""
+def _retrieved(evidence: Evidence | None, feature_names: Sequence[str]) -> dict[float, list[float]]:
     if evidence is None:
         return {}
     names = [*feature_names, *POINTER_FEATURES]

@@ -3,9 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from tieout.financials.line_items import LineItem
 from tieout.program.language import Program
+from tieout.questions.query import Query
 from tieout.report.records import Fact
 from tieout.text.measures import Unit
+from tieout.text.period import Period
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +31,10 @@ class Proposal:
     """The definition that was used, such as "free cash flow = operating cash flow - capex"."""
     signals: Mapping[str, float] = field(default_factory=dict)
     """Named evidence for and against the program, for the chooser."""
+    query: Query | None = None
+    """The reading that it answers."""
+    periods: tuple[Period | None, ...] = ()
+    lines: tuple[LineItem, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

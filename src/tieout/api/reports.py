@@ -115,9 +115,7 @@ class Document:
         return without_doubted_verdicts(check)
 
     def _evaluate(self, query: "Query") -> Answer:
-        from tieout.questions.paraphrase import paraphrase
-
-        return self._answerer.answer(paraphrase(query, self.report.calendar))
+        return withheld(self._answerer.evaluate(query))
 
     def foot(self) -> "Footing":
         """As `tieout.foot`. Of several reports, the latest is footed."""

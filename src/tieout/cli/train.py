@@ -88,3 +88,25 @@ def guidance(
     from tieout.training.train_guidance import train_guidance
 
     typer.echo(train_guidance(labels, data, output, log))
+
+
+@app.command()
+def trees(
+    output: Annotated[Path, typer.Option("--output", "-o", help="A new folder for the copy.")],
+    model: Annotated[
+        Path | None, typer.Argument(help="An answering model's folder. Else the shipped one.")
+    ] = None,
+    recipe: Annotated[Path | None, typer.Option(help="A recipe that names the questions.")] = None,
+    data: Annotated[Path | None, typer.Option(help="The folder of data sets.")] = None,
+) -> None:
+    """Copy an answering model, keeping its networks and fitting its trees again.
+
+    Without --recipe and --data, the copy takes the shipped trees, and needs no extra.
+    """
+    if (recipe is None) != (data is None):
+        raise typer.BadParameter("Give --recipe and --data together.")
+    if recipe:
+        need_extra("train", *TRAINING_MODULES)
+    from tieout.training.answerer.new_trees import with_new_trees
+
+    typer.echo(with_new_trees(model, output, (recipe, data) if recipe and data else None, log))

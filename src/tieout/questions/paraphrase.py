@@ -1,8 +1,12 @@
 """A query in words, so that every answer can say how it was read."""
 
+from dataclasses import replace
+
 from tieout.questions.query import Amount, Arithmetic, During, Phrase, Query, Term, When
+from tieout.questions.wording import phrases_of
 from tieout.text.fiscal_calendar import FiscalCalendar
 
+_FORESEES = phrases_of("guidance")
 _OPERATORS = {
     "add": "plus",
     "subtract": "less",
@@ -27,8 +31,11 @@ def paraphrase(query: Query, calendar: FiscalCalendar) -> str:
     """Such as "Growth in Marine revenue, FY2024 against FY2023"."""
     terms = [query.subject, *query.others] if query.shape == "several" else [query.subject]
     named = ", ".join(spelled(term, calendar) for term in terms)
-    basis = None if query.basis == "reported" else query.basis
-    subject = " ".join(filter(None, (basis, query.segment, named)))
+    is_said = query.basis == "reported" or not _FORESEES.isdisjoint(named.lower().split())
+    basis = None if is_said else query.basis
+    end = query.end and {"middle": "midpoint of"}.get(query.end, f"{query.end} end of")
+    yearly = "annualised" * query.annualised
+    subject = " ".join(filter(None, (end, yearly, basis, query.segment, named)))
     trend = "fall in" if query.downward and query.trend == "change" else _TRENDS.get(query.trend)
     moves = trend and (query.rival or query.shape not in ("yes_or_no", "why"))
     text = f"{trend} {subject}" if moves else subject
@@ -47,10 +54,14 @@ def paraphrase(query: Query, calendar: FiscalCalendar) -> str:
             text = f"the range of {text}"
         case "why":
             text = f"the report's reasons for the change in {text}"
-        case _ if rival:
-            text = f"{text} against {rival}"
     is_run = query.shape == "series" or query.trend in ("sum", "average", "max", "min")
-    text = ", ".join(filter(None, (text, _time(query.when, calendar, is_run))))
+    when = query.when
+    if query.shape == "series" and query.trend == "level" and when.step:
+        text, when = (
+            f"{text} by {'year' if when.step == 12 else 'quarter'}",
+            replace(when, step=None),
+        )
+    text = ", ".join(filter(None, (text, _time(when, calendar, is_run))))
     return text[:1].upper() + text[1:]
 
 
@@ -62,6 +73,8 @@ def spelled(term: Term, calendar: FiscalCalendar) -> str:
             return f"{value * 100:g}%" if unit == "fraction" else f"{value:,.10g}"
         case During(inner, period):
             return f"{spelled(inner, calendar)} ({calendar.name(period)})"
+        case Arithmetic(operator, _, _, words) if words and operator != "share":
+            return words
         case Arithmetic(operator, left, right):
             is_sum = operator in ("add", "subtract")
             sides = [

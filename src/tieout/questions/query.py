@@ -26,8 +26,11 @@ Trend = Literal[
 ]
 """What is made of the subject's values in its periods. A percentage changes by points."""
 Operator = Literal["add", "subtract", "multiply", "divide", "share", "excluding", "including"]
+End = Literal["low", "high", "middle"]
 Basis = Literal["reported", "adjusted", "guidance"]
 
+SINGLE_SHAPES: tuple[Shape, ...] = ("number", "yes_or_no", "range")
+"""Those that one calculation answers. A range is found by either of its ends."""
 MOVEMENTS: tuple[Trend, ...] = ("change", "growth", "multiple", "cagr", "share_of_change")
 
 
@@ -105,8 +108,11 @@ class Query:
     statement: Statement | None = None
     unit: Unit | None = None
     """What the subject is asked in: "how many" wants a count."""
+    annualised: bool = False
+    end: End | None = None
+    """The point of a range that is wanted."""
     rival: Term | None = None
-    """What the subject is set against. With none, a yes or no sets it against an earlier period."""
+    """What a yes or no sets the subject against. With none, that is its own earlier value."""
     factor: float = 1.0
     """As in "more than twice": what the rival or the earlier value is multiplied by."""
     downward: bool = False
@@ -136,6 +142,11 @@ def phrases_in(term: Term | None) -> Iterator[Phrase]:
             yield from phrases_in(inner)
 
 
+def said_in(*terms: Term | None) -> str:
+    """The words of all their phrases, which commas keep apart."""
+    return ", ".join(phrase.words for term in terms for phrase in phrases_in(term) if phrase.words)
+
+
 def with_phrases(term: Term, edit: Callable[[Phrase], Term]) -> Term:
     """The term with each phrase replaced by what `edit` makes of it."""
     match term:
@@ -147,3 +158,20 @@ def with_phrases(term: Term, edit: Callable[[Phrase], Term]) -> Term:
         case During(inner):
             return replace(term, term=with_phrases(inner, edit))
     return term
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One thing that a question may mean."""
+
+    query: Query
+    odds: float = 1.0
+    notes: frozenset[str] = frozenset()
+    """The guesses that it rests on, which the chooser weighs."""
+    is_rival: bool = False
+    """Whether it competes with the readings before it. Otherwise it stands in when they fail."""
+    follows: bool = False
+    """Whether it takes anything from the question before."""
+
+    def noted(self, note: str, odds: float = 1.0) -> "Reading":
+        return replace(self, odds=self.odds * odds, notes=self.notes | {note})

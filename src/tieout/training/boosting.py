@@ -43,6 +43,8 @@ def fit_trees(
         "max_bin": 63,
         "use_missing": False,
         "monotone_constraints": [(monotone or {}).get(name, 0) for name in names],
+        # With its own objective, LightGBM fails where too few rows leave it no feature to split.
+        "feature_pre_filter": groups is None or len(matrix) > 1000,
         "deterministic": True,
         "force_row_wise": True,
         "seed": seed,

@@ -1,55 +1,52 @@
-"""Training the scorer that fills the slots of formulas.
+"""Training the scorer that says which line a slot means.
 
 Questions are labelled with answers, not with lines. A line is right for a slot when it takes part
 in a filling that reproduces the answer, or prints the same values as a line that does.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import groupby
 from random import Random
 
 import numpy as np
 
-from tieout.answering.formulas.catalog import NEAR, Catalog, Flags, Floats
-from tieout.answering.formulas.filling import Filler
-from tieout.answering.formulas.followups import Readings, follow
-from tieout.answering.formulas.planning import plan_for
-from tieout.answering.formulas.plans import Periods, Slot
-from tieout.answering.formulas.proposer import outcomes
-from tieout.answering.formulas.reading import read
-from tieout.answering.formulas.slot_features import Candidates, Describer
-from tieout.answering.formulas.slot_picks import Pick
-from tieout.answering.formulas.values import size_of
+from tieout.answering.matching.candidates import Candidates, Describer, Pick
+from tieout.answering.matching.line_index import NEAR, Flags, Floats
+from tieout.answering.matching.line_rules import Slot
+from tieout.answering.planning.fillings import Filler
+from tieout.answering.planning.proposals import outcomes
+from tieout.answering.planning.timings import Periods
+from tieout.answering.planning.trend_programs import value_of
 from tieout.answering.trees import Trees
-from tieout.evaluation.question_scores import Example, Label
-from tieout.financials import LineItem
-from tieout.report.records import Report
-from tieout.text.glossary import Glossary
+from tieout.evaluation.question_scores import Label
+from tieout.financials.line_items import LineItem
+from tieout.questions.query import SINGLE_SHAPES, Query, Reading
 from tieout.training.boosting import fit_trees
 
 _RAISING = """cover cover_leaf cover_own cover_near cover_literal weakest_need weakest_qualifier
-    weakest_modifier weakest_contrast weakest_item weakest_name weakest_breakdown last_need
-    word_pairs loose_cover hint_cover fit
-    same_item item_in_head concept_match at_home asked_unit usual_unit asked_statement right_side
-    twin_fit twin_cover twin_concept_match twin_at_home lead digits"""
+    weakest_modifier weakest_contrast weakest_item weakest_name weakest_segment last_need word_pairs
+    loose_cover hint_cover fit same_item item_in_head concept_match at_home asked_unit usual_unit
+    asked_statement right_side twin_fit twin_cover twin_concept_match twin_at_home lead digits
+    likeness label_likeness unmet_likeness twin_likeness is_the_item twin_is_the_item"""
 _LOWERING = """missing missing_weight missing_nouns missing_label_words missing_absent_words
     distant_label_words avoided unasked_head unhinted_head unasked_leaf unasked_own unasked_column
-    unasked_members contrasts_head contrasts_parents contrasts_column breakdowns_own is_zero
-    breakdowns_around basis_differs outlook_differs exclusion_differs other_item wrong_tense
-    other_items_in_head fit_behind fit_behind_tables twin_fit_behind cover_behind hints_behind
-    under_other_item literal_behind span_for_date fit_behind_its_total fit_behind_neighbours
-    home_behind size_behind"""
+    unasked_marks contrasts_head contrasts_parents contrasts_column segments_own is_zero
+    segments_around basis_differs outlook_differs exclusion_differs other_item wrong_tense
+    other_items_in_head fit_behind fit_behind_tables twin_fit_behind cover_near_behind
+    hint_cover_behind under_other_item cover_literal_behind span_for_date fit_behind_its_total
+    fit_behind_neighbours home_behind size_behind item_behind likeness_behind label_likeness_behind
+    is_parent_only"""
 MONOTONE = dict.fromkeys(_RAISING.split(), 1) | dict.fromkeys(_LOWERING.split(), -1)
 
 _FULL_FIT = 0.85
 _SCALES = {0.01, 100, 1e3, 1e6, 1e9}
 _NEAR_MISSES = 0.3
-_ITEMS = ["revenue", "operating_income", "net_income", "gross_profit", "capex", "total_assets"]
+_RIVALS, _THINNING = 14, 4
+"""Beyond the closest rivals, one wrong line in so many is kept, and counts for the others."""
+_ITEMS = ["revenue", "operating income", "net income", "gross profit", "capex", "total assets"]
 _STRANGERS = ["brazil", "japan", "texas", "online", "wholesale", "larkspur", "zenith", "aviation"]
-
 _CONTRASTS = ["deferred", "unrecognized", "accrued", "restricted", "discontinued", "recurring"]
 
 
@@ -63,54 +60,38 @@ class Lesson:
     labels: Flags
 
 
-def train_slot_scorer(examples: Iterable[Example], glossary: Glossary) -> Trees:
-    return fit_slot_scorer(list(lessons(examples, glossary)))
-
-
-def fit_slot_scorer(taught: Sequence[Lesson]) -> Trees:
-    """For folds by report, gather the lessons once and pass those of each fold's files."""
-    matrix = np.concatenate([lesson.matrix for lesson in taught])
+def fit_slot_scorer(taught: Sequence[Lesson], seed: int = 0) -> Trees:
     labels = np.concatenate([lesson.labels for lesson in taught])
+    places = np.concatenate([np.arange(len(lesson.labels)) for lesson in taught])
+    is_far = (places >= _RIVALS) & ~labels
+    kept = ~is_far | (places % _THINNING == 0)
     return fit_trees(
         taught[0].names,
-        matrix,
-        labels,
+        np.concatenate([lesson.matrix for lesson in taught])[kept],
+        labels[kept],
+        weights=np.where(is_far, _THINNING, 1)[kept],
         rounds=320,
-        learning_rate=0.05,
-        min_leaf=100,
+        learning_rate=0.06,
+        min_leaf=60,
+        feature_share=0.35,
         monotone=MONOTONE,
+        seed=seed,
     )
 
 
-def lessons(examples: Iterable[Example], glossary: Glossary) -> Iterator[Lesson]:
-    for report, own in groupby(examples, lambda example: example.report):
-        labels = [example.label for example in own]
-        courses = [(report, labels)]
-        if any(fact.concept for fact in report.facts):
-            courses.append((_untagged(report), labels[::2]))
-        for version, asked in courses:
-            describer = Describer(Catalog(version, glossary))
-            for label in asked:
-                yield from _Teacher(describer, label).lessons()
+class Teacher:
+    """The lessons of one labelled question."""
 
-
-def _untagged(report: Report) -> Report:
-    """Most reports to learn from carry XBRL tags, and PDFs, releases and older filings do not."""
-    facts = tuple(replace(fact, concept=None, members=(), axes=()) for fact in report.facts)
-    return replace(report, facts=facts)
-
-
-class _Teacher:
     def __init__(self, describer: Describer, label: Label) -> None:
         self.describer, self.label, self.operands = describer, label, label.operands
         self.chance = Random(label.id)
         self.candidates = cache(describer.candidates)
-        self.filler = Filler(describer.catalog, self._oracle)
+        self.filler = Filler(describer.index, self._oracle)
 
     def lessons(self) -> Iterator[Lesson]:
         picks = self._right_picks()
         for pick in picks:
-            yield from self._lesson(pick.slot, pick.periods, pick.line)
+            yield from self._lesson(pick.slot, pick.periods, pick)
         if picks and self.chance.random() < _NEAR_MISSES:
             yield from self._other_name(self.chance.choice(picks))
         if picks and self.chance.random() < _NEAR_MISSES:
@@ -119,9 +100,8 @@ class _Teacher:
         for slot, periods in list(self.filler.filled):
             if slot.words not in taught and self._must_stay_empty(slot, is_solved=bool(picks)):
                 taught.add(slot.words)
-                yield from self._lesson(
-                    slot, periods, None, spares_operands=not picks or not slot.is_whole
-                )
+                spares_operands = not picks or not slot.is_whole
+                yield from self._lesson(slot, periods, None, spares_operands=spares_operands)
 
     def _must_stay_empty(self, slot: Slot, *, is_solved: bool) -> bool:
         """Whether a slot that led nowhere was wrong itself, and not merely part of a wrong plan."""
@@ -129,16 +109,13 @@ class _Teacher:
         if slot.is_whole or found is None or not is_solved:
             return slot.is_whole
         is_computed = len(self.operands - _SCALES) > 1
-        has_formula = any(need.entry and need.entry.formulas for need in found.needs)
-        return is_computed and has_formula
+        return is_computed and any(need.entry and need.entry.formulas for need in found.needs)
 
     def _other_name(self, pick: Pick) -> Iterator[Lesson]:
         """The same slot narrowed by a name, so that the lines that lack the name are wrong."""
-        catalog = self.describer.catalog
-        rare = [
-            word for word in catalog.label_words if word.isalpha() and catalog.rarity(word) > 0.75
-        ]
-        names = self.chance.choice([_STRANGERS, _CONTRASTS, rare, catalog.breakdowns])
+        index = self.describer.index
+        rare = [word for word in index.label_words if word.isalpha() and index.rarity(word) > 0.75]
+        names = self.chance.choice([_STRANGERS, _CONTRASTS, rare, index.segment_words])
         name = self.chance.choice(sorted(names or _STRANGERS))
         words = f"{self.chance.choice([name, name.title()])} {pick.slot.words}"
         found = self.candidates(replace(pick.slot, words=words))
@@ -148,11 +125,10 @@ class _Teacher:
     def _other_item(self, pick: Pick) -> Iterator[Lesson]:
         """The same segment with another item, so that the lines that lack the item are wrong."""
         scope = [need.text for need in pick.candidates.needs if not need.entry]
-        if not scope or len(scope) == len(pick.candidates.needs):
-            return
-        item = self.chance.choice(_ITEMS)
-        if found := self.candidates(replace(pick.slot, words=" ".join([*scope, item]))):
-            yield self._all_wrong(found, found.needs[-1].closeness[found.rows] < 0.55)
+        if scope and len(scope) < len(pick.candidates.needs):
+            words = " ".join([*scope, self.chance.choice(_ITEMS)])
+            if found := self.candidates(replace(pick.slot, words=words)):
+                yield self._all_wrong(found, found.needs[-1].closeness[found.rows] < 0.55)
 
     def _all_wrong(self, found: Candidates, wrong: Flags) -> Lesson:
         names = tuple(found.features)
@@ -160,27 +136,25 @@ class _Teacher:
         return Lesson(self.label.file, names, matrix, np.zeros(len(matrix), np.bool_))
 
     def _right_picks(self) -> tuple[Pick, ...]:
-        for _, ask in self._readings():
-            for outcome in outcomes(plan_for(ask, self.describer.speller), self.filler):
+        readings = [each for each in self._readings() if each.query.shape in SINGLE_SHAPES]
+        for reading in readings[: 1 if self.label.answer is None else 6]:
+            for outcome in outcomes([reading], self.filler):
                 if self.label.accepts(outcome.result):
                     return outcome.filling.picks
-            if self.label.answer is None:
-                break
         return ()
 
-    def _readings(self) -> Readings:
-        first, *later = *self.label.question.history, self.label.question.text
-        readings: Readings = [(1, read(first, self.describer.speller))]
-        for text in later:
-            readings = follow(readings[0][1], text, self.describer) or readings
-        return readings
+    def _readings(self) -> list[Reading]:
+        earlier: tuple[Query, ...] = ()
+        for text in self.label.question.history:
+            earlier += tuple(each.query for each in self.describer.readings(text, earlier)[:1])
+        return self.describer.readings(self.label.question.text, earlier)
 
     def _oracle(self, slot: Slot) -> list[Pick]:
         """The lines that print an operand. Later readings are tried unless the words fit well."""
         found = self.candidates(slot)
         if found is None:
             return []
-        fits = np.clip(found.features["fit"], 0.05, 1) ** 3 * _FULL_FIT
+        fits = np.clip(found.features["fit"], 0.2, 1) ** 3 * _FULL_FIT
         printing = (at for at, line in enumerate(found.lines) if self._prints_operand(line))
         return [Pick(slot, found, at, float(fits[at])) for at in printing]
 
@@ -189,44 +163,33 @@ class _Teacher:
         return any({abs(fact.number), abs(fact.value)} & self.operands for fact in facts)
 
     def _lesson(
-        self, slot: Slot, periods: Periods, right: LineItem | None, *, spares_operands: bool = False
+        self, slot: Slot, periods: Periods, right: Pick | None, *, spares_operands: bool = False
     ) -> Iterator[Lesson]:
         found = self.candidates(slot)
         if found is None:
             return
-        wanted = self._sizes(right, periods, found) if right else []
+        wanted = self._sizes(right, periods) if right else []
         labels = {}
         for at, line in enumerate(found.lines):
-            if not (sizes := self._sizes(line, periods, found)) or (
-                spares_operands and self._prints_operand(line)
-            ):
+            sizes = self._sizes(Pick(slot, found, at, 0), periods)
+            if not sizes or (spares_operands and self._prints_operand(line)):
                 continue
-            labels[at] = bool(wanted) and all(
-                _close(*pair, 0.001) for pair in zip(sizes, wanted, strict=True)
-            )
-            is_rounding = (
-                self._rounds_answer(sizes[0]) if not wanted else _close(sizes[0], wanted[0], 0.02)
-            )
-            if is_rounding and not labels[at]:
-                del labels[at]
+            pairs = zip(sizes, wanted, strict=False)
+            is_right = bool(wanted) and all(math.isclose(*pair, rel_tol=0.001) for pair in pairs)
+            if is_right or not self._is_rounding(sizes[0], wanted):
+                labels[at] = is_right
         if labels:
             names = tuple(found.features)
-            yield Lesson(
-                self.label.file,
-                names,
-                found.matrix(names)[list(labels)],
-                np.array(list(labels.values())),
-            )
+            matrix = found.matrix(names)[list(labels)]
+            yield Lesson(self.label.file, names, matrix, np.array(list(labels.values())))
 
-    def _sizes(self, line: LineItem, periods: Periods, found: Candidates) -> list[float]:
-        return [size_of(value) for value in self.filler.values(line, periods, found)]
+    def _sizes(self, pick: Pick, periods: Periods) -> list[float]:
+        return [abs(value_of(value)) for value in self.filler.values(pick, periods)]
 
-    def _rounds_answer(self, size: float) -> bool:
-        answer = self.label.answer
-        return isinstance(answer, int | float) and math.isclose(
-            size, abs(answer), rel_tol=0.02, abs_tol=0.005
+    def _is_rounding(self, size: float, wanted: list[float]) -> bool:
+        """A rounded printing of the right figure is neither right nor wrong."""
+        answer = wanted[0] if wanted else self.label.answer
+        is_number = isinstance(answer, int | float)
+        return is_number and math.isclose(
+            size, abs(float(answer or 0)), rel_tol=0.02, abs_tol=0.005
         )
-
-
-def _close(first: float, second: float, tolerance: float) -> bool:
-    return math.isclose(first, second, rel_tol=tolerance)

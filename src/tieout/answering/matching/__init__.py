@@ -1,0 +1,1 @@
+"""Which line items a phrase may mean, and the features that tell."""

@@ -1,0 +1,1 @@
+"""From a query to the programs that may answer it."""

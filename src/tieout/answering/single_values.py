@@ -1,0 +1,157 @@
+"""Answering with one number, or a yes or no: both proposers, the audit, and the choice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tieout.answering.answer import Answer
+from tieout.answering.audit import Audit
+from tieout.answering.choose import Chooser
+from tieout.answering.objections import objection
+from tieout.answering.planning.proposals import Attempt, FormulaProposer
+from tieout.answering.pooling import Generated, Option, options_of
+from tieout.answering.question import Doubt, Proposal, Question
+from tieout.answering.refusals import doubt_of
+from tieout.financials import Financials, MixedBases
+from tieout.financials.line_items import LineItem
+from tieout.program.execute import execute
+from tieout.program.language import Program
+from tieout.questions.paraphrase import paraphrase
+from tieout.questions.query import Query, Reading
+from tieout.report.records import Report
+
+MOST_ALTERNATIVES = 3
+_PLAUSIBLE = 0.05
+"""The least confidence at which an answer is worth offering as an alternative."""
+_SURE = 0.9
+_LIKE = {
+    **dict.fromkeys(("net_income", "consolidated_net_income"), "net_income"),
+    **dict.fromkeys(("equity", "total_equity"), "equity"),
+}
+"""Figures that a statement gives both with minorities and without them."""
+_STATEMENTS = {
+    "income": "income statement",
+    "balance": "balance sheet",
+    "cash_flow": "cash flow statement",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Weighing:
+    """A question's possible answers. `doubt` is set where an objection rules them all out."""
+
+    attempt: Attempt
+    options: list[Option]
+    doubt: Doubt | None = None
+
+
+def weigh(attempt: Attempt, generated: Generated | None, formulas: FormulaProposer) -> Weighing:
+    found = options_of(attempt.proposals, generated)
+    if not found:
+        return Weighing(attempt, [])
+    audit = Audit(attempt, [each.proposal for each in found], formulas.describer)
+    found = [replace(each, signals={**each.signals, **audit.of(each.proposal)}) for each in found]
+    reasons = [objection(attempt.query, each.proposal.program, each.signals) for each in found]
+    for at, option in enumerate(found):
+        try:
+            found[at] = _on_one_basis(option, formulas.describer.index.financials)
+        except MixedBases as error:
+            reasons[at] = str(error)
+    kept = [each for each, reason in zip(found, reasons, strict=True) if not reason]
+    # A runner-up is a worse guess at the same question, so it cannot replace a favourite.
+    if any(reasons) and not any(each.is_a_favourite for each in kept):
+        first = next(at for at, reason in enumerate(reasons) if reason)
+        return Weighing(
+            attempt, [], Doubt(reasons[first] or "", found[first].proposal.program.facts)
+        )
+    return Weighing(attempt, kept)
+
+
+def _on_one_basis(option: Option, financials: Financials) -> Option:
+    program = financials.on_one_basis(option.proposal.program)
+    return Option(replace(option.proposal, program=program), execute(program), option.signals)
+
+
+def _kind(line: LineItem | None) -> str | None:
+    return _LIKE.get(line.measure or "", line.key) if line and not line.segment else None
+
+
+@dataclass(frozen=True, slots=True)
+class SingleValues:
+    formulas: FormulaProposer
+    chooser: Chooser
+
+    def weigh(self, readings: Sequence[Reading], generated: Generated | None = None) -> Weighing:
+        return weigh(self.formulas.propose(readings), generated, self.formulas)
+
+    def candidates(self, question: Question, weighing: Weighing) -> list[Answer]:
+        """Every calculation that was proposed, likeliest first."""
+        confidences = self.chooser.confidences([each.signals for each in weighing.options])
+        rated = zip(weighing.options, self._settled(weighing, confidences), strict=True)
+        answers = [self._answer(question, o.proposal, sure, weighing.attempt) for o, sure in rated]
+        return sorted(answers, key=lambda each: -each.confidence)
+
+    def _settled(self, weighing: Weighing, confidences: list[float]) -> list[float]:
+        """A bare name is the consolidated line, so doubt between it and its like is no doubt."""
+        first = weighing.options[0].proposal if weighing.options else None
+        if not first or not first.signals.get("least_bare") or first.score < _SURE:
+            return confidences
+        line_of = self.formulas.describer.index.financials.line_of
+
+        def form(program: Program) -> list[object]:
+            kinds = [(_kind(line_of(fact)) or fact, fact.period) for fact in program.facts]
+            return [*kinds, *(step.operator for step in program.steps)]
+
+        own = form(first.program)
+        is_keyed = all(line.key for line in first.lines)
+        are_like = [is_keyed and form(o.proposal.program) == own for o in weighing.options[1:]]
+        pairs = zip(confidences[1:], are_like, strict=True)
+        others = [min(each, _PLAUSIBLE) if is_like else each for each, is_like in pairs]
+        return [sum(confidences) - sum(others), *others]
+
+    def choose(self, question: Question, weighing: Weighing, leniency: float = 1.0) -> Answer:
+        found = self.candidates(question, weighing)
+        others = [each for each in found if each.confidence >= _PLAUSIBLE]
+        if found and found[0].confidence >= leniency * self.chooser.threshold:
+            return replace(found[0], alternatives=tuple(others[1 : 1 + MOST_ALTERNATIVES]))
+        doubt, query = weighing.doubt or doubt_of(weighing.attempt), weighing.attempt.query
+        return Answer(
+            question,
+            None,
+            found[0].confidence if found else 0.0,
+            reason=doubt.reason,
+            nearest=doubt.nearest,
+            reading=paraphrase(query, self._report.calendar),
+            query=query,
+            alternatives=tuple(others[:MOST_ALTERNATIVES]),
+        )
+
+    def _answer(
+        self, question: Question, chosen: Proposal, sure: float, attempt: Attempt
+    ) -> Answer:
+        query = chosen.query or attempt.query
+        answer = Answer.computed(
+            question, chosen.program, sure, unit=chosen.unit, definition=chosen.definition
+        )
+        return replace(answer, query=query, reading=self._reading(query, chosen))
+
+    def _reading(self, query: Query, chosen: Proposal) -> str:
+        """With the periods that were used, and the line that a lone phrase was taken for."""
+        used = tuple(filter(None, chosen.periods))
+        facts = chosen.program.facts
+        is_due = chosen.signals.get("plan_year_in_label")
+        if not is_due and all(fact.period and not fact.period.start for fact in facts):
+            used = tuple(replace(period, start=None) for period in used)
+        if used:
+            is_paired = len(used) > 1 or query.trend == "level"
+            when = replace(query.when, periods=used, base=None if is_paired else query.when.base)
+            query = replace(query, when=when)
+        text = paraphrase(query, self._report.calendar)
+        if len(chosen.lines) != 1:
+            return text
+        line = chosen.lines[0]
+        place = f" in the {_STATEMENTS[line.statement]}" if line.statement else ""
+        return f'{text}, taken as "{line.label if line.statement else line.name}"{place}'
+
+    @property
+    def _report(self) -> Report:
+        return self.formulas.describer.index.report

@@ -1,0 +1,299 @@
+"""A follow-up as an edit of the query before it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from tieout.questions.clauses import substance
+from tieout.questions.frame import MOVING, Frame
+from tieout.questions.query import (
+    MOVEMENTS,
+    Arithmetic,
+    During,
+    Phrase,
+    Query,
+    Reading,
+    Term,
+    When,
+    phrases_in,
+    with_phrases,
+)
+from tieout.questions.shapes import readings_of
+from tieout.questions.tokens import (
+    Tokens,
+    content,
+    entries,
+    has,
+    tokenize,
+    without,
+    words_of,
+)
+from tieout.text.glossary import Glossary
+
+_NOT_A_NAME = (
+    *MOVING,
+    *("split", "series", "by_quarter", "level", "narrows", "carries_on", "rival", "downward"),
+    *("annualised", "midpoint", "low_end", "high_end", "which", "most", "least", "average"),
+)
+_OPERATORS = ("add", "subtract", "divide", "excluding", "including", "sum")
+
+
+def followed(
+    frame: Frame, earlier: tuple[Query, ...], alone: list[Reading], glossary: Glossary
+) -> list[Reading]:
+    """`alone` are the readings that inherit nothing, which a question with its own figure gets."""
+    last, core = earlier[-1], frame.parts.core
+    named = without(substance(core), *_NOT_A_NAME)
+    leans = _leans_back(core)
+    is_sentence = (
+        has(core, "question") and has(core, "auxiliary") and not has(core, "share", "percent")
+    )
+    if not leans and not has(core, "narrows") and (entries(named) or (named and is_sentence)):
+        return alone
+    last = replace(last, shape="number") if last.shape == "why" else last
+    if earlier[1:] and earlier[-2].subject == last.subject and has(core, *MOVING, "both"):
+        last = _with_both_periods(last, earlier[-2], frame)
+    both = (
+        (_scoped(earlier[-2]), _scoped(last))
+        if earlier[1:] and earlier[-2].subject != last.subject
+        else None
+    )
+    grammar = replace(frame.grammar, it=last.subject, both=both)
+    edits = [
+        edit
+        for reading in readings_of(replace(frame, grammar=grammar))
+        for edit in _Editor(frame, last, glossary).edits(reading)
+    ]
+    is_dated = has(core, "time")
+    edits = [edit for edit in edits if is_dated or replace(edit.query, hints=last.hints) != last]
+    if leans or not named:
+        return edits
+    # A bare name may be another segment for the last question, or a figure of its own.
+    is_name = not any(token.text.islower() for token in named)
+    fresh = [] if is_name else [reading.noted("stands_alone") for reading in alone]
+    edits = [edit for edit in edits if "new_subject" not in edit.notes]
+    return [*edits, *(each.noted("new_subject", 0.7) for each in fresh)]
+
+
+def _leans_back(core: Tokens) -> bool:
+    """Whether it carries on ("and", "what about") or points at what came before."""
+    opening = [token for token in core if not token.plays("opener") and token.text != ","]
+    if not opening or opening[0].plays("carries_on", *_OPERATORS):
+        return True
+    opens_share = opening[0].word == "as" or (
+        has(opening[:1], "percent") and has(opening[1:2], "of")
+    )
+    carries_on = any(t.plays("carries_on") and t.word not in ("and", "now", "then") for t in core)
+    pairs = zip(core, (*core[1:], None), strict=True)
+    points = any(
+        token.plays("pronoun", "both") and not (after and (after.is_content or after.plays("time")))
+        for token, after in pairs
+    )
+    # In "How many stores are there?" and "Did it pay a dividend?" nothing is pointed at.
+    is_dummy = any(
+        token.word in ("there", "it") and before.plays("auxiliary") and len(substance(core)) > 0
+        for before, token in pairwise(core)
+    ) and not has(core, "share", "percent", "part_of", "rival")
+    return opens_share or carries_on or ((points or has(core, "points_back")) and not is_dummy)
+
+
+def _with_both_periods(last: Query, before: Query, frame: Frame) -> Query:
+    """After one figure in two periods, "and the change?" is between those."""
+    own = frame.clock.period
+    pair = [next(iter(each.when.periods), own) for each in (last, before)]
+    periods = sorted({period for period in pair if period}, key=lambda p: p.end, reverse=True)
+    if len(periods) < 2 or frame.when.compares or {last.trend, before.trend} != {"level"}:
+        return last
+    return replace(last, when=When(tuple(periods), has_length=last.when.has_length))
+
+
+def _scoped(query: Query) -> Term:
+    return with_phrases(query.subject, lambda p: Phrase(f"{query.segment} {p.words}".strip()))
+
+
+class _Editor:
+    def __init__(self, frame: Frame, last: Query, glossary: Glossary) -> None:
+        self.frame, self.last, self.glossary = frame, last, glossary
+        self.core = frame.parts.core
+
+    def edits(self, reading: Reading) -> Iterator[Reading]:
+        new = reading.query
+        rest = self._unsaid(new)
+        for rank, (odds, note, subject) in enumerate(self._subjects(new)):
+            query = replace(rest, subject=subject)
+            if note == "operand" and new.trend == "level":
+                query = replace(query, trend="level", when=self._when(new.when, moves=False))
+            if note in ("new_scope", "new_subject") and query.segment == self.last.segment:
+                query = replace(query, segment="")
+            is_rival = reading.is_rival and not rank
+            yield replace(reading, query=query, is_rival=is_rival, follows=True).noted(note, odds)
+
+    def _unsaid(self, new: Query) -> Query:
+        """Whatever the follow-up leaves unsaid is as before."""
+        last, measure = self.last, self.frame.measure
+        asks_level = has(self.core, "level") or (
+            has(self.core, "points_back")
+            and has(self.core, "question")
+            and bool(entries(self.core))
+        )
+        trend, unit = new.trend, new.unit
+        if trend == "level" and not asks_level:
+            trend, unit = last.trend, unit or last.unit
+            if trend in MOVEMENTS and measure:
+                trend, unit = "growth" if measure == "percent" else "change", None
+        elif last.trend in MOVEMENTS and not (has(self.core, *MOVING) or measure or asks_level):
+            trend = last.trend
+        if self._asks_how_much(new):
+            trend = "level" if last.rival else "growth" if measure == "percent" else "change"
+            return replace(last, shape="number", downward=False, factor=1, rival=None, trend=trend)
+        keeps_shape = new.shape == "number" and new.trend == "level" and not asks_level
+        keeps_shape &= last.shape != "series" or not new.when.periods
+        shaped = last if keeps_shape else new
+        is_loss = any(p.words.endswith("loss") for p in phrases_in(last.subject))
+        if new.shape == "yes_or_no" and is_loss and new.subject == last.subject:
+            shaped = replace(new, downward=new.downward == has(self.core, "verdict"))
+        asked = next(iter(last.when.periods), self.frame.clock.period)
+        then = new.when.periods[0] if new.when.periods and not new.when.compares else None
+        if new.shape == "yes_or_no" and not new.rival and asked and then and then.end < asked.end:
+            # "Was it higher the year before?" sets that year against the one last asked about.
+            shaped = replace(shaped, downward=not shaped.downward)
+            new = replace(new, when=replace(new.when, periods=(asked, then)))
+        moves = trend != "level" or shaped.shape in ("series", "yes_or_no", "ranking")
+        return replace(
+            shaped,
+            trend=trend,
+            unit=unit,
+            when=self._when(new.when, moves=moves),
+            segment=new.segment or last.segment,
+            basis=new.basis or (None if new.when.periods else last.basis),
+            currency=new.currency or last.currency,
+            statement=new.statement,
+            annualised=new.annualised or last.annualised,
+            end=new.end or last.end,
+            definitions=(*last.definitions, *new.definitions),
+            closing_balances=new.closing_balances or last.closing_balances,
+            day_count=new.day_count or last.day_count,
+            hints=new.hints,
+            avoid=new.avoid,
+        )
+
+    def _asks_how_much(self, new: Query) -> bool:
+        """As "by how much?" does after a yes or no."""
+        is_measured = self.frame.measure or has(self.core, "question")
+        is_bare = new.shape == "number" and not substance(self.core) and not new.when.periods
+        return bool(self.last.shape == "yes_or_no" and is_measured and is_bare)
+
+    def _when(self, new: When, *, moves: bool) -> When:
+        old = self.last.when
+        if not moves:
+            old = When(old.periods[:1], has_length=old.has_length)
+        if new.periods:
+            is_year_on_year = len(old.periods) < 2 and not old.base
+            step = new.step or (old.step if is_year_on_year else None)
+            has_length = new.has_length or (old.has_length and bool(new.periods[0].start))
+            return replace(new, step=step, years=new.years or old.years, has_length=has_length)
+        if new.base or new.step or new.years or new.by_quarter:
+            return replace(
+                new, periods=old.periods[:1], has_length=old.has_length or new.has_length
+            )
+        return old
+
+    def _subjects(self, new: Query) -> Iterator[tuple[float, str, Term]]:
+        old, subject = self.last.subject, new.subject
+        if self.last.rival and self._asks_how_much(new):
+            yield 1, "operand", Arithmetic("subtract", old, self.last.rival)
+            return
+        is_itself = isinstance(subject, Arithmetic) and subject.left == subject.right == old
+        if is_itself:
+            return
+        if isinstance(subject, Arithmetic | During) and (
+            _holds(subject, old) or has(self.core, "both", "sum")
+        ):
+            # "And its share of sales?" changes the whole of the last share.
+            is_share = isinstance(old, Arithmetic) and old.operator == "share"
+            if isinstance(subject, Arithmetic) and is_share and subject.operator == "share":
+                subject = Arithmetic("share", next(phrases_in(old)), subject.right)
+            yield 1, "operand", subject
+            return
+        if subject == old or not isinstance(subject, Phrase):
+            yield 1, "same_subject" if subject == old else "new_subject", subject
+            return
+        said = without(
+            tokenize(subject.words, self.glossary), "narrows", "carries_on", "level", "including"
+        )
+        if not content(said) and not has(said, "whole", "reported"):
+            yield 1, "same_subject", old
+            return
+        target = next(phrases_in(old), Phrase())
+        for odds, note, words in self._renamings(tokenize(target.words, self.glossary), said):
+            yield odds, note, self._renamed(old, target, words, is_scope=not entries(said))
+        # A lone name is another segment, and no figure of its own.
+        is_named = any(token.text.islower() for token in content(without(said, "adjusted")))
+        if is_named and not has(self.core, "points_back"):
+            yield 0.85, "new_subject", subject
+
+    def _renamed(self, term: Term, target: Phrase, words: str, *, is_scope: bool) -> Term:
+        """The first phrase takes the new words. A new scope reaches the operands beside it too."""
+        tokens = tokenize(words, self.glossary)
+        scope = words_of(token for token in tokens if not token.entry)
+        is_share = isinstance(term, Arithmetic) and term.operator == "share"
+
+        def edit(phrase: Phrase) -> Term:
+            own = tokenize(phrase.words, self.glossary)
+            if phrase is target:
+                return Phrase(words)
+            if is_share or not is_scope or not entries(own):
+                return phrase
+            return Phrase(f"{scope} {words_of(token for token in own if token.entry)}".strip())
+
+        return with_phrases(term, edit) if term is not target else Phrase(words)
+
+    def _renamings(self, old: Tokens, new: Tokens) -> Iterator[tuple[float, str, str]]:
+        """Each way in which the new words may take the place of some of the old."""
+        items = tuple(token for token in old if token.entry or token.plays("profit", "margin"))
+        scope = tuple(token for token in content(old) if token not in items)
+        names_item = bool(entries(new)) or has(new, "profit", "margin")
+        if names_item:
+            is_profit = any(entry.key != "revenue" for entry in entries(items)[-1:])
+            if has(new, "margin") and not entries(new) and is_profit:
+                yield 1, "new_item", words_of((*old, *new))
+            if scope and (
+                len(content(new)) <= len(entries(new)) + 1 or has(self.core, "points_back")
+            ):
+                yield 1, "new_item", words_of((*scope, *new))
+            if has(self.core, "narrows", "part_of"):
+                yield 0.9, "narrowed", words_of((*new, *old))
+            if not (scope and has(self.core, "points_back")):
+                yield 0.9 if scope else 1, "new_subject", words_of(new)
+            return
+        if has(new, "adjusted", "reported"):
+            yield 1, "new_basis", words_of((*new, *without(old, "adjusted", "reported")))
+            return
+        for item in items[-1:]:
+            # "And operating?" after "gross margin" swaps a word inside the item's name.
+            swapped = " ".join([words_of(new), *item.text.split()[1:]])
+            is_name = " " in item.text and entries(tokenize(swapped, self.glossary)[:1])
+            if is_name and len(tokenize(swapped, self.glossary)) == 1:
+                yield 1, "new_item", f"{words_of(scope)} {swapped}".strip()
+        narrowed = (1 if has(self.core, "narrows") else 0.8, "narrowed", words_of((*new, *old)))
+        if has(self.core, "narrows", "part_of"):
+            yield narrowed
+        swaps = [(*scope[:at], *scope[at + size :]) for size in (1, 2) for at in range(len(scope))]
+        kept = [each for each in dict.fromkeys(swaps) if each] if content(new) else []
+        for rest in sorted(kept, key=len, reverse=True)[:4]:
+            yield 0.9, "new_scope", words_of((*new, *rest, *items))
+        # A name alone can take the place of another name, but not of "phone net adds".
+        is_lost = not items and all(token.text.islower() for token in scope)
+        if not is_lost or any(token.text.islower() for token in content(new)):
+            yield 1 if items else 0.9, "new_scope", words_of((*new, *items))
+        if scope and not has(self.core, "narrows", "part_of"):
+            yield narrowed
+
+
+def _holds(term: Term, part: Term) -> bool:
+    match term:
+        case Arithmetic(_, left, right) if term != part:
+            return _holds(left, part) or _holds(right, part)
+        case During(inner) if term != part:
+            return _holds(inner, part)
+    return term == part
