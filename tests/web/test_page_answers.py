@@ -30,6 +30,17 @@ def test_upload_ask_click_an_operand_reload_and_export(user):
     assert len(formulas(content)) == 1
 
 
+def test_a_conversation_changes_subject_and_says_how_each_turn_was_read(user):
+    user.start(REPORT)
+    expect(user.ask(GROWTH).locator(".value")).to_have_text("19.8%")
+    earlier = user.ask("and in 2023?")
+    expect(earlier.locator(".value")).to_have_text("17.6%")
+    expect(earlier.locator(".reading")).to_contain_text("services", ignore_case=True)
+    expect(user.ask("Free cash flow in 2024?").locator(".value")).to_contain_text("39,520")
+    readings = [line["Read as"] for line in sheet(user.download("Export to Excel"), "Answers")]
+    assert ["growth" in each.lower() for each in readings] == [True, True, False]
+
+
 def test_a_question_sent_while_one_is_pending_waits_its_turn(user):
     page = user.start(REPORT)
     with user.slowly("**/turns"):
@@ -143,6 +154,34 @@ def test_a_gap_is_in_points_and_an_average_is_rounded(user):
     expect(gap.locator(".value")).to_contain_text("points")
     average = user.ask("Average total revenue in 2022, 2023 and 2024?")
     expect(average.locator(".value")).to_have_text("USD 370,666.7 thousand")
+
+
+def test_a_series_and_a_breakdown_have_a_chart_and_a_table(user):
+    user.start(REPORT)
+    series = user.ask("Net income by year?")
+    expect(series.locator(".chart .amount")).to_have_text(["17,530", "30,020", "41,570"])
+    first, _, last = (bar.bounding_box()["height"] for bar in series.locator(".fill").all())
+    assert first / last == pytest.approx(17_530 / 41_570, abs=0.02)
+    series.locator(".item").first.click()
+    expect(user.marked).to_have_text("$17,530")
+    regions = user.ask("Revenue by region in 2024?")
+    expect(regions.locator(".item .fill")).to_have_count(3)
+    regions.locator(".item", has_text="Europe").click()
+    expect(user.marked).to_have_text("111,400")
+    ranking = user.ask("Which region had the highest revenue in 2024?")
+    expect(ranking.locator(".value")).to_contain_text("Americas")
+    expect(ranking.locator(".item")).to_contain_text(["Americas", "Europe", "Asia Pacific"])
+
+
+def test_a_quote_is_shown_in_its_paragraph(user):
+    cause = b"Services revenue grew 20% in 2024, driven by more"
+    page = user.start(
+        (REPORT[0], REPORT[1].replace(b"Services revenue grew 20% in 2024, as more", cause))
+    )
+    answer = user.ask("Why did services revenue grow in 2024?")
+    expect(answer.locator(".quote").first).to_contain_text("monitoring contracts")
+    expect(user.marked).to_contain_text("monitoring contracts")
+    expect(page.locator(".source blockquote")).to_contain_text("Total revenue increased 11%")
 
 
 def test_a_reports_markup_is_shown_as_text_and_never_runs(user):

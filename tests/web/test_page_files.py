@@ -44,6 +44,7 @@ def test_a_companys_files_open_as_one_history_and_a_strangers_apart(user):
     user.button("Open on its own").first.click()
     expect(page.locator(".file")).to_have_count(3)
     page.locator(".file").first.click()
+    expect(page.locator(".file").first).to_have_attribute("aria-current", "true")
     user.button("Questions").click()
     first.locator(".fact").click()
     expect(user.marked).to_have_text("48,500")

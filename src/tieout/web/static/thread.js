@@ -6,7 +6,7 @@ import { download, fileAddress, post, showError } from "./server.js";
 
 const STARTERS = [
   "Revenue growth?",
-  "Operating margin by year?",
+  "Operating margin for the last three years?",
   "Revenue by segment?",
   "Free cash flow?",
 ];
