@@ -234,7 +234,7 @@ class Audit:
             "exclusion": "including" in asked and "add" not in used and "exclud" in labels,
             "combination": len(follows) < len(pairs) and not is_free,
             "double_count": any(
-                self.index.is_term(one, other) or self.index.is_term(other, one)
+                one == other or self.index.is_term(one, other) or self.index.is_term(other, one)
                 for one, other in _added(nest(program))
             ),
         }
@@ -247,6 +247,9 @@ class Audit:
         labels = " ".join(f"{fact.label} {fact.column}" for fact in facts)
         year_of = self.index.report.calendar.fiscal_year
         asked = [period for period in named if period]
+        # The rows of a schedule are balances at the report's date, each named for its year.
+        due = {fact.label for fact in facts} if len(facts) > 1 else set()
+        asked = [period for period in asked if str(year_of(period.end)) not in due]
         unmet = [period for period in asked if not any(map(period.ends_with, used))]
         lengths = {period.months for period in used} - {0}
         wanted = when.periods[0].months if when.periods and when.has_length else 0
