@@ -253,3 +253,13 @@ def test_a_cash_flow_for_the_year_to_date_is_not_held_to_the_quarter():
     said = "Second quarter cash from operations was ${} million."
     assert verdicts(document, said.format(451)) != ["disagrees"]
     assert verdicts(document, said.format(284)) == ["disagrees"]
+
+
+def test_a_figure_spoken_of_a_segment_is_not_accused_from_the_companys_line(annual):
+    said = "Demand in this segment was mixed. Operating income was $52.1 million."
+    assert verdicts(annual, "Operating income was $52.1 million.") == ["disagrees"]
+    assert verdicts(annual, said) == ["not_found"]
+
+
+def test_an_assumption_is_not_judged_by_what_happened(annual):
+    assert verdicts(annual, "We're assuming net income of $41.6 million.") == ["not_found"]

@@ -15,11 +15,15 @@ _QUOTED = 40
 """The characters on each side of a figure that make its words the report's own."""
 _LATELY = 3
 """In sentences."""
+_SEGMENT_LASTS = 6
 _TWICE = 0.3
 """As a logarithm."""
 _WELL_NAMED = 0.6
 _LIKE_WORDS = 0.4
 _ON_THE_QUARTER = re.compile(r"sequential|\bq/?o?q\b|quarter.over.quarter", re.IGNORECASE)
+_ONE_SEGMENT = re.compile(
+    r"\b(?:this|the|our) (?:[\w&-]+ ){0,6}(?:segment|division)\b", re.IGNORECASE
+)
 _WHOLE_COMPANY = re.compile(r"\b(?:consolidated|company|eps|per share)\b", re.IGNORECASE)
 
 
@@ -123,6 +127,10 @@ def _other_thing(
     is_elsewhere = signs["topic in table"] == 0 and signs["part in sentence"] <= 0
     if is_elsewhere and not _WHOLE_COMPANY.search(figure.words[0]):
         return f'This may be about "{figure.query.segment}", for which the report has no such line.'
+    lately = (*figure.earlier[-_SEGMENT_LASTS:], figure.sentence)
+    is_the_companys = not signs["segment"] and not _WHOLE_COMPANY.search(figure.sentence)
+    if is_the_companys and any(map(_ONE_SEGMENT.search, lately)):
+        return "The speaker has turned to a segment, and the nearest line is the whole company's."
     if signs["segment"] and not signs["part in sentence"] and signs["part last heard"] > _LATELY:
         return "The nearest line is of a part of the company that the speaker has not named."
     if not source.sentence and "," in source.names[0] and signs["name in subject"] < _WELL_NAMED:
