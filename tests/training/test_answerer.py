@@ -153,7 +153,9 @@ def _fit(folder, scores, stop_at=None):
     return network[1].weight.tolist()
 
 
-def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path):
+def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
+    monkeypatch.setattr("tieout.training.loop._SAVE_SECONDS", -1)
+    monkeypatch.setattr("tieout.training.loop._MOST_SHARE_SAVING", -1)
     with pytest.raises(KeyboardInterrupt):
         _fit(tmp_path / "broken", [1], stop_at=4)
     assert _fit(tmp_path / "broken", [2, 3]) == _fit(tmp_path / "whole", [1, 2, 3])

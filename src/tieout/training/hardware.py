@@ -4,7 +4,12 @@ import torch
 
 
 def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    if not torch.cuda.is_available():
+        return torch.device("cpu")
+    torch.backends.cuda.matmul.allow_tf32 = True
+    # cuDNN plans its attention anew for each shape, and here hardly two batches are alike.
+    torch.backends.cuda.enable_cudnn_sdp(False)
+    return torch.device("cuda")
 
 
 def fastest_dtype(device: torch.device) -> torch.dtype:
