@@ -1,5 +1,6 @@
 import gzip
 import json
+from dataclasses import replace
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -9,6 +10,8 @@ from typer.testing import CliRunner
 pytest.importorskip("transformers")
 
 import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from tokenizers import Tokenizer, models, pre_tokenizers
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
@@ -18,10 +21,12 @@ from tieout.cli import app
 from tieout.errors import InputError
 from tieout.readers.transcript import parse_transcript
 from tieout.training.miner import train_miner
+from tieout.training.miner.altered_turns import altered_turns
 from tieout.training.miner.extra_turns import read_arguments
-from tieout.training.miner.finarg_corpus import TYPE_OUTPUTS, read_corpus
+from tieout.training.miner.finarg_corpus import TYPE_OUTPUTS, LabelledTurn, read_corpus
 from tieout.training.miner.miner_losses import Example, kept_vectors, loss, pupil_loss
 from tieout.training.miner.miner_networks import SentenceEncoder, TurnReader, pool
+from tieout.training.miner.teacher_encoder import TeacherEncoder
 
 SAID = [
     ("Thank you.", "non-argument", None),
@@ -99,27 +104,56 @@ def test_sentences_in_one_row_do_not_see_each_other(bert):
     assert torch.allclose(encoder.output(encoder.packed(sentences)), alone, atol=0.002)
 
 
-def test_a_miner_that_was_interrupted_resumes_and_finds_what_it_was_taught(
-    corpus, bert, tmp_path, monkeypatch
-):
+@pytest.fixture
+def base(bert, tmp_path):
     words = dict.fromkeys(["<unk>", *TEXT.split()])
     tokenizer = Tokenizer(models.WordLevel({w: n for n, w in enumerate(words)}, "<unk>"))
     tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
-    base = str(tmp_path / "bert")
-    PreTrainedTokenizerFast(tokenizer_object=tokenizer, pad_token="<unk>").save_pretrained(base)
-    bert.save_pretrained(base)
+    folder = str(tmp_path / "bert")
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer, pad_token="<unk>").save_pretrained(folder)
+    bert.save_pretrained(folder)
+    return folder
+
+
+@torch.no_grad()
+def test_the_teacher_reads_turns_together_as_it_reads_each_alone(base):
+    teacher = TeacherEncoder(base, None).eval()
+    turns = [["We lead.", "Sales fell."], ["Thank you. " * 150, "Sales fell. " * 150]]
+    alone = torch.cat([teacher(teacher.inputs([turn]), 1, 2) for turn in turns])
+    assert torch.allclose(teacher(teacher.inputs(turns), 2, 2), alone, atol=0.02)
+
+
+SENTENCES = st.lists(st.sampled_from(["we", "lead", "sales", "fell."]), min_size=1).map(" ".join)
+
+
+@settings(derandomize=True, max_examples=30, deadline=None)
+@given(st.lists(st.lists(SENTENCES, min_size=1, max_size=6), max_size=4))
+def test_an_altered_turn_has_only_words_that_were_said_and_no_empty_sentence(said):
+    turns = [LabelledTurn.blank(sentences) for sentences in said]
+    words = {word for sentences in said for sentence in sentences for word in sentence.split()}
+    copies = altered_turns(turns, 3, 0)
+    assert copies == altered_turns(turns, 3, 0)
+    for copy in copies:
+        assert copy.sentences
+        assert all(sentence and set(sentence.split()) <= words for sentence in copy.sentences)
+
+
+def test_a_miner_that_was_interrupted_resumes_and_finds_what_it_was_taught(
+    corpus, base, tmp_path, monkeypatch
+):
     command = ["train", "miner", str(corpus), "-o", str(tmp_path / "miner")]
     (tmp_path / "calls").mkdir()
     (tmp_path / "calls" / "a.txt").write_text(TEXT)
     (tmp_path / "more.txt").write_text("* We lead.\n- Sales fell.\n")
     command += ["--base", base, "--teacher", base, "--teacher-epochs", "1"]
     command += ["--calls", str(tmp_path / "calls"), "--arguments", str(tmp_path / "more.txt")]
-    command += ["--keep-teacher", str(tmp_path / "teacher")]
+    command += ["--keep-teacher", str(tmp_path / "teacher"), "--teachers", "2", "--copies", "1"]
     with monkeypatch.context() as patch:
         patch.setattr(train_miner, "export_miner", Mock(side_effect=KeyboardInterrupt))
         assert "step" in CliRunner().invoke(app, command).stderr
     resumed = CliRunner().invoke(app, command, catch_exceptions=False)
-    assert "step" not in resumed.stderr
+    assert "Training teacher" not in resumed.stderr
+    assert "by 2 teacher(s): roles 100.0" in resumed.stderr
     assert "the teacher has read" not in resumed.stderr
     found = tieout.mine(parse_transcript(TEXT, "a.txt"), model=tmp_path / "miner")
     assert [(unit.text, unit.role, unit.type) for unit in found.units] == [
@@ -136,11 +170,10 @@ def test_a_miner_that_was_interrupted_resumes_and_finds_what_it_was_taught(
 
 def test_the_losses_keep_every_tensor_on_the_networks_device(corpus):
     (turn,) = read_corpus(corpus, "dev")
-    tokenizer = Tokenizer(models.WordLevel({"<unk>": 0}, "<unk>"))
-    batch = [Example.of(turn, torch.zeros(3, 8), tokenizer)]
+    batch = [replace(Example.of(turn), vectors=torch.zeros(3, 8))]
     reader = TurnReader(8).to("meta")
-    assert pupil_loss(reader, lambda _: torch.zeros(1, 3, 8, device="meta"), batch).is_meta
-    assert loss(reader, kept_vectors, batch).is_meta
+    assert pupil_loss(1.0, reader, torch.zeros(1, 3, 8, device="meta"), batch).is_meta
+    assert loss(reader, kept_vectors(batch), batch).is_meta
     assert pool(torch.zeros(5, 4, device="meta"), torch.zeros(5, device="meta"), 2).is_meta
 
 

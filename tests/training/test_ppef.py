@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 pytest.importorskip("peft")
 
 import numpy as np
+import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from t5maker import tiny_t5
@@ -19,7 +20,7 @@ from tieout.modelfolder import write_config
 from tieout.training.ppef import ablation
 from tieout.training.ppef.class_offsets import score_logits, tune_offsets
 from tieout.training.ppef.finarg1 import LABELS, Example, read_finarg1
-from tieout.training.ppef.labeller import Inference, Labeller
+from tieout.training.ppef.labeller import Inference, Labeller, fuse_operations, load_t5
 from tieout.training.ppef.train_ppef import Recipe, train_ppef
 
 UNITS = [["sales rose", 0], ["we believe", 1]]
@@ -87,6 +88,14 @@ def test_category_judgment_labels_an_explanation_that_was_cut_off(data, explaine
     assert explainer.predict(dev, short) == ["premise", "claim"]
 
 
+def test_fine_tuning_after_pretraining_reaches_every_matrix(data, recipe, tmp_path):
+    train(data, tmp_path, replace(recipe, phrasebank=data / "news.txt", epochs=1))
+    before, after = (
+        load_t5(x)[0].encoder.block[0].layer[1] for x in (recipe.base, tmp_path / "t5")
+    )
+    assert not before.DenseReluDense.wi.weight.equal(after.DenseReluDense.wi.weight)
+
+
 def test_pretraining_changes_only_what_lora_adapts(data, recipe, tmp_path):
     train(data, tmp_path, replace(recipe, phrasebank=data / "news.txt", epochs=1, learning_rate=0))
     before = T5ForConditionalGeneration.from_pretrained(recipe.base).state_dict()
@@ -144,6 +153,30 @@ def test_offsets_never_lower_the_score_that_they_were_tuned_on(rows):
     assert tuned.macro_f1 >= score_logits(dev, logits, (0,)).macro_f1
 
 
+def test_fused_operations_change_neither_the_logits_nor_the_weights_names(tmp_path):
+    tiny_t5(tmp_path, WORDS.split(), d_kv=8, feed_forward_proj="gated-gelu")
+    network, _ = load_t5(tmp_path)
+    ids = torch.tensor([[3, 4, 5, 1]])
+    before, names = network(ids, labels=ids).logits, list(network.state_dict())
+    fuse_operations(network)
+    assert torch.allclose(network(ids, labels=ids).logits, before, atol=1e-4)
+    assert list(network.state_dict()) == names
+
+
+def test_a_base_stored_in_half_precision_is_trained_in_full(recipe, tmp_path):
+    shutil.copytree(recipe.base, tmp_path / "t5")
+    load_t5(recipe.base)[0].bfloat16().save_pretrained(tmp_path / "t5")
+    assert load_t5(tmp_path / "t5")[0].dtype == torch.float32
+
+
+def test_written_arguments_teach_a_relation_that_the_rows_lack(data, recipe, tmp_path):
+    (tmp_path / "train.json").write_text(json.dumps(RELATIONS[:2] * 16))
+    (tmp_path / "more.txt").write_text("* we\n- fell .\n\n" * 16)
+    taught = replace(recipe, arguments=tmp_path / "more.txt")
+    files = tmp_path / "train.json", data / "relations-dev.json"
+    assert train_ppef(*files, tmp_path / "out", taught, ignore).plain.macro_f1 == 100
+
+
 def test_relations_are_not_trained_on_explanations(data, recipe, tmp_path):
     explained = replace(recipe, explanations=data / "explanations.jsonl")
     with pytest.raises(InputError, match="units only"):
@@ -181,7 +214,7 @@ def test_the_grid_trains_only_what_it_has_no_result_for(data, recipe, tmp_path, 
     (tmp_path / "relations-instruction-short-pre-training-seed-0.json").unlink()
     log = []
     assert ablation.run_grid(data, tmp_path, full, 1, log.append) == table
-    assert [line for line in log if "seed" in line] == [
+    assert [line for line in log if ", seed" in line] == [
         "relations: instruction short + pre-training, seed 0"
     ]
     with pytest.raises(InputError, match="other than this run"):

@@ -1,7 +1,7 @@
 """The argument miner: management's turns in, an argument map out."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
 import numpy as np
@@ -21,17 +21,17 @@ _USUAL_PASSAGE = 10
 # Fewer tokens in a run leave the multiplications too small, and more waste time on attention.
 _TOKENS_A_RUN = 96
 
+Beliefs = Callable[[list[str]], list[NDArray[np.float32]]]
+"""From a passage's sentences, the probabilities of roles, types, choices of claim and attacks."""
 
-class Miner:
-    """Loads the shipped model, or the folder that `tieout train miner` wrote."""
 
-    def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
-        folder = ModelFolder(model, "miner")
-        self._tokenizer = folder.tokenizer
-        self._encoder = folder.session("encoder.onnx")
-        self._reader = folder.session("reader.onnx")
-        self._types: list[list[str]] = folder.config["types"]
-        self._decoding = Decoding(**folder.config["decoding"])
+class Mapper:
+    """Makes argument maps from a network's beliefs about each passage."""
+
+    def __init__(
+        self, beliefs: Beliefs, types: Sequence[Sequence[str]], decoding: Decoding
+    ) -> None:
+        self._beliefs, self._types, self._decoding = beliefs, types, decoding
 
     def mine(self, transcript: Transcript) -> ArgumentMap:
         units: list[Unit] = []
@@ -89,17 +89,28 @@ class Miner:
         spoken = sorted([*units.values(), *reasons.values()], key=lambda unit: unit.start)
         return spoken, sorted(links, key=lambda link: int(link.source[1:]))
 
-    def _beliefs(self, sentences: list[str]) -> list[NDArray[np.float32]]:
+    def _type(self, role: Role, probabilities: NDArray[np.float32]) -> str:
+        scored = zip(probabilities, self._types, strict=True)
+        return max((score, kind) for score, (of, kind) in scored if of == role)[1]
+
+
+class Miner(Mapper):
+    """Loads the shipped model, or the folder that `tieout train miner` wrote."""
+
+    def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
+        folder = ModelFolder(model, "miner")
+        self._tokenizer = folder.tokenizer
+        self._encoder = folder.session("encoder.onnx")
+        self._reader = folder.session("reader.onnx")
+        super().__init__(self._run, folder.config["types"], Decoding(**folder.config["decoding"]))
+
+    def _run(self, sentences: list[str]) -> list[NDArray[np.float32]]:
         tokens = [self._tokenizer.encode(sentence).ids for sentence in sentences]
         runs = even_runs(list(map(len, tokens)), _TOKENS_A_RUN)
         vectors = [self._encoder.run(None, encoder_inputs(tokens[run]))[0] for run in runs]
         inputs = {"vectors": np.concatenate(vectors)} | reader_inputs(sentences)
         outputs = self._reader.run(None, {name: x[None] for name, x in inputs.items()})
         return [output[0] for output in outputs]
-
-    def _type(self, role: Role, probabilities: NDArray[np.float32]) -> str:
-        scored = zip(probabilities, self._types, strict=True)
-        return max((score, kind) for score, (of, kind) in scored if of == role)[1]
 
 
 def passages(turn: Turn) -> list[list[Utterance]]:

@@ -27,6 +27,13 @@ def train_miner(
         str, typer.Option(help="A BERT encoder: a folder, or a name on the Hugging Face hub.")
     ] = "sentence-transformers/all-MiniLM-L6-v2",
     epochs: Annotated[int, typer.Option(min=1)] = 4,
+    batch_size: Annotated[
+        int,
+        typer.Option(min=1, help="Sentences in a step of the base's. A GPU does well with 256."),
+    ] = 64,
+    copies: Annotated[
+        int, typer.Option(min=0, help="Also learn from this many altered copies of each turn.")
+    ] = 0,
     teacher: Annotated[
         str, typer.Option(help="A larger BERT or RoBERTa encoder, which the base learns from.")
     ] = "FacebookAI/roberta-base",
@@ -34,17 +41,26 @@ def train_miner(
         int | None, typer.Option(min=1, help="Use only this many of its layers.")
     ] = None,
     teacher_epochs: Annotated[int, typer.Option(min=0, help="0 leaves it frozen.")] = 4,
+    teachers: Annotated[
+        int, typer.Option(min=1, help="Train it this many times, and average the beliefs.")
+    ] = 1,
     keep_teacher: Annotated[
-        Path | None, typer.Option(help="Keep the trained teacher here, or reuse the one here.")
+        Path | None, typer.Option(help="Keep the trained teachers here, or reuse those here.")
     ] = None,
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Train the argument miner. Run it again to resume."""
     need_extra("train", *TRAINING_MODULES)
-    from tieout.training.miner.train_miner import Recipe, Teaching, train
+    from tieout.training.miner.teacher_panel import Teaching
+    from tieout.training.miner.train_miner import Recipe, train
 
     teaching = Teaching(corpus, arguments, teacher, teacher_layers, teacher_epochs, seed)
-    train(Recipe(teaching, calls, base, epochs), output, keep_teacher, log)
+    train(
+        Recipe(teaching, teachers, calls, copies, base, epochs, batch_size),
+        output,
+        keep_teacher,
+        log,
+    )
     typer.echo(output)
 
 

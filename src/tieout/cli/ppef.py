@@ -21,6 +21,7 @@ Explanations = Annotated[Path, typer.Option(help="What `tieout train teacher` wr
 ModelOutput = Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")]
 Base = Annotated[str, typer.Option(help="Any T5: a folder, or a name on the Hugging Face hub.")]
 Epochs = Annotated[int, typer.Option(min=1)]
+BatchSize = Annotated[int, typer.Option(min=1, help="Rows a step. A GPU does well with 32 or 64.")]
 Sampled = Annotated[int | None, typer.Option(min=1, help="Train on a sample of this many rows.")]
 
 
@@ -57,6 +58,13 @@ def ppef(
     frozen_layers: Annotated[
         int, typer.Option(min=0, help="Leave this many of the encoder's lowest layers untrained.")
     ] = 0,
+    batch_size: BatchSize = 16,
+    dropout: Annotated[
+        float, typer.Option(min=0, max=0.9, help="T5's own is 0.1, which slows a CPU.")
+    ] = 0.0,
+    arguments: Annotated[
+        Path | None, typer.Option(help="Add the relations of a file like those in data/arguments.")
+    ] = None,
     seed: int = 0,
     rows: Sampled = None,
 ) -> None:
@@ -80,6 +88,9 @@ def ppef(
         least_share=least_share,
         lora=lora,
         frozen_layers=frozen_layers,
+        batch_size=batch_size,
+        dropout=dropout,
+        arguments=arguments,
     )
     scores = train_ppef(train, dev, output, recipe, log)
     typer.echo(_table(scores.plain))
@@ -105,11 +116,14 @@ def teacher(
 def ppef_grid(
     data: Annotated[Path, typer.Argument(help="A folder with {units,relations}-{train,dev}.json.")],
     phrasebank: Annotated[Path, typer.Option(help="A Financial PhraseBank file.")],
-    explanations: Explanations,
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the results.")],
+    explanations: Annotated[
+        Path | None, typer.Option(help="Adds the variants that explain their labels.")
+    ] = None,
     base: Base = "google/flan-t5-small",
     epochs: Epochs = 3,
     seeds: Annotated[int, typer.Option(min=1)] = 3,
+    batch_size: BatchSize = 16,
     rows: Sampled = None,
 ) -> None:
     """Train PPEF with each module off in turn. Run it again to resume."""
@@ -117,7 +131,14 @@ def ppef_grid(
     from tieout.training.ppef.ablation import run_grid
     from tieout.training.ppef.train_ppef import Recipe
 
-    full = Recipe(base, phrasebank=phrasebank, explanations=explanations, epochs=epochs, rows=rows)
+    full = Recipe(
+        base,
+        phrasebank=phrasebank,
+        explanations=explanations,
+        epochs=epochs,
+        rows=rows,
+        batch_size=batch_size,
+    )
     typer.echo(run_grid(data, output, full, seeds, log))
 
 

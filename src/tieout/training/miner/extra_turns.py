@@ -51,7 +51,7 @@ def _joined(arguments: list[list[str]]) -> LabelledTurn:
 def read_unlabelled(folder: Path) -> list[LabelledTurn]:
     """What the miner would read in a folder's calls, with blank labels for the teacher to fill."""
     found = [
-        LabelledTurn([s.text for s in said], [NEITHER] * len(said), [NO_TYPE] * len(said), {})
+        LabelledTurn.blank([sentence.text for sentence in said])
         for path in sorted(folder.glob("[!.]*"))
         if path.is_file()
         for turn in read_transcript(path).turns

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from tieout.arguments.network_inputs import CLAIM, NEITHER, PREMISE
 from tieout.arguments.reasoned_claims import claim_and_reason
@@ -37,6 +37,11 @@ class LabelledTurn:
     types: list[int]
     links: dict[tuple[int, int], bool]
     """From a premise's index and its claim's to whether it attacks."""
+
+    @classmethod
+    def blank(cls, sentences: list[str]) -> Self:
+        """A turn whose labels are for a teacher to fill."""
+        return cls(sentences, [NEITHER] * len(sentences), [NO_TYPE] * len(sentences), {})
 
 
 def read_corpus(path: Path, split: str) -> list[LabelledTurn]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -22,15 +23,16 @@ _NEVER = -30.0
 Outputs = tuple[Tensor, Tensor, Tensor, Tensor]
 
 
-def load_encoder(name: str, layers: int | None) -> tuple[Any, Any]:
+def load_encoder(name: str, layers: int | None, dropout: float = 0.0) -> tuple[Any, Any]:
     """A BERT or RoBERTa, or its first layers, and its tokenizer."""
     try:
-        # Dropout and fused attention both slow the backward pass on a CPU.
+        # Fused attention slows the backward pass on a CPU, and AdamW's steps vanish in bfloat16.
         transformer = AutoModel.from_pretrained(
             name,
             use_safetensors=True,
+            dtype=torch.float32,
             attention_probs_dropout_prob=0.0,
-            hidden_dropout_prob=0.0,
+            hidden_dropout_prob=dropout,
             add_pooling_layer=False,
             attn_implementation="eager",
         )
@@ -67,7 +69,8 @@ class SentenceEncoder(nn.Module):
 
     def forward(self, input_ids: Tensor, positions: Tensor, owners: Tensor) -> Tensor:
         """What `encoder_inputs` gives, to [sentences, width]."""
-        vectors: Tensor = self.output(self._pooled(input_ids, positions, owners, torch.float32))
+        states = self._states(input_ids, positions, owners, torch.float32)
+        vectors: Tensor = self.output(pool(states, owners.flatten(), owners.max() + 1))
         return vectors
 
     def packed(self, sentences: Sequence[list[int]]) -> Tensor:
@@ -77,15 +80,16 @@ class SentenceEncoder(nn.Module):
         """
         places = _pack([len(sentence) for sentence in sentences])
         rows = max(row for row, _ in places) + 1
-        ids, positions = torch.zeros(2, rows, MOST_TOKENS, dtype=torch.long)
-        owners = torch.full_like(ids, -1)
+        ids, positions, owners = inputs = np.zeros((3, rows, MOST_TOKENS), np.int64)
+        owners[:] = -1
         for number, (sentence, (row, first)) in enumerate(zip(sentences, places, strict=True)):
             place = row, slice(first, first + len(sentence))
-            ids[place], owners[place] = torch.tensor(sentence), number
-            positions[place] = torch.arange(len(sentence))
+            ids[place], owners[place] = sentence, number
+            positions[place] = np.arange(len(sentence))
         device = self.output.weight.device
-        ids, positions, owners = (each.to(device) for each in (ids, positions, owners))
-        return self._pooled(ids, positions, owners, fastest_dtype(device))
+        sent = torch.from_numpy(inputs).to(device, non_blocking=True)
+        states = self._states(sent[0], sent[1], sent[2], fastest_dtype(device))
+        return pool(states, sent[2].flatten(), len(sentences))
 
     @torch.no_grad()
     def align(self, batches: Sequence[Sequence[list[int]]], wanted: Tensor) -> None:
@@ -98,12 +102,12 @@ class SentenceEncoder(nn.Module):
         self.output.weight.copy_(weight)
         self.output.bias.copy_(wanted.mean(0) - weight @ pooled.mean(0))
 
-    def _pooled(self, ids: Tensor, positions: Tensor, owners: Tensor, dtype: torch.dtype) -> Tensor:
+    def _states(self, ids: Tensor, positions: Tensor, owners: Tensor, dtype: torch.dtype) -> Tensor:
         mask = (owners[:, None, :, None] != owners[:, None, None]).to(dtype) * -1e4
         with torch.autocast(ids.device.type, torch.bfloat16, enabled=dtype == torch.bfloat16):
             output = self.transformer(ids, attention_mask=mask, position_ids=positions)
-        states = output.last_hidden_state.float().flatten(0, 1)
-        return pool(states, owners.flatten(), owners.max() + 1)
+        states: Tensor = output.last_hidden_state.float().flatten(0, 1)
+        return states
 
 
 def _pack(lengths: Sequence[int]) -> list[tuple[int, int]]:
@@ -120,7 +124,7 @@ def _pack(lengths: Sequence[int]) -> list[tuple[int, int]]:
 class TurnReader(nn.Module):
     """Gives each sentence of a turn a role and a type, and lets it choose the claim it is for."""
 
-    def __init__(self, width: int, hidden: int = 64, dropout: float = 0.4) -> None:
+    def __init__(self, width: int, hidden: int = 96, dropout: float = 0.4) -> None:
         super().__init__()
         self.dropout = nn.Dropout(dropout)
         self.project = nn.Linear(width, 2 * hidden)

@@ -35,14 +35,15 @@ class Variant:
 
 
 def variants(full: Recipe) -> Iterator[Variant]:
-    """`full` names both PhraseBank and explanations. Each variant switches some modules off."""
+    """`full` names PhraseBank, and may name explanations. Each variant switches modules off."""
     tasks: tuple[Task, ...] = ("units", "relations")
     instructions: tuple[Instruction, ...] = ("short", "long", "none")
     for suffix, phrasebank in ((" + pre-training", full.phrasebank), ("", None)):
         explained = replace(full, phrasebank=phrasebank)
-        yield Variant(f"explanations{suffix}", "units", explained, bool(phrasebank))
-        control = replace(explained, plain_labels=True)
-        yield Variant(f"labels of the explained sentences{suffix}", "units", control)
+        if full.explanations:
+            yield Variant(f"explanations{suffix}", "units", explained, bool(phrasebank))
+            control = replace(explained, plain_labels=True)
+            yield Variant(f"labels of the explained sentences{suffix}", "units", control)
         for task, instruction in product(tasks, instructions):
             recipe = replace(explained, instruction=instruction, explanations=None)
             is_main = bool(phrasebank) and instruction == "short"
@@ -63,15 +64,26 @@ def run_grid(data: Path, output: Path, full: Recipe, seeds: int, log: Log) -> st
         if not path.exists():
             log(f"{name}, seed {seed}")
             recipe = replace(variant.recipe, seed=seed)
-            # A seed's variants share one pre-training run.
-            base = pretrained(recipe, output / f"pretrained-{seed}", log)
+            base = _shared_base(recipe, output / f"pretrained-{seed}", log)
             seeded = replace(variant, recipe=replace(recipe, base=base, phrasebank=None))
             found = _run(seeded, data, output / "model", log)
             with whole(path) as partial:
                 partial.write_text(json.dumps(found), encoding="utf-8")
         for suffix, scores in json.loads(path.read_bytes()).items():
+            log(f"{name}{suffix}, run {seed + 1}: macro-F1 {scores['macro_f1']:.2f}")
             results.setdefault(name + suffix, []).append(scores)
     return _table(results)
+
+
+def _shared_base(recipe: Recipe, folder: Path, log: Log) -> str:
+    """A seed's variants share one pre-training run."""
+    if recipe.phrasebank is None:
+        return recipe.base
+    if not (base := folder / "t5").exists():
+        with whole(base) as partial:
+            for part in pretrained(recipe, folder, log):
+                part.save_pretrained(partial)
+    return str(base)
 
 
 def _run(variant: Variant, data: Path, folder: Path, log: Log) -> object:

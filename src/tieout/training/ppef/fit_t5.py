@@ -16,10 +16,12 @@ from tieout.training.loop import Loop, Pace
 from tieout.training.ppef.labeller import tokenize
 
 LORA_RATE = 1e-3
+BATCH = 16
 _LORA_RANK = 16
-_BATCH = 16
+_TOKENS_A_ROW = 96
 _IGNORED = -100
 _WARMUP_STEPS = 10
+_WARMUP_SHARE = 0.05
 
 Pair = tuple[str, str]
 
@@ -41,6 +43,7 @@ class Fit:
     checks_an_epoch: int = 1
     patience: int | None = None
     """Stop after this many epochs without a better score."""
+    batch_size: int = BATCH
 
     def run(
         self,
@@ -52,11 +55,14 @@ class Fit:
         """Leaves the network as it was at the last check with the best score."""
 
         def loss_of(batch: list[Pair]) -> Tensor:
-            inputs = tokenize(tokenizer, [prompt for prompt, _ in batch]).to(network.device)
-            wanted = tokenize(tokenizer, [target for _, target in batch]).to(network.device)
+            prompts, wanted = (tokenize(tokenizer, list(x)) for x in zip(*batch, strict=True))
             labels = wanted.input_ids.masked_fill(wanted.attention_mask == 0, _IGNORED)
+            inputs = {
+                name: each.to(network.device, non_blocking=True)
+                for name, each in {**prompts, "labels": labels}.items()
+            }
             with mixed_precision(network.device):
-                loss: Tensor = network(**inputs, labels=labels, use_cache=False).loss
+                loss: Tensor = network(**inputs, use_cache=False).loss
             return loss
 
         # The vocabulary is half of a small T5's weights, and a few thousand rows cannot improve it.
@@ -65,18 +71,31 @@ class Fit:
         shuffler = random.Random(self.seed)
         prompts = tokenizer([prompt for prompt, _ in pairs], verbose=False).input_ids
         sized = [*zip(map(len, prompts), pairs, strict=True)]
-        batches = [batch for _ in range(self.epochs) for batch in _batches(sized, shuffler)]
+        batches = [
+            batch
+            for _ in range(self.epochs)
+            for batch in _batches(sized, self.batch_size, shuffler)
+        ]
         parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
         optimizer = torch.optim.AdamW(parameters, self.learning_rate, fused=True)
-        pace = Pace(warmup_steps=_WARMUP_STEPS, checks=self.epochs * self.checks_an_epoch)
+        warmup = max(_WARMUP_STEPS, round(_WARMUP_SHARE * len(batches)))
+        pace = Pace(warmup_steps=warmup, checks=self.epochs * self.checks_an_epoch)
         Loop(network, optimizer, pace, self.folder, self.seed, self.log).run(
             batches, loss_of, score, self.patience and self.patience * self.checks_an_epoch
         )
 
 
-def _batches(sized: Sequence[tuple[int, Pair]], shuffler: random.Random) -> list[list[Pair]]:
-    """Batches of roughly equal length, to spare padding, in random order."""
+def _batches(
+    sized: Sequence[tuple[int, Pair]], size: int, shuffler: random.Random
+) -> list[list[Pair]]:
+    """Batches of roughly equal length, to spare padding, in random order.
+
+    The longest rows go in smaller batches, or they alone would set the memory that a run needs.
+    """
+    batches: list[list[Pair]] = [[]]
     # The slack also keeps the copies of a repeated row out of one batch.
-    ordered = [pair for _, pair in sorted(sized, key=lambda x: x[0] * shuffler.uniform(1, 1.1))]
-    batches = [ordered[first : first + _BATCH] for first in range(0, len(ordered), _BATCH)]
+    for tokens, pair in sorted(sized, key=lambda x: x[0] * shuffler.uniform(1, 1.1)):
+        if len(batches[-1]) * max(1, tokens / _TOKENS_A_ROW) >= size:
+            batches.append([])
+        batches[-1].append(pair)
     return shuffler.sample(batches, len(batches))

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -10,17 +11,20 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers.activations import NewGELUActivation
+from transformers.models.t5.modeling_t5 import T5LayerNorm
 
 from tieout.errors import InputError
 from tieout.evaluation.label_scores import LabelScores, score_labels
 from tieout.modelfolder import ModelFolder, write_config
-from tieout.training.hardware import best_device, fastest_dtype
+from tieout.training.hardware import best_device, fastest_dtype, mixed_precision
 from tieout.training.ppef.class_offsets import best_labels
 from tieout.training.ppef.finarg1 import LABELS, Example, Task
 from tieout.training.ppef.prompts import UNRECORDED, concluded_label
 
 MOST_TOKENS = 384
 _BATCH = 48
+_GPU_BATCH = 256
 _LONGEST_WORD = 4
 _Result = TypeVar("_Result")
 
@@ -38,19 +42,37 @@ class Inference:
     """Add the class offsets that were tuned on dev. Only single-token decoding has them."""
 
 
-def load_t5(source: str | Path) -> tuple[Any, Any]:
+def load_t5(source: str | Path, dropout: float = 0.0) -> tuple[Any, Any]:
     """A network and its tokenizer, from a folder or by name from the Hugging Face hub."""
     try:
-        # Dropout and fused attention both slow the backward pass on a CPU.
+        # Fused attention slows the backward pass on a CPU, and AdamW's steps vanish in bfloat16.
         network = AutoModelForSeq2SeqLM.from_pretrained(
-            source, use_safetensors=True, dropout_rate=0.0, attn_implementation="eager"
+            source,
+            use_safetensors=True,
+            dtype=torch.float32,
+            dropout_rate=dropout,
+            attn_implementation="eager",
         )
-        return network.to(best_device()), AutoTokenizer.from_pretrained(source)
+        tokenizer = AutoTokenizer.from_pretrained(source)
     except (OSError, ValueError) as error:
         raise InputError(
             f"Cannot load a T5 from {source}. Give a folder or a hub name with safetensors "
             "weights, such as google/flan-t5-small."
         ) from error
+    if best_device().type == "cuda":
+        fuse_operations(network)
+    return network.to(best_device()), tokenizer
+
+
+def fuse_operations(network: Any) -> None:
+    """Makes each norm and GELU one operation in place of several, which a GPU must each launch."""
+    for name, module in list(network.named_modules()):
+        if isinstance(module, T5LayerNorm):
+            norm = torch.nn.RMSNorm(len(module.weight), module.variance_epsilon)
+            norm.weight = module.weight
+            network.set_submodule(name, norm)
+        elif isinstance(module, NewGELUActivation):
+            network.set_submodule(name, torch.nn.GELU("tanh"))
 
 
 @dataclass(frozen=True)
@@ -125,7 +147,9 @@ class Labeller:
 
     def _ready(self, int8: bool) -> Any:
         """The network to label with. It is copied if it has to change, as training may go on."""
-        dtype = fastest_dtype(self.network.eval().device)
+        device = self.network.eval().device
+        # A GPU casts weights as it goes at little cost, while a CPU gains from doing it once.
+        dtype = self.network.dtype if device.type == "cuda" else fastest_dtype(device)
         if dtype == self.network.dtype and not int8:
             return self.network
         network = copy.deepcopy(self.network).to(dtype)
@@ -151,11 +175,14 @@ class Labeller:
     ) -> list[_Result]:
         order = sorted(range(len(prompts)), key=lambda number: len(prompts[number]))
         results: dict[int, _Result] = {}
-        for first in range(0, len(order), _BATCH):
-            numbers = order[first : first + _BATCH]
+        device = self.network.device
+        on_gpu = device.type == "cuda"
+        size = _GPU_BATCH if on_gpu else _BATCH
+        for first in range(0, len(order), size):
+            numbers = order[first : first + size]
             inputs = tokenize(self.tokenizer, [prompts[n] for n in numbers])
-            with torch.no_grad():
-                outputs = run(inputs.to(self.network.device))
+            with torch.no_grad(), mixed_precision(device) if on_gpu else nullcontext():
+                outputs = run(inputs.to(device))
             results.update(zip(numbers, outputs, strict=True))
         return [results[number] for number in range(len(prompts))]
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -12,6 +13,7 @@ from tieout.errors import InputError
 from tieout.evaluation.label_scores import LabelScores
 from tieout.modelfolder import ModelFolder
 from tieout.training.folders import Log, make_folder, unfinished
+from tieout.training.miner.extra_turns import read_arguments
 from tieout.training.ppef.class_offsets import score_logits, tune_offsets
 from tieout.training.ppef.finarg1 import (
     Example,
@@ -20,7 +22,7 @@ from tieout.training.ppef.finarg1 import (
     read_finarg1,
     read_phrasebank,
 )
-from tieout.training.ppef.fit_t5 import LORA_RATE, Fit, with_lora
+from tieout.training.ppef.fit_t5 import BATCH, LORA_RATE, Fit, with_lora
 from tieout.training.ppef.labeller import Inference, Labeller, load_t5
 from tieout.training.ppef.prompts import (
     EXPLANATION,
@@ -57,6 +59,10 @@ class Recipe:
     lora: bool = False
     frozen_layers: int = 0
     """How many of the encoder's lowest layers are not trained."""
+    batch_size: int = BATCH
+    dropout: float = 0.0
+    arguments: Path | None = None
+    """Written arguments, whose links are added to the relations. The paper has no such rows."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,10 +86,12 @@ def train_ppef(train: Path, dev: Path, output: Path, recipe: Recipe, log: Log) -
     targets = _targets(examples, recipe)
     targets = random.Random(0).sample(targets, len(targets))[: recipe.rows]
     targets = _with_rare_repeated(targets, recipe.least_share)
+    if recipe.arguments:
+        targets += [(x, x.label) for x in _written_relations(recipe.arguments, task)]
     explains = recipe.explanations is not None and not recipe.plain_labels
     template = EXPLANATION if explains else INSTRUCTIONS[task, recipe.instruction]
     with unfinished(output, (train, recipe)) as folder:
-        network, tokenizer = load_t5(pretrained(recipe, folder / "pretrained", log))
+        network, tokenizer = pretrained(recipe, folder / "pretrained", log)
         torch.manual_seed(recipe.seed)
         trained = with_lora(network, everywhere=True) if recipe.lora else network
         network.get_encoder().block[: recipe.frozen_layers].requires_grad_(False)
@@ -101,7 +109,16 @@ def train_ppef(train: Path, dev: Path, output: Path, recipe: Recipe, log: Log) -
         rate = default_rate if recipe.learning_rate is None else recipe.learning_rate
         # Writing an explanation for every row of dev is slow.
         checks = 1 if explains else _CHECKS_AN_EPOCH
-        fit = Fit(recipe.epochs, rate, recipe.seed, folder, log, checks, recipe.patience)
+        fit = Fit(
+            recipe.epochs,
+            rate,
+            recipe.seed,
+            folder,
+            log,
+            checks,
+            recipe.patience,
+            recipe.batch_size,
+        )
         # With one check there is nothing to choose between.
         fit.run(trained, tokenizer, pairs, score if recipe.epochs * checks > 1 else lambda: 0)
         if recipe.lora:
@@ -136,20 +153,31 @@ def _refuse_other_task(base: str, task: Task) -> None:
         )
 
 
-def pretrained(recipe: Recipe, folder: Path, log: Log) -> str:
-    """The T5 to fine-tune: the base, or a copy in the folder after an epoch of PhraseBank."""
-    if recipe.phrasebank is None:
-        return recipe.base
-    pairs = [(sentiment_prompt(each), each.label) for each in read_phrasebank(recipe.phrasebank)]
+def pretrained(recipe: Recipe, folder: Path, log: Log) -> tuple[Any, Any]:
+    """The T5 to fine-tune, after an epoch of PhraseBank if the recipe has it, and its tokenizer."""
+    news = read_phrasebank(recipe.phrasebank) if recipe.phrasebank else []
+    network, tokenizer = load_t5(recipe.base, recipe.dropout)
+    if not news:
+        return network, tokenizer
     log("Pre-training on PhraseBank")
     make_folder(folder)
     torch.manual_seed(recipe.seed)
-    network, tokenizer = load_t5(recipe.base)
     adapted = with_lora(network)
-    Fit(1, LORA_RATE, recipe.seed, folder, log).run(adapted, tokenizer, pairs)
-    adapted.merge_and_unload().save_pretrained(folder)
-    tokenizer.save_pretrained(folder)
-    return str(folder)
+    fit = Fit(1, LORA_RATE, recipe.seed, folder, log, batch_size=recipe.batch_size)
+    fit.run(adapted, tokenizer, [(sentiment_prompt(each), each.label) for each in news])
+    return adapted.merge_and_unload().requires_grad_(True), tokenizer
+
+
+def _written_relations(path: Path, task: Task) -> list[Example]:
+    if task != "relations":
+        raise InputError("Written arguments are for relations only. Leave them out for units.")
+    return [
+        Example(
+            (turn.sentences[premise], turn.sentences[claim]), "attack" if against else "support"
+        )
+        for turn in read_arguments(path)
+        for (premise, claim), against in turn.links.items()
+    ]
 
 
 def explained(examples: Sequence[Example], path: Path) -> list[tuple[Example, str]]:
