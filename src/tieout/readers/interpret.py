@@ -11,7 +11,9 @@ from tieout.readers.ocr.recognition_marks import marked
 from tieout.readers.outline.cover import Cover, latest_period, read_cover
 from tieout.readers.outline.headings import names_a_statement
 from tieout.readers.outline.page_furniture import lists_exhibits, without_page_furniture
+from tieout.readers.outline.segment_headings import segments_over
 from tieout.readers.outline.surroundings import Outline
+from tieout.readers.prose.bare_amounts import ReadSentence, settle_bare_amounts
 from tieout.readers.prose.sentence_facts import Passage, PassageReader, Stated, stated_sentences
 from tieout.readers.tables.cell_facts import PlacedGrid, read_table
 from tieout.readers.tables.column_heads import sections
@@ -19,10 +21,11 @@ from tieout.readers.tables.grid_shape import Layout, lay_out
 from tieout.readers.tables.scale_notes import ScaleNote
 from tieout.readers.tables.side_by_side import unfolded
 from tieout.readers.tables.unstated_scales import ReadTable, settle_scales
-from tieout.report.records import Fact, Location, Paragraph, Report, Sentence, last_step
+from tieout.report.records import Location, Paragraph, Report, Sentence, last_step
 
 _LONGEST_BULLET = 4
 _RECENT_AMOUNTS = 8
+_NOTES_UNDER_A_TABLE = 3
 
 
 def interpret(blocks: Sequence[Block], name: str) -> Report:
@@ -43,8 +46,8 @@ def interpret(blocks: Sequence[Block], name: str) -> Report:
             kept.append(block)
         else:
             kept += [_paragraph(row, block.page) for row in block.rows if row]
-    reader = _ReportReader(cover)
     kept = without_page_furniture(kept)
+    reader = _ReportReader(cover, Outline(segments_over(kept)))
     for block, following in zip_longest(kept, kept[1:]):
         if isinstance(block, Text):
             if not isinstance(following, Grid):
@@ -70,13 +73,13 @@ def _paragraph(cells: list[Cell], page: int | None) -> Text:
 
 
 class _ReportReader:
-    def __init__(self, cover: Cover) -> None:
-        self.cover = cover
-        self.outline = Outline()
+    def __init__(self, cover: Cover, outline: Outline) -> None:
+        self.cover, self.outline = cover, outline
         self.tables: list[ReadTable] = []
         self.sentences: list[Sentence] = []
         self.paragraphs: list[Paragraph] = []
-        self.parts: list[list[Fact] | ReadTable] = []
+        self.parts: list[ReadSentence | ReadTable] = []
+        self.paragraphs_above_table = 0
         self.recent_are_bare: deque[bool] = deque(maxlen=_RECENT_AMOUNTS)
 
     def read_under_table(self, block: Text) -> None:
@@ -102,11 +105,13 @@ class _ReportReader:
         basis = basis_of(last_step(section))
         passage = Passage(basis, note, page=block.page, box=block.box)
         reader = PassageReader(passage, self.cover)
+        is_near = len(self.paragraphs) - self.paragraphs_above_table <= _NOTES_UNDER_A_TABLE
+        under = self.tables[-1] if self.tables and is_near else None
         for sentence in sentences:
             facts = reader.facts(sentence, len(self.sentences))
             # A bare number that no word names is a page, an exhibit or a list's marker.
             if named := [fact for fact in facts if fact.label or fact.unit or fact.scale != 1]:
-                self.parts.append(named)
+                self.parts.append(ReadSentence(sentence.text, named, under))
                 self.sentences.append(Sentence(sentence.text, section))
 
     def read_grid(self, grid: Grid, layout: Layout) -> None:
@@ -119,12 +124,14 @@ class _ReportReader:
         found = read_table(placed, self.cover)
         self.tables.append(ReadTable(placed, found))
         self.parts.append(self.tables[-1])
+        self.paragraphs_above_table = len(self.paragraphs)
         self.outline.leave_table(found.stated, found.has_currency and not found.note)
 
     def report(self, name: str) -> Report:
-        prose = chain.from_iterable(part for part in self.parts if isinstance(part, list))
-        settle_scales(self.tables, prose, self.cover)
-        parts = (part if isinstance(part, list) else part.found.facts for part in self.parts)
+        prose = [part for part in self.parts if isinstance(part, ReadSentence)]
+        settle_scales(self.tables, (fact for each in prose for fact in each.facts), self.cover)
+        settle_bare_amounts(prose, self.tables)
+        parts = (p.facts if isinstance(p, ReadSentence) else p.found.facts for p in self.parts)
         facts, clock = tuple(chain.from_iterable(parts)), self.cover.clock
         return Report(
             name,

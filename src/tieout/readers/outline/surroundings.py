@@ -13,7 +13,7 @@ from tieout.readers.tables.scale_notes import (
     scale_note,
     with_brackets_closed,
 )
-from tieout.report.records import PATH_SEPARATOR
+from tieout.report.records import PATH_SEPARATOR, last_step
 from tieout.text.sentences import split_sentences
 
 _CAPTION_LINES = 6
@@ -60,6 +60,8 @@ class Surroundings:
 class Outline:
     """Fed each block in turn."""
 
+    segments: dict[int, str]
+    """By the id of a heading, the segment that it stands under."""
     chapter: str = ""
     heading: str = ""
     subheading: str = ""
@@ -116,6 +118,8 @@ class Outline:
             self._lines = [text]
         self._paragraphs, self._has_new_heading = [], True
         self._enter(name, block.minor)
+        if segment := self.segments.get(id(block)):
+            self.heading = PATH_SEPARATOR.join((segment, name))
         return True
 
     def footnote_scale(self, text: str) -> ScaleNote | None:
@@ -208,7 +212,7 @@ class Outline:
             for start, end in reversed(split_sentences(paragraph)):
                 if headings.introduces_a_table(paragraph[start:end]):
                     return paragraph[start:end]
-        heading = self.subheading or self.heading or self.chapter
+        heading = self.subheading or last_step(self.heading) or self.chapter
         is_caption = 0 < len(last) <= _LONGEST_CAPTION and not (heading and last.endswith("."))
         return last if is_caption else heading
 

@@ -10,7 +10,7 @@ from tieout.readers.blocks import Tag
 from tieout.readers.outline.cover import Cover
 from tieout.readers.prose.number_context import Reading, read_numbers
 from tieout.readers.tables.cell_units import share_measure
-from tieout.readers.tables.scale_notes import ScaleNote
+from tieout.readers.tables.scale_notes import ScaleNote, scale_note
 from tieout.readers.tag_overrides import TaggedText, tagged
 from tieout.report.records import Basis, Box, Fact, Location
 from tieout.text.number_words import currency_of
@@ -25,6 +25,8 @@ _EXPECTS = re.compile(
     r"expect(?:s|ing| |ed(?:(?<=is expected)|(?<=(?:are|now) expected)))|anticipat|outlook"
     r"|forecasts? |guidance(?<!accounting guidance)(?<!new guidance)"
 )
+# "Advertising costs were (in millions): 2024, $347.2; 2023, $334.5."
+_OPENS_A_LIST = re.compile(r"(\((?:dollars )?in (?:thousand|[mb]illion)s\))[:–—]")
 _STOCK = re.compile(r"shares|class|authori|issued|outstanding", re.IGNORECASE)
 
 
@@ -83,10 +85,12 @@ class PassageReader:
         expects = passage.basis == "guidance" or _EXPECTS.search(sentence.text.lower()) is not None
         readings = read_numbers(sentence.text, sentence.numbers, self.cover.clock, expects)
         self.period = readings[0].period or self.period
+        own = _OPENS_A_LIST.search(sentence.text)
+        note = (own and scale_note(own[1])) or passage.note
         facts = []
         for nth, (printed, reading) in enumerate(zip(sentence.numbers, readings, strict=True)):
             number = self._settled(printed, reading)
-            scale, source = self._scale(number, reading)
+            scale, source = self._scale(number, reading, note)
             is_money = reading.unit in ("money", "per_share")
             fact = Fact(
                 f"s{index}n{nth}",
@@ -137,8 +141,9 @@ class PassageReader:
             return self.cover.clock.calendar.shifted(self.period, -12)
         return self.period
 
-    def _scale(self, number: Number, reading: Reading) -> tuple[float, str | None]:
-        note = self.passage.note
+    def _scale(
+        self, number: Number, reading: Reading, note: ScaleNote | None
+    ) -> tuple[float, str | None]:
         if number.scale or note is None:
             return number.scale or 1.0, number.scale_word
         # "$250,000" under a note that says millions is not a quarter of a trillion.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from tieout.readers.tables.head_times import completed, is_only_a_period, timing_of
+from tieout.readers.tables.head_times import completed, has_length, is_only_a_period, timing_of
 from tieout.text.fiscal_calendar import FiscalCalendar
 from tieout.text.period import Period
 from tieout.text.period_parser import Mention, find_periods, locate_periods
@@ -17,6 +17,7 @@ _FLOWS = re.compile(
     r"^(?:.{0,50}\b(?:inc|corp|ltd|co|plc)\.? )?(?:\w+ ){0,4}"
     r"(?:statements? of (?:\w+ ){0,2}(?:operations|income|earnings|cash|loss|activities)"
     r"|(?:income|cash flows?) statement|profit (?:and|&) loss(?: account| statement|$))"
+    r"|^cash flows? (?:from|used|provided) |sources and uses of cash"
 )
 
 
@@ -51,6 +52,8 @@ class Frame:
     is_flow_statement: bool
     looks_ahead: bool
     """Guidance: a future year is what the number is about, and not when a balance falls due."""
+    months: int | None
+    """The one part of a year that the title names with no date: "for the second quarter"."""
 
     @property
     def has_schedules(self) -> bool:
@@ -100,7 +103,17 @@ def frame_of(clock: Clock, title: str, caption: Sequence[str], nth: int, ahead: 
         len(lower) < 80 and _POSITION.search(lower) is not None,
         _FLOWS.search(lower) is not None,
         ahead,
+        _months_named(title),
     )
+
+
+def _months_named(title: str) -> int | None:
+    mentions = find_periods(title)
+    if any(said.month or said.at_date or said.offset or said.count for said in mentions):
+        return None
+    lengths = {said.months or (3 if said.quarter else 6) for said in mentions if has_length(said)}
+    is_clear = lengths in ({3}, {6}, {9}) and not any(said.year_to_date for said in mentions)
+    return lengths.pop() if is_clear else None
 
 
 def _is_signed(line: str, clock: Clock) -> bool:

@@ -77,18 +77,19 @@ class ColumnDater:
                 None if is_open else self.frame.period(mention)
                 for mention, is_open in zip(said, self._are_open, strict=True)
             ]
-            step = _step(worded, self.frame)
+            step, calendar = _step(worded, self.frame), self.frame.clock.calendar
+            alike = len({calendar.fiscal_quarter(each.end) for each in worded if each}) == 1
             columns = [
-                self._readings(head, mention, period, step) if period else (None,) * 4
+                self._readings(head, mention, period, step, alike) if period else (None,) * 4
                 for head, mention, period in zip(self.heads, said, worded, strict=True)
             ]
             self._known[row] = ColumnDates(*zip(columns[0], *columns, strict=True))
         return self._known[row]
 
     def _readings(
-        self, head: str, said: Mention | None, period: Period, step: int | None
+        self, head: str, said: Mention | None, period: Period, step: int | None, ends_alike: bool
     ) -> tuple[Period, Period, Period, Period]:
-        """One column's share of `ColumnDates`."""
+        """One column's share of `ColumnDates`. `ends_alike` says that all are whole years apart."""
         clock = self.frame.clock
         balance, span = Period(None, period.end), self._span(period, said, step)
         edge = edge_of(head)
@@ -104,6 +105,9 @@ class ColumnDater:
             return span, span, span, span
         if said and (said.at_date or has_length(said)):
             return period, period, period, span
+        if period.start is None and self.frame.months and ends_alike:
+            span = clock.calendar.ending(period.end, self.frame.months)
+            return span, balance, span, span
         return period, balance, period if nature_of((), head) == "balance" else span, span
 
     def _span(self, period: Period, said: Mention | None, step: int | None) -> Period:

@@ -64,6 +64,20 @@ COUNTED = re.compile(
 )
 """These count things, unless the label speaks of money too."""
 
+_WHICH = r"^(?:(?:total|new|net|renewal|retail|office|commercial|residential|active) )*"
+DEALS_COUNTED = re.compile(
+    rf"{_WHICH}(?:(?:leases|agreements|deals|contracts) (?:signed|executed|renewed)"
+    r"|lease (?:signings|renewals)|(?:claims|payments|invoices) (?:handled|opened)"
+    r"|(?:\w+ ){0,2}(?:accounts|cards) (?:opened|in issue|in force)"
+    r"|(?:sales|investment|property|leasing|loan) (?:staff|people|officers|professionals"
+    r"|representatives|agents|offices|outlets|visits|calls))$"
+)
+"""These count things, though they hold a word for money."""
+DEALS = re.compile(
+    rf"{_WHICH}(?:leases|loans|properties|acquisitions|investments|funds|payments|claims|licen[cs]es)"
+    r" (?:managed|serviced|processed|approved|completed|closed|made|sold|in (?:the )?portfolio)$"
+)
+"""As often a number of them as their value."""
 MEASURED_IN = re.compile(
     rf"[(\[](?!per )(?:in )?(?:\w+ (?:of )?)?"
     rf"(?:{_IN_BULK}|{UNITS_OF_MEASURE}|homes|vehicles|stores)"

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from tieout.readers.tables.counted_things import DEALS
 from tieout.readers.tables.scale_notes import ScaleNote
 from tieout.readers.tables.unit_clues import is_about_money, names_an_amount
 from tieout.report.records import Fact, last_step
@@ -86,4 +87,6 @@ def _is_plainly_money(fact: Fact, note: ScaleNote) -> bool:
     words = f"{fact.label} {fact.column}".lower()
     is_named = is_about_money(words) or names_an_amount(words)
     is_marked = fact.concept or not fact.printed[0].isdigit()
+    if not is_marked and DEALS.match(fact.label.lower()):
+        return False
     return bool(is_marked or is_named or _ALSO_MONEY.search(fact.label.lower()))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from tieout.readers.tables.counted_things import COUNTED, MAY_BE_COUNTED, MEASURED_IN
+from tieout.readers.tables.counted_things import COUNTED, DEALS_COUNTED, MAY_BE_COUNTED, MEASURED_IN
 from tieout.readers.tables.currency_marks import Subunit, head_sign, label_sign, subunit_in
 from tieout.readers.tables.scale_notes import ScaleNote, is_only_a_note, scale_note
 from tieout.text.number_words import SCALE_LETTERS
@@ -182,6 +182,8 @@ def _counts(lower: str) -> bool:
     measured, _, per = lower.partition(" per ")
     if ("(" in lower or "," in lower or " in " in lower) and MEASURED_IN.search(lower):
         return not (per and speaks_of_money(measured)) and not subunit_in(lower)
+    if DEALS_COUNTED.search(lower):
+        return True
     things = COUNTED.search(measured) or (per and MAY_BE_COUNTED.search(measured))
     return bool(things) and not (is_about_money(lower) or subunit_in(lower) or label_sign(lower))
 

@@ -22,7 +22,7 @@ from tieout.readers.tables.unit_clues import is_about_money, names_an_amount
 from tieout.readers.tables.worded_scales import with_worded_scales, worded_figures
 from tieout.report.records import Fact, last_step
 
-_SAME_FIGURES = "the same figures elsewhere in the report"
+SAME_FIGURES = "the same figures elsewhere in the report"
 _USUAL = "the scale of the report's other tables"
 _LIKE_THE_LAST = "the table before it, which has the same lines"
 _FEWEST_SHARED = 4
@@ -145,7 +145,7 @@ def _settle_amounts(tables: Sequence[ReadTable], prose: Sequence[Fact], cover: C
     size = max((abs(fact.value) for fact in known), default=math.inf)
     for (table, figures), own in zip(unsure, votes, strict=True):
         if scale := winner(own, 2 * CLEAR_MATCH):
-            _rescale(table, scale, _SAME_FIGURES, cover)
+            _rescale(table, scale, SAME_FIGURES, cover)
             continue
         if table.placed.grid.is_scale_in_doubt:
             _leave_out_figures(table)
@@ -161,7 +161,7 @@ def _settle_amounts(tables: Sequence[ReadTable], prose: Sequence[Fact], cover: C
         largest = max(abs(fact.number) for fact in figures)
         likely = (shared, table.found.note and table.scale, usual)
         scale = next((scale for scale in likely if scale and scale * largest <= ceiling), 1.0)
-        _rescale(table, scale, _USUAL if usual == scale else _SAME_FIGURES, cover, is_guess=True)
+        _rescale(table, scale, _USUAL if usual == scale else SAME_FIGURES, cover, is_guess=True)
         if table.scale > 1 and not own[scale] and not table.is_vouched_for(figures, size):
             _leave_out_figures(table)
 
