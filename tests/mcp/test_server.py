@@ -1,4 +1,5 @@
 import asyncio
+import os
 
 import pytest
 from fronts import ANNUAL, CALL, EXAMPLES, TIEOUT
@@ -9,7 +10,8 @@ stdio = pytest.importorskip("mcp.client.stdio")
 
 async def converse():
     arguments = [*TIEOUT[1:], "mcp", str(EXAMPLES)]
-    async with mcp.Client(stdio.StdioServerParameters(command=TIEOUT[0], args=arguments)) as client:
+    server = stdio.StdioServerParameters(command=TIEOUT[0], args=arguments, env=dict(os.environ))
+    async with mcp.Client(server) as client:
 
         async def use(tool, **arguments):
             result = await client.call_tool(tool, arguments)
@@ -83,5 +85,6 @@ def test_a_refusal_tells_the_assistant_why(replies):
 
 def test_a_call_is_mined_and_checked(replies):
     assert any(claim["evidence"] for claim in replies["mined"]["claims"])
+    assert replies["mined"]["guidance"][0]["low"] > 0
     assert replies["checked"]["counts"]["disagrees"] == 0
     assert replies["checked"]["statements"][0]["verdict"] == "agrees"

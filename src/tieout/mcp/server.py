@@ -11,7 +11,6 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from tieout.errors import InputError
-from tieout.mcp.footing_tool import FootingTool
 from tieout.mcp.shelf import Shelf
 from tieout.mcp.tools import Tools
 
@@ -29,7 +28,7 @@ def create_server(shelf: Shelf) -> MCPServer:
     hints = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
     own = Tools(shelf)
     reading = (own.list_files, own.ask, own.search_facts, own.calculate, own.financials)
-    for tool in (*reading, FootingTool(shelf).foot, own.mine, own.check):
+    for tool in (*reading, own.foot, own.mine, own.check):
         server.add_tool(_explaining(tool), description=getdoc(tool), annotations=hints)
     return server
 

@@ -9,7 +9,7 @@ from pydantic import Field
 import tieout
 from tieout.assistant import report_tools
 from tieout.errors import showable
-from tieout.export.answer_records import Record, shown_answer
+from tieout.export.answer_records import Record, fact_record, shown_answer
 from tieout.mcp.shelf import Shelf
 
 _MOST_FILES = 500
@@ -106,8 +106,30 @@ class Tools:
         ]
         return {"currency": grid.money[0], "periods": list(grid.periods.values()), "lines": lines}
 
+    def foot(
+        self,
+        file: File,
+        earlier: Annotated[
+            Sequence[str], Field(description="Earlier filings, to check its comparatives against.")
+        ] = (),
+        limit: Limit = 20,
+        offset: Offset = 0,
+    ) -> dict[str, Any]:
+        """Check that a report's totals add up, and that its figures agree wherever printed.
+
+        Gives the differences, each with the likeliest wrong cell where one stands out, and how
+        many figures were tested. An untested figure may still be wrong.
+        """
+        footing = self.shelf.document([file, *earlier]).foot()
+        found = footing.differences
+        differences = [
+            each.to_dict(lambda fact: fact_record(fact, footing.report))
+            for each in found[offset : offset + limit]
+        ]
+        return footing.summary() | {"total": len(found), "differences": differences}
+
     def mine(self, call: File, limit: Limit = 100, offset: Offset = 0) -> dict[str, Any]:
-        """List management's claims on an earnings call, each with the evidence given for it."""
+        """List an earnings call's guidance, and management's claims with their evidence."""
         found = tieout.mine(self.shelf.find(call))
         claims = [
             {
@@ -124,8 +146,12 @@ class Tools:
             }
             for claim in found.claims[offset : offset + limit]
         ]
-        labelled = found.speakers_labelled
-        return {"total": len(found.claims), "speakers_labelled": labelled, "claims": claims}
+        return {
+            "total": len(found.claims),
+            "speakers_labelled": found.speakers_labelled,
+            "claims": claims,
+            "guidance": [] if offset else [item.to_dict() for item in found.guidance],
+        }
 
     def check(
         self, call: File, reports: Sequence[File], limit: Limit = 25, offset: Offset = 0
