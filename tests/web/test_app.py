@@ -11,10 +11,10 @@ pytest.importorskip("fastapi", reason="needs the extra `web`")
 from fastapi.testclient import TestClient
 from starlette.requests import ClientDisconnect
 
+from tieout.export.figure_marks import carried
 from tieout.web import guard
 from tieout.web.app import ROUTERS, create_app
 from tieout.web.desk import Desk
-from tieout.web.text_marks import carried
 
 OWN = "http://127.0.0.1:8765"
 TOKEN = guard.new_token()

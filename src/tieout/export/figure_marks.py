@@ -63,8 +63,17 @@ def _lines(statement: Statement, report: Report) -> tuple[str, ...]:
 
 def _place(statement: Statement, text: str) -> tuple[int, int] | None:
     """A sentence is shown on one line and without markup, so its offsets are not the draft's."""
-    characters = [re.escape(c) for c in statement.printed if not c.isspace()]
-    figure = re.compile(rf"[\s{MARKUP}]*".join(characters))
-    earlier = len(figure.findall(statement.text, 0, statement.span[1])) - 1
-    found = list(figure.finditer(text, statement.start, statement.end))
-    return found[earlier].span() if 0 <= earlier < len(found) else None
+    written = text[statement.start : statement.end]
+    found = carried(statement.span, statement.text, written)
+    return found and (statement.start + found[0], statement.start + found[1])
+
+
+def carried(span: tuple[int, int], source: str, target: str) -> tuple[int, int] | None:
+    """Where a stretch stands in a copy of its text that has other spacing or markup."""
+    if source == target:
+        return span
+    characters = re.findall(rf"[^\s{MARKUP}]", source[slice(*span)])
+    pattern = re.compile(rf"[\s{MARKUP}]*".join(map(re.escape, characters)))
+    earlier = sum(match.start() < span[0] for match in pattern.finditer(source))
+    spans = [match.span() for match in pattern.finditer(target)]
+    return spans[earlier] if characters and earlier < len(spans) else None

@@ -91,8 +91,8 @@ def switch(desk: OnDesk, entry_id: str) -> Record:
 def _summary(entry: Entry) -> Record:
     if isinstance(entry, Call):
         name = entry.transcript.name
-        kind = "Call" if is_call(entry.transcript) else "Draft"
-        about = f"{kind} · {_count(len(entry.arguments.claims), 'claim')}"
+        claims = _count(len(entry.arguments.claims), "claim")
+        about = f"Call · {claims}" if is_call(entry.transcript) else "Draft"
         return {"id": entry.id, "kind": "call", "title": name, "name": name, "about": about}
     history = entry.history
     reports = [file.report for file in history.files]

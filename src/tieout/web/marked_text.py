@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from tieout.checking.passages import turns_of
 from tieout.export.answer_records import Record
-from tieout.export.figure_marks import Mark
+from tieout.export.figure_marks import Mark, carried
 from tieout.report.transcript import MARKUP, PlacedCell, Transcript, Utterance
-from tieout.web.text_marks import carried, cut
+from tieout.web.text_marks import cut
 
 _MOST_SENTENCES, _SENTENCES_A_PIECE = 14, 6
 

@@ -60,6 +60,7 @@ export class CompanyView {
 
   open(tab) {
     this.cancel();
+    this.reveal(false);
     this.tab = this.element.dataset.tab = tab;
     this.tabBar.press(tab);
     this.export.hidden = !this.tabs[tab].export;

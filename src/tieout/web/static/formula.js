@@ -11,7 +11,7 @@ export const colourOf = (position) => position % COLOURS;
 
 /** A figure that was only looked up has none. */
 export function formula({ template, operands }) {
-  if (!template || template === "{0}") return null;
+  if (!template || ["{0}", "abs({0})"].includes(template)) return null;
   const scales = new Set(
     operands.filter((fact) => fact.unit !== "fraction").map((fact) => fact.scale),
   );

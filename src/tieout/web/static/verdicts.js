@@ -2,7 +2,7 @@
 
 import { choices, h } from "./dom.js";
 
-export const VERDICTS = { disagrees: "✕ Disagrees", agrees: "✓ Agrees", not_found: "Not found" };
+export const VERDICTS = { disagrees: "✕ Disagrees", agrees: "✓ Agrees", not_found: "Not checked" };
 export const verdictTag = (verdict) => verdict && h(`span.tag.${verdict}`, null, VERDICTS[verdict]);
 
 const plain = (text) => text.toLowerCase().replaceAll(",", "");
