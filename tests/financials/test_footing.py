@@ -201,6 +201,21 @@ def test_the_latest_filings_comparatives_are_set_against_the_earlier_one(order):
     assert footing.coverage()["comparative"].checks == 2
 
 
+def test_a_comparative_ties_with_the_two_lines_that_were_merged_into_it():
+    title, heads = "Consolidated Statements of Income", TWO_YEARS
+    ends = ("Net sales | $14,115 | $13,260", "Net income | $1,602 | $1,443")
+    new = table(title, heads, ends[0], "Other costs | 431 | 342", ends[1])
+    heads = heads.replace("2023", "2022").replace("2024", "2023")
+    rows = ("Net sales | $13,260 | $12,004", "Rent | 20 | 16", "Other costs | 322 | 261")
+    old = table(title, heads, *rows, "Net income | $1,443 | $1,187")
+    reports = [
+        filing(f"{y}.html", "Marlow Pumps Inc.", y, x) for y, x in ((2024, new), (2023, old))
+    ]
+    checks = Document(combine(reports)).foot().checks
+    [merged] = [each for each in checks if each.fact.printed == "342"]
+    assert (merged.verdict, merged.formula) == ("ties", "322e6 + 20e6")
+
+
 def test_another_companys_filing_is_refused():
     other = table("Consolidated Statements of Income", TWO_YEARS, "Net sales | $871 | $702")
     ours = filing("a.html", "Marlow Pumps Inc.", 2024, income())

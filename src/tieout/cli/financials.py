@@ -11,7 +11,8 @@ import tieout
 from tieout.cli.options import AsJson, GlossaryOption, Overwrite, Xlsx
 
 if TYPE_CHECKING:
-    from tieout.financials.statement_grids import Grid, GridRow, Value
+    from tieout.financials.grid_rows import GridRow, Value
+    from tieout.financials.statement_grids import Grid
 
 _LABEL_WIDTH = 52
 _MARKS = ("* derived, or adjusted for a split", "† restated", "‡ not a line of the later filing")

@@ -30,7 +30,7 @@ def column_words(fact: Fact) -> str:
 
 def place_of(fact: Fact) -> str:
     place = fact.location
-    within = "text" if place.table is None else f"table {place.table}"
+    within = "text" if place.table is None else f"table {place.table_in_file}"
     page = f"page {place.page}" if place.page else None
     ocr = ("OCR in doubt" if fact.doubt else "OCR") if fact.recognised else None
     return ", ".join(filter(None, (page, place.sheet, within, ocr)))

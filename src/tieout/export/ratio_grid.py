@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from tieout.financials import Financials
 from tieout.financials.glossary_formulas import growth, worked_out
-from tieout.financials.statement_grids import Grid, GridRow, Value
-from tieout.financials.wording_rules import key_list
+from tieout.financials.grid_rows import GridRow, Value
+from tieout.financials.statement_grids import Grid
+from tieout.financials.wording_rules import key_list, standard_label
 from tieout.program.execute import execute
 from tieout.program.language import flatten
 from tieout.text.period import Period
@@ -35,4 +36,4 @@ def _row(financials: Financials, group: str, key: str, periods: Sequence[Period]
             program = flatten(found)
             values[period] = Value(period, execute(program), found, program)
     unit = "fraction" if group == "growth" else entry.unit or "ratio"
-    return GridRow(entry.name[0].upper() + entry.name[1:], 1, key, values, unit=unit)
+    return GridRow(standard_label(entry), 1, key, values, unit=unit)

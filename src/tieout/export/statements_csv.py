@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from tieout.export.answer_csv import csv_bytes
-from tieout.financials.statement_grids import Grid, GridRow
+from tieout.financials.grid_rows import GridRow
+from tieout.financials.statement_grids import Grid
 from tieout.readers.own_outputs import STATEMENT_HEADS
 from tieout.text.period import Period
 

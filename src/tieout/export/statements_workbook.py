@@ -13,7 +13,8 @@ from tieout.export.live_totals import Sum, live_totals
 from tieout.export.ratio_grid import ratio_grid
 from tieout.export.workbook_file import INPUT_COLOUR, new_workbook, write_text
 from tieout.financials import Financials
-from tieout.financials.statement_grids import Grid, GridRow, Value
+from tieout.financials.grid_rows import GridRow, Value
+from tieout.financials.statement_grids import Grid
 from tieout.program.formula import formula
 from tieout.program.language import Call, Expression, Figure, flatten
 from tieout.program.syntax import plain as plain_number

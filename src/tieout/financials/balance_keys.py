@@ -1,10 +1,14 @@
-"""The lines of a balance sheet that wording alone cannot settle: plant, debt and equity."""
+"""The lines of a balance sheet that wording alone cannot settle: plant, loans, debt, equity."""
 
 from tieout.financials.line_items import LineItem
 from tieout.financials.statement_outline import DEBT_KINDS, Chosen, Outline, own_words, size_of
 from tieout.financials.wording_rules import label_of, word_class
 
 _OF_ONE_TERM = ("long_term_investments", "noncurrent_liabilities")
+_FINANCIAL_LIABILITIES = {
+    "short_term_debt": "current_financial_liabilities",
+    "long_term_debt": "noncurrent_financial_liabilities",
+}
 _CLOSE = 2
 _NOT_PLANT = ("goodwill", "intangibles", "cash")
 
@@ -26,6 +30,7 @@ def balance_keys(outline: Outline) -> Chosen:
         "liabilities_and_equity": outline.best("liabilities_and_equity"),
         "ppe": _net(outline, "ppe", _plant(outline)),
         **{key: _net(outline, key, outline.best(key)) for key in ("inventory", "receivables")},
+        "loans": _loans(outline),
         "noncontrolling_interest": outline.together("noncontrolling_interest", minorities),
         **_equity(outline, minority),
         **_debt(outline),
@@ -61,6 +66,15 @@ def _net(outline: Outline, key: str, line: LineItem | None) -> LineItem | None:
     if total and outline.sums(total, line) and "asset" not in label_of(own_words(total)).words:
         return total
     return outline.sum_of(key, [line, less]) if less.first.value < 0 else None
+
+
+def _loans(outline: Outline) -> LineItem | None:
+    """Before the allowance where both are printed, as banks quote their loans."""
+    line, fits = outline.best("loans"), outline.candidates.get("loans", {})
+    terms = [term.line for term in line.terms] if line else []
+    gross = [term for term in terms if term in fits]
+    is_net = any("allowanc" in label_of(term.leaf).head for term in terms)
+    return gross[0] if is_net and len(gross) == 1 else line
 
 
 def _equity(outline: Outline, minority: LineItem | None) -> Chosen:
@@ -99,6 +113,10 @@ def _debt(outline: Outline) -> Chosen:
         every += fits
         named = [line for line in fits if outline.measurer.worded(line) == (key, False)]
         chosen[key] = named[0] if len(named) == 1 else outline.together(key, fits)
+    if not every:
+        fitted = {key: outline.best(rule) for key, rule in _FINANCIAL_LIABILITIES.items()}
+        chosen |= {key: x for key, x in fitted.items() if x and not (x.terms or x.parts)}
+        every = [line for line in chosen.values() if line]
     printed = outline.candidates.get("debt", ()) if len(every) > 1 else ()
     total = next((x for x in printed if all(outline.sums(x, line) for line in every)), None)
     return chosen | {"debt": total or (outline.sum_of("debt", every) if every else None)}

@@ -235,7 +235,9 @@ class _TableParts:
     def _column(self, line: LineItem) -> str | None:
         words = frozenset(keywords(line.column))
         is_plain = words <= word_list("columns", "plain") | word_list("columns", "whole")
-        return None if is_plain or line.repeats else self._name(line.column)
+        # A finance arm's revenue may have a line of its own in the statement, and is still a part.
+        is_the_whole = line.repeats and line.repeats.key
+        return None if is_plain or is_the_whole else self._name(line.column)
 
     def _name(self, text: str) -> str | None:
         return None if self.measurer.named(text) else as_name(text)

@@ -21,7 +21,7 @@ from tieout.financials.precision import TELLING_DIGITS, same_size
 from tieout.financials.same_company import refuse_strangers
 from tieout.readers.limits import MAX_REPORTS
 from tieout.report.currencies import in_currency
-from tieout.report.records import Fact, Report, Sentence, Table, last_step
+from tieout.report.records import Fact, Location, Report, Sentence, Table, last_step
 from tieout.text.glossary import Glossary
 
 _AMENDMENT_HOLDS = timedelta(days=350)
@@ -49,6 +49,17 @@ class Combined(Report):
     lines: Sequence[LineItem]
     breakdowns: Sequence[Breakdown]
     bases: Bases = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class _JoinedLocation(Location):
+    """Its `table` counts on through the tables of the files before its own."""
+
+    tables_before: int = 0
+
+    @property
+    def table_in_file(self) -> int | None:
+        return None if self.table is None else self.table - self.tables_before
 
 
 def combine(reports: Sequence[Report], glossary: Glossary | None = None) -> Report:
@@ -147,11 +158,17 @@ def _numbered_on(reports: Sequence[Report]) -> list[Report]:
 
 def _moved(fact: Fact, nth: int, file: str, tables: int, sentences: int) -> Fact:
     place = fact.location
-    location = replace(
-        place,
-        table=None if place.table is None else place.table + tables,
-        sentence=None if place.sentence is None else place.sentence + sentences,
-        file=file,
+    location = _JoinedLocation(
+        place.page,
+        None if place.table is None else place.table + tables,
+        place.row,
+        place.column,
+        None if place.sentence is None else place.sentence + sentences,
+        place.span,
+        place.sheet,
+        place.box,
+        file,
+        tables,
     )
     return replace(fact, id=fact.id if nth == 1 else f"f{nth}{fact.id}", location=location)
 

@@ -52,6 +52,8 @@ def _bank(outline: Outline) -> Chosen:
     return {
         "revenue": revenue,
         "cost_of_revenue": None,
+        # What a bank's securities earn is a part of its interest income.
+        "investment_income": None,
         "operating_income": outline.best("operating_income", profits),
         **{k: outline.best(k) or worded.get(k) for k in ("noninterest_income", _CHARGES[-1])},
     }

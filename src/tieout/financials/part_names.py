@@ -46,7 +46,9 @@ def plain_name(text: str | None) -> frozenset[str]:
 def with_name(name: str, segment: str | None) -> str:
     """A line that is already confined to a segment keeps that, after the further name."""
     own = segment or ""
-    return own if plain_name(name) <= plain_name(own) else f"{name} {own}".strip()
+    if plain_name(name) <= plain_name(own):
+        return own
+    return name if plain_name(own) <= plain_name(name) else f"{name} {own}"
 
 
 def is_reconciling(name: str) -> bool:

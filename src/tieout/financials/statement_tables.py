@@ -120,7 +120,19 @@ def _titled(
     best = max(map(standing, runs))
     runs = [run for run in runs if standing(run) == best]
     sizes = [len({name_of(row) for sheet in run for row in sheet.rows}) for run in runs]
-    return next(r for r, n in zip(runs, sizes, strict=True) if n >= _NEARLY_AS_FULL * max(sizes))
+    first, *later = (
+        r for r, n in zip(runs, sizes, strict=True) if n >= _NEARLY_AS_FULL * max(sizes)
+    )
+    for run in later:
+        first += run if _is_for_other_periods(first, run) else []
+    return first
+
+
+def _is_for_other_periods(first: Sequence[Sheet], run: Sequence[Sheet]) -> bool:
+    """The year to date may follow the quarter only after its comprehensive income."""
+    one, two = (label_of(undated(each[0].title)).core for each in (first, run))
+    is_near = run[0].table - first[-1].table <= _FARTHEST_SISTER
+    return one == two and is_near and not any(a.periods & b.periods for a in first for b in run)
 
 
 def _runs(kind: Statement, sheets: Sequence[Sheet]) -> Iterator[list[Sheet]]:

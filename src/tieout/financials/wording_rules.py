@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from tieout.text.glossary import Glossary, Statement, keywords
+from tieout.text.glossary import Entry, Glossary, Statement, keywords
 
 Words = frozenset[str]
 Wording = tuple[Words, ...]
@@ -115,6 +115,10 @@ def word_list(table: str, name: str) -> Words:
 
 def key_list(table: str, name: str) -> list[str]:
     return list(_content()[table][name])
+
+
+def standard_label(entry: Entry) -> str:
+    return str(_content()["labels"].get(entry.key, entry.name[0].upper() + entry.name[1:]))
 
 
 def word_class(name: str) -> Words:

@@ -36,6 +36,11 @@ class Location:
     box: Box | None = None
     file: str | None = None
 
+    @property
+    def table_in_file(self) -> int | None:
+        """The table's number as a user cites it, and as `tieout facts --table` takes it."""
+        return self.table
+
 
 @dataclass(frozen=True, slots=True)
 class Fact:
@@ -97,7 +102,8 @@ class Fact:
             "label": self.label,
             "column": self.column,
             "period": period and period.to_dict(),
-            "location": {name: getattr(place, name) for name in ("page", "table", "row", "column")}
+            "location": {"page": place.page, "table": place.table_in_file}
+            | {"row": place.row, "column": place.column}
             | {name: value for name, value in extras.items() if value is not None},
             "basis": self.basis,
             "scale": self.scale,

@@ -7,8 +7,9 @@ from tieout.export.citations import heading_of, money_words, place_of
 from tieout.export.footing_words import as_printed, coverage_line
 from tieout.financials.footing import Finding, Footing
 from tieout.financials.footing.findings import KIND_NAMES
+from tieout.financials.grid_rows import GridRow, Value
 from tieout.financials.precision import last_digit
-from tieout.financials.statement_grids import Grid, GridRow, Value
+from tieout.financials.statement_grids import Grid
 from tieout.report.records import Fact, Report
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from tieout.financials.counterparts import (
     Pair,
@@ -11,6 +12,7 @@ from tieout.financials.counterparts import (
 )
 from tieout.financials.filing_lines import Filing
 from tieout.financials.footing.findings import Finding
+from tieout.financials.line_items import LineItem
 from tieout.financials.splits import is_in_shares, split_factors
 
 _LEAST_AGREEMENT = 0.5
@@ -24,7 +26,10 @@ def comparatives(filing: Filing, earlier: Sequence[Filing]) -> Iterator[Finding]
     seen: set[str] = set()
     for other in reversed(earlier):
         is_split = split_factors([other, filing])[0] != 1
-        findings = list(_compared(statement_pairs(filing.primary, other.primary), is_split))
+        joined = list(statement_pairs(filing.primary, other.primary))
+        kept = {line for _, line in joined}
+        dropped = [line for line in other.primary if not (line in kept or line.parts)]
+        findings = [_with_merged(each, dropped) for each in _compared(joined, is_split)]
         tables: dict[object, list[Finding]] = defaultdict(list)
         pairs = note_pairs(notes, note_tables(other.others, other.report.tables))
         for finding in _compared(pairs, is_split):
@@ -37,6 +42,16 @@ def comparatives(filing: Filing, earlier: Sequence[Filing]) -> Iterator[Finding]
             if finding.fact.id not in seen:
                 seen.add(finding.fact.id)
                 yield finding
+
+
+def _with_merged(finding: Finding, dropped: Sequence[LineItem]) -> Finding:
+    """A line may have taken in another, which the later statement no longer prints."""
+    (sign, earlier), period = finding.terms[0], finding.fact.period
+    if not (finding.differs and period):
+        return finding
+    facts = (x.printed(period) for x in dropped if x.table == earlier.location.table)
+    sums = (replace(finding, terms=((sign, earlier), (sign, fact))) for fact in facts if fact)
+    return next((each for each in sums if each.gap == 0), finding)
 
 
 def _compared(pairs: Iterable[Pair], is_split: bool) -> Iterator[Finding]:

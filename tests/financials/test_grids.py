@@ -1,0 +1,117 @@
+from ledgers import BALANCE, CASH_FLOW, INCOME, filing, financials, of, table, years
+
+from tieout.export.citations import place_of
+
+SEGMENTS = table(
+    "Segment information",
+    years(2024, 2023),
+    """
+Europe:
+  Net sales | 5,100 | 4,789
+  Operating income | 1,234 | 1,112
+Americas:
+  Net sales | 4,660 | 4,371
+  Operating income | 896 | 803
+""",
+)
+
+
+def labels(grid):
+    return [row.label for row in grid.rows]
+
+
+def span(months, *numbers):
+    return [f"{months} months ended June 30, {year}" for year in numbers]
+
+
+def earnings(months, sales, costs, tax):
+    rows = {
+        "Net sales": sales,
+        "Operating expenses": costs,
+        "Income before income taxes": sales - costs,
+        "Income taxes": tax,
+        "Net income": sales - costs - tax,
+    }
+    heads = span(months, 2025, 2024)
+    own = "\n".join(f"{name} | {value} | {value // 2}" for name, value in rows.items())
+    more = f"Net income | {rows['Net income']} | 7\nHedges | 4 | 2\nComprehensive income | 9 | 9"
+    return (
+        table("Consolidated Statements of Income", heads, own),
+        table("Consolidated Statements of Comprehensive Income", heads, more),
+    )
+
+
+def test_the_half_year_may_follow_the_quarters_comprehensive_income():
+    found = of(*earnings("Three", 5_104, 3_312, 406), *earnings("Six", 9_918, 6_550, 772))
+    grid = found.grid("income", by="quarter")
+    sales = {grid.periods[period]: each.value for period, each in grid.rows[0].values.items()}
+    assert (sales["Q1 FY2025"], sales["Q2 FY2025"]) == (4_814e6, 5_104e6)
+
+
+def test_a_line_that_a_note_prints_for_another_period_makes_no_column():
+    note = table(
+        "Windows",
+        [*years(2024, 2023), "Three months ended December 31, 2024"],
+        "Total revenues | 9,760 | 9,160 | 2,511",
+    )
+    grid = of(INCOME, note).grid("income", by="all")
+    assert list(grid.periods.values()) == ["FY2023", "FY2024"]
+
+
+def test_regions_that_report_a_profit_are_segments_and_add_up_to_the_company():
+    grid = of(INCOME, SEGMENTS).grid("segments")
+    assert labels(grid) == [
+        *("Revenue by segment", "Europe", "Americas", "Total"),
+        *("Operating income by segment", "Europe", "Americas"),
+    ]
+    assert [each.value for each in grid.rows[3].values.values()] == [9_160e6, 9_760e6]
+
+
+def test_a_list_of_only_some_of_the_revenue_is_not_shown_as_the_companys():
+    rows = "Net sales:\n  Car parks | 41 | 37\n  Royalties | 23 | 22\nTotal net sales | 64 | 59"
+    grid = of(INCOME, SEGMENTS, table("Other segment items", years(2024, 2023), rows)).grid(
+        "segments"
+    )
+    assert "Car parks" not in labels(grid)
+
+
+def test_a_finance_arm_with_its_own_line_in_the_statement_is_still_a_segment():
+    statement = """
+Equipment sales | 8,412 | 7,911
+Financial services revenue | 1,348 | 1,249
+Total revenue | 9,760 | 9,160
+Operating expenses | 8,030 | 7,645
+Operating income | 1,730 | 1,515
+"""
+    parts = table(
+        "Segment results for the year ended December 31, 2024",
+        ["Marine", "Aviation", "Leasing", "Consolidated"],
+        "Revenue | 5,215 | 3,197 | 1,348 | 9,760",
+    )
+    found = of(table("Consolidated Statements of Income", years(2024, 2023), statement), parts)
+    assert labels(found.grid("segments"))[1:] == ["Marine", "Aviation", "Leasing", "Total"]
+
+
+def test_a_banks_standard_statement_starts_from_its_interest():
+    statement = """
+Interest income | 5,456 | 5,605
+Interest expense | 1,803 | 1,792
+Net interest income | 3,653 | 3,813
+Noninterest income | 506 | 536
+Noninterest expense | 1,823 | 1,769
+Income before income taxes | 2,336 | 2,580
+Basic earnings per share | $1.21 | $1.33
+"""
+    found = of(table("Consolidated Statements of Income", years(2024, 2023), statement))
+    assert labels(found.grid("income", standard=True))[:8] == [
+        *("Interest income", "Interest expense", "Net interest income", "Noninterest income"),
+        *("Revenue", "Noninterest expense", "Pretax income", "Basic EPS"),
+    ]
+
+
+def test_a_table_is_cited_by_its_number_in_its_own_file():
+    first, second = filing(INCOME, BALANCE, name="a.html"), filing(INCOME, CASH_FLOW, name="b.html")
+    found = financials(first, second)
+    fact = found.item("operating_cash_flow").first
+    assert (place_of(fact)[-7:], fact.to_dict()["location"]["table"]) == ("table 1", 1)
+    assert "Cash Flows" in found.report.tables[fact.location.table].title
