@@ -4,7 +4,10 @@ The content chooses the format, since downloads are often misnamed. A format's r
 when it is first needed.
 """
 
+import gc
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
@@ -46,7 +49,8 @@ def read_bytes(data: bytes, name: str) -> Report:
 
     name = showable(name)
     try:
-        report = interpret(read_blocks(data, name), name)
+        with _no_collections():
+            report = interpret(read_blocks(data, name), name)
     except MemoryError:
         raise InputError(
             f"{name} does not fit in memory. Save the part you need on its own."
@@ -57,6 +61,18 @@ def read_bytes(data: bytes, name: str) -> Report:
             "open the exhibit with the statements (often 99.1 or 13)."
         )
     return report
+
+
+@contextmanager
+def _no_collections() -> Iterator[None]:
+    """Reading keeps nearly all that it makes, and Python would search it for garbage many times."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def read_blocks(data: bytes, name: str) -> list[Block]:

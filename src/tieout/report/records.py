@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from tieout.text.fiscal_calendar import FiscalCalendar
 from tieout.text.measures import Unit
 from tieout.text.period import Period
+from tieout.text.quick_records import quick
 
 Basis = Literal["reported", "adjusted", "pro_forma", "guidance"]
 Box = tuple[float, float, float, float]
@@ -19,6 +20,7 @@ def last_step(path: str) -> str:
     return path.rpartition(PATH_SEPARATOR)[2]
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class Location:
     """A cell of `Report.tables[table]`, or a stretch of `Report.sentences[sentence]`.
@@ -42,6 +44,7 @@ class Location:
         return self.table
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class Fact:
     """One number of a report."""

@@ -21,8 +21,10 @@ from tieout.text.number_words import (
     one_of_signs,
 )
 from tieout.text.period import MONTH_PATTERN
+from tieout.text.quick_records import quick
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class Number:
     """A number with the marks that stand next to it."""

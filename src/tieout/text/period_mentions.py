@@ -8,8 +8,10 @@ from typing import Literal
 
 from tieout.text.period import DAY, Period, day_in_month
 from tieout.text.period_words import Role, Said, Word, time_words
+from tieout.text.quick_records import quick
 
 
+@quick
 @dataclass(frozen=True, slots=True)
 class Mention:
     """What one phrase says about time. Whatever it leaves unsaid is None or False."""

@@ -234,4 +234,6 @@ def _leading_spaces(parts: list[str]) -> int:
 
 
 def _one_line(text: str) -> str:
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     return " ".join((text if text.isascii() else _INVISIBLE.sub("", text)).split())

@@ -18,15 +18,24 @@ _TAG = re.compile(
 )
 
 
+_STRIDE, _SAMPLED = 8192, 1024
+"""Tags that nest past the limit fill more than a stride, so a sample shows whether they may."""
+
+
 def check_nesting(html: str) -> None:
-    tags = _TAG.findall(html)
-    counts = Counter(tags)
-    steps = {tag: _step(tag, counts) for tag in counts}
-    if max(accumulate(map(steps.__getitem__, tags)), default=0) > MAX_NESTING:
+    sample = "".join([html[at : at + _SAMPLED] for at in range(0, len(html), _STRIDE)])
+    if _depth(sample) > MAX_NESTING * _SAMPLED / _STRIDE / 4 and _depth(html) > MAX_NESTING:
         raise InputError(
             f"The HTML nests elements more than {MAX_NESTING:,} deep. "
             "Open it in a browser and print it to PDF."
         )
+
+
+def _depth(html: str) -> float:
+    tags = _TAG.findall(html)
+    counts = Counter(tags)
+    steps = {tag: _step(tag, counts) for tag in counts}
+    return max(accumulate(map(steps.__getitem__, tags)), default=0)
 
 
 def _step(tag: str, counts: Counter[str]) -> float:

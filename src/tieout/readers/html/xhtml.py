@@ -21,6 +21,8 @@ _USUAL_PREFIXES = {
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 # These are void in HTML too, or are closed by whatever may follow them.
 _CLOSE_THEMSELVES = frozenset({"td", "th", "tr", "br", "hr", "col", "img", "meta", "link"})
+_USUAL = ("<td ", "<br/")
+_EMPTY = re.compile("/>")
 _TAG_NAME = re.compile(r"<([A-Za-z][\w:.-]*)")
 _ATTRIBUTES = re.compile(r"""(?:[^<>"']++|"[^"]*+"|'[^']*+')*+""")
 
@@ -35,8 +37,14 @@ def as_html(text: str) -> str:
         text = re.sub(
             r"""(?<=[<>/"'\s])([\w.-]++):(?=\w)""", lambda m: renamed.get(m[1], m[0]), text
         )
-    *pieces, rest = text.split("/>")
-    return "".join([*map(_closed, pieces), rest])
+    pieces: list[str] = []
+    done = end = 0
+    for slash in _EMPTY.finditer(text):
+        start, end = text.rfind("<", end, slash.start()), slash.start()
+        if start >= 0 and not text.startswith(_USUAL, start) and (name := _open(text, start, end)):
+            pieces += text[done:end], f"></{name}>"
+            done = slash.end()
+    return "".join([*pieces, text[done:]])
 
 
 def _unusual_prefixes(text: str) -> dict[str, str]:
@@ -49,9 +57,9 @@ def _unusual_prefixes(text: str) -> dict[str, str]:
     }
 
 
-def _closed(piece: str) -> str:
-    """`piece` is what comes before a "/>"."""
-    tag = _TAG_NAME.match(piece, piece.rfind("<"))
-    if tag and tag[1].lower() not in _CLOSE_THEMSELVES and _ATTRIBUTES.fullmatch(piece, tag.end()):
-        return f"{piece}></{tag[1]}>"
-    return piece + "/>"
+def _open(text: str, start: int, end: int) -> str | None:
+    """The name of the tag that ends in "/>" there, if HTML would leave it open."""
+    tag = _TAG_NAME.match(text, start, end)
+    if tag is None or tag[1].lower() in _CLOSE_THEMSELVES:
+        return None
+    return tag[1] if _ATTRIBUTES.fullmatch(text, tag.end(), end) else None

@@ -29,12 +29,14 @@ _WEIGHT_OF_A_HEAD = 5
 _AMOUNT = re.compile(rf"([$€£¥₹₩]) ?\d[\d,.]*( {one_of(SCALE_WORDS)})?")
 _FEWEST_SIGNS = 100
 _PARAGRAPHS_SAMPLED = 150
+_CURRENCY = f"(?i:{one_of(CURRENCIES)})"
 _DECLARED = re.compile(
     r"(?:(?:amounts|figures|statements|results)(?: [\w,]+){0,8} (?:presented|expressed|stated"
     r"|reported|are) in|^\(?(?:[Ee]xpressed|[Ss]tated|In|in)(?: in)?"
     r"|(?:reporting|presentation) currency(?: \w+){0,4} is(?: the)?)"
-    rf" (?:\w+ of )?((?i:{one_of(CURRENCIES)}))"
+    rf" (?:\w+ of )?({_CURRENCY})"
 )
+_MAY_DECLARE = re.compile(r" in (?:(?<=[ts]ed in )|(?<=are in ))(?:\w+ of )?" + _CURRENCY)
 _IN = ("(In", "(in", "In ", "in ")
 _OF_ANOTHER = re.compile(r"subsidiar|translat|convenience|investee|venture|foreign")
 _DOTTED = re.compile(r"\D{0,4}[1-9]\d{0,2}\.\d{3}\D{0,2}")
@@ -146,7 +148,7 @@ def _declared(lines: Sequence[str]) -> Counter[str]:
     """From "All amounts are in Canadian dollars"."""
     found: Counter[str] = Counter()
     for line in dict.fromkeys(lines):
-        may_declare = "ed in " in line or "are in " in line or "currency" in line or line[:3] in _IN
+        may_declare = line[:3] in _IN or "currency" in line or _MAY_DECLARE.search(line)
         if may_declare and (match := _DECLARED.search(line)):
             sentence = line[line.rfind(". ", 0, match.start()) + 1 : match.end() + 40]
             if not _OF_ANOTHER.search(sentence) and (sign := first_sign(match[1])):
