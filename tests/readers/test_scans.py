@@ -72,6 +72,21 @@ def test_only_the_garbled_page_of_a_file_is_recognised(monkeypatch):
     assert {(f.location.page, f.recognised) for f in report.facts} == {(1, False), (2, True)}
 
 
+def test_among_pages_of_text_a_statement_is_recognised_and_a_photograph_is_not(monkeypatch):
+    photograph = make_pdf([Picture()])
+    asked = []
+
+    def picture_of(data, page, size):
+        asked.append((page, size))
+        return grey_page(photograph if page == 1 else make_pdf(PAGE), 1, size)
+
+    monkeypatch.setattr("tieout.readers.pdf.page_blocks.grey_page", picture_of)
+    text = [[Put(f"We sold seed {'a' * n} all year.", 60, 300)] for n in range(20)]
+    report = read_bytes(make_pdf([Picture()], *text, [Picture()]), "a.pdf")
+    assert figures(report) == figures(PRINTED)
+    assert [page for page, size in asked if size > 2000] == [22]
+
+
 def test_a_blotted_figure_is_not_given_as_an_answer():
     picture = PICTURE.copy()
     picture.paste(0, (868, 437, 892, 458))

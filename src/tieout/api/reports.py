@@ -53,7 +53,12 @@ def open(
     `model` is a folder that `tieout train answerer` wrote, and `glossary` a file of your own terms.
     An `assistant` is sent the questions that would be declined, and the facts that it looks up.
     """
-    reports = read_reports([path, *more])
+    return document_of(read_reports([path, *more]), model, glossary, assistant)
+
+
+def document_of(
+    reports: list[Report], model: Path | None, glossary: Path | None, assistant: "Assistant | None"
+) -> "Document":
     report = combine(reports, glossary_at(glossary)) if len(reports) > 1 else reports[0]
     return Document(report, model=model, glossary=glossary, assistant=assistant)
 

@@ -13,6 +13,7 @@ from multiprocessing.connection import Connection, wait
 
 from tieout.batch.requests import Row
 from tieout.batch.work import ONE_THREAD, Job, Settings, answer_job
+from tieout.readers.helper_process import usable_cores
 
 # Each worker holds the model and a report, and a container may see cores that it cannot use.
 _MOST_BY_DEFAULT = 8
@@ -23,7 +24,7 @@ def run_locally(
 ) -> Generator[Row]:
     """Rows as they are answered. A job whose worker dies gives no more of them."""
     waiting = deque(jobs)
-    size = workers or min(_usable_cores(), _MOST_BY_DEFAULT)
+    size = workers or min(usable_cores(), _MOST_BY_DEFAULT)
     pool: list[_Worker] = []
     try:
         while waiting or pool:
@@ -80,9 +81,3 @@ def _serve(pipe: Connection, settings: Settings) -> None:
             for row in answer_job(pipe.recv(), settings):
                 pipe.send(row)
             pipe.send(None)
-
-
-def _usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-import tieout
 from tieout.cli.options import (
     AsJson,
     AssistantModel,
@@ -46,8 +45,7 @@ def ask(
     overwrite: Overwrite = False,
 ) -> None:
     """Answer a question about a report, with the calculation and the cells it came from."""
-    from tieout.cli.answers import answer_view
-    from tieout.export.answer_records import answer_json
+    from tieout.api.cold_start import open_to_ask
     from tieout.export.safe_writing import check_output
     from tieout.readers.folders import find_reports
 
@@ -55,7 +53,10 @@ def ask(
     files = [file, *(more or ())]
     if xlsx:
         check_output(xlsx, may_exist=overwrite, inputs=find_reports(files))
-    document = tieout.open(*files, model=model, glossary=glossary, assistant=assistant)
+    document = open_to_ask(files, model, glossary, assistant)
+    from tieout.cli.answers import answer_view
+    from tieout.export.answer_records import answer_json
+
     report, answers = document.report, []
     asked = (
         _conversation(document, after)

@@ -1,6 +1,7 @@
 """A PDF file as text blocks and grids."""
 
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
@@ -9,9 +10,10 @@ from typing import TYPE_CHECKING
 import pypdfium2 as pdfium
 
 from tieout.readers.blocks import Block, Cell, Grid, ScanMarks, Text
+from tieout.readers.helper_process import helping, spare_cores
 from tieout.readers.ocr.extra import model_path
 from tieout.readers.pdf.clipping import without_cut_numbers
-from tieout.readers.pdf.legibility import Fault, check_faults, fault_of
+from tieout.readers.pdf.legibility import USUAL_PICTURE_SHARE, Fault, check_faults, fault_of
 from tieout.readers.pdf.ligatures import BREAK, mend_breaks, vocabulary_of
 from tieout.readers.pdf.opening import open_document
 from tieout.readers.pdf.page_lines import page_lines
@@ -27,6 +29,10 @@ from tieout.readers.pdf.textlayer import TextLayer, turn_box
 
 if TYPE_CHECKING:
     from tieout.readers.ocr.scanned_pages import ScannedPage
+
+PAGES_WORTH_A_HELPER = 40
+"""One takes as long to start as twenty pages take to read."""
+MOST_HELPERS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,16 +54,36 @@ class Page:
 def read_pdf(data: bytes, name: str) -> list[Block]:
     """Paragraphs and grids in reading order, each with its page and box."""
     with open_document(data, name) as document:
-        pages = [_read_page(document, number) for number in range(1, len(document) + 1)]
+        pages = _read_pages(document, data)
     unread = [at for at, page in enumerate(pages, 1) if page.fault in ("scanned", "garbled")]
     if unread and model_path():
         from tieout.readers.ocr.scanned_pages import LONG_SIDE, recognise_all
 
+        for number in _mere_pictures(pages, data):
+            unread.remove(number)
+            pages[number - 1] = replace(pages[number - 1], fault="illegible")
         pictures = (grey_page(data, number, LONG_SIDE) for number in unread)
         for number, scan in zip(unread, recognise_all(pictures, len(unread), name), strict=True):
             illegible = replace(pages[number - 1], fault="illegible")
             pages[number - 1] = Page.of_scan(scan, number) if scan else illegible
     return blocks_of(pages, name)
+
+
+def _mere_pictures(pages: list[Page], data: bytes) -> list[int]:
+    """The covers and photographs of a file that is otherwise text. They are not worth recognising.
+
+    A page after one of print is not among them, since a statement may end on it in a row or two.
+    """
+    from tieout.readers.ocr.small_print import GLANCE_SIDE, has_small_print
+
+    scanned = {at: page for at, page in enumerate(pages, 1) if page.fault == "scanned"}
+    if len(scanned) > USUAL_PICTURE_SHARE * len(pages):
+        return []
+    known = {at: sum(len(line.text) for line in page.lines) for at, page in scanned.items()}
+    printed = {
+        at for at in known if has_small_print(grey_page(data, at, GLANCE_SIDE)[0], known[at])
+    }
+    return [at for at in scanned if printed.isdisjoint((at - 1, at))]
 
 
 def blocks_of(pages: list[Page], name: str) -> list[Block]:
@@ -94,6 +120,24 @@ def lay_out_lines(lines: list[Line]) -> list[Block]:
             blocks.append(table_grid(region.table))
     _mend_broken_words(_parts(blocks))
     return blocks
+
+
+def _read_pages(document: pdfium.PdfDocument, data: bytes) -> list[Page]:
+    """Helpers work back from the last page until the reading from the first meets them."""
+    count = len(document)
+    helpers = min(spare_cores(), count // PAGES_WORTH_A_HELPER, MOST_HELPERS)
+    done: dict[int, Page] = {}
+    with ExitStack() as stack:
+        for nth in range(helpers):
+            numbers = range(count - nth, 0, -helpers)
+            stack.enter_context(helping(done.update, _numbered_pages, data, numbers))
+        return [done.get(number) or _read_page(document, number) for number in range(1, count + 1)]
+
+
+def _numbered_pages(data: bytes, numbers: range) -> Iterator[dict[int, Page]]:
+    with open_document(data, "The PDF") as document:
+        for number in numbers:
+            yield {number: _read_page(document, number)}
 
 
 def _read_page(document: pdfium.PdfDocument, number: int) -> Page:

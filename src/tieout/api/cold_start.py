@@ -1,0 +1,46 @@
+"""Opening reports in a process that is about to answer, and has not yet loaded its model."""
+
+import os
+from collections.abc import Iterator, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from tieout.api.loading import Path, glossary_at, model_at
+from tieout.errors import InputError
+from tieout.readers.folders import read_reports
+from tieout.readers.helper_process import helping, spare_cores
+from tieout.report.records import Report
+
+if TYPE_CHECKING:
+    from tieout.api.reports import Document
+    from tieout.assistant.endpoint import Assistant
+
+_WORTH_A_HELPER = 50_000
+"""Bytes. A gzipped 10-K has twice as many."""
+
+
+def open_to_ask(
+    files: Sequence[Path], model: Path | None, glossary: Path | None, assistant: "Assistant | None"
+) -> "Document":
+    """As `tieout.open`, but another core reads the files while this one loads the model."""
+    read: list[list[Report] | InputError] = []
+    # A pipe can be read only once, and by this process.
+    sizes = [os.path.getsize(file) for file in files if os.path.isfile(file)]  # noqa: PTH113, PTH202
+    if spare_cores() and len(sizes) == len(files) and sum(sizes) > _WORTH_A_HELPER:
+        with helping(read.append, _read, files) as wait:
+            import_module("tieout.api.reports")
+            model_at(model)
+            glossary_at(glossary)
+            wait()
+    from tieout.api.reports import document_of
+
+    if isinstance(reports := read[0] if read else read_reports(files), InputError):
+        raise reports
+    return document_of(reports, model, glossary, assistant)
+
+
+def _read(files: Sequence[Path]) -> Iterator[list[Report] | InputError]:
+    try:
+        yield read_reports(files)
+    except InputError as error:
+        yield error
