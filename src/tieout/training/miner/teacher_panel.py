@@ -76,7 +76,7 @@ class Panel:
         make_folder(folder)
         size = _SENTENCES_A_GPU_READING if best_device().type == "cuda" else _SENTENCES_A_STEP
         lengths = [sum(map(len, example.turn.sentences)) for example in examples]
-        lots = equal_lengths(examples, np.argsort(lengths, stable=True).tolist(), size)
+        lots = equal_lengths(examples, sorted(range(len(examples)), key=lengths.__getitem__), size)
         found: dict[int, Example] = {}
         for first in range(0, len(lots), _BATCHES_A_FILE):
             some = lots[first : first + _BATCHES_A_FILE]
