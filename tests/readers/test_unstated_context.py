@@ -81,3 +81,34 @@ def test_headings_repeated_under_each_segment_stand_under_it():
         "Inland segment > Operating Expenses",
         "Interest Expense",
     ]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Margin rose 170 basis points to 21.1%, compared to 19.4% in the third quarter of 2023.",
+        "Margin was 21.1%, up from a low of 19.4% in the third quarter of 2023.",
+        "Costs were 3%, against 19.4% in the third quarter of 2023, while margin rose to 21.1%.",
+    ],
+)
+def test_the_period_of_a_comparison_dates_only_the_figure_compared_with(sentence):
+    found = periods(f"{QUARTERLY}{sentence} Orders rose 5.4%.")
+    assert found["21.1%"] == found["5.4%"] == "3 months to 30 Sep 2024"
+    assert found["19.4%"] == "3 months to 30 Sep 2023"
+
+
+def test_a_figure_that_restates_a_comparison_shares_its_period():
+    text = "Profit was $9 million, versus $7 million in 2023, or $0.31 per share."
+    assert periods(ANNUAL + text)["$0.31"] == "year to 31 Dec 2023"
+
+
+def test_one_amount_over_another_is_a_multiple():
+    text = "Millions|2024|2023\nDebt|$32,813|$31,192\nNet income|6,935|6,747\n"
+    assert each(text + "Debt / net income|4.7|4.6", "value")["4.7"] == 4.7
+
+
+def test_a_corner_that_names_things_above_its_scale_makes_a_table_of_counts():
+    fact = facts_of("Revenue carloads|Year|<\nThousands|2024|2023\nGrain|216|200\nCoal|55|62")[
+        "216"
+    ]
+    assert (fact.value, fact.unit) == (216_000, "count")

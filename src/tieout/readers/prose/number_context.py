@@ -30,6 +30,12 @@ _AGAINST = re.compile(
     r"\b(?:from|compared (?:to|with)|versus|vs\.?|than|over|against|since)"
     r"(?: (?:the|a|an|in|approximately|about|same|corresponding|comparable|prior))* $"
 )
+# "Compared with a loss of $4 million in", but not "from $4 million to $5 million in".
+_COMPARED = re.compile(
+    r"\b(?:compared (?:to|with)|versus|vs\.?|against|from(?= an? | \W{0,2}\d))"
+    r"(?=[^\d;]{1,60}\d)(?:(?! to \W{0,2}\d|\bwhile\b)[^;]){1,110}$"
+)
+_MOVES_ON = re.compile(r";|, and |\b(?:while|whereas|but|(?:in|de)creased?|up|down|resulting)\b")
 _COST_OF = re.compile(r",? (?:for|total(?:l?ing)?)(?: approximately| about)? ")
 _TIME = re.compile(r"[ -](?:month|week|hour)s?\b")
 _NEW_CLAUSE = re.compile(r"[;,]|\band\b")
@@ -65,6 +71,7 @@ def read_numbers(
     usable = [_like_for_like(pair, usable[0][1], clock) for pair in usable]
     runs = _runs(lowered, numbers)
     limits = [*(run[0].span[0] for run in runs[1:]), len(text)]
+    compared = _compared_from(lowered, numbers[0].span[1], usable, clock)
     readings: list[Reading] = []
     subject, previous_end, is_change, comparative = "", 0, False, False
     for run, limit in zip(runs, limits, strict=True):
@@ -82,7 +89,8 @@ def read_numbers(
             or not (run[0].unit or restates or comparative)
         )
         is_change = (is_change and restates) or _is_a_move(lowered, start, end)
-        periods = _periods(lowered, run, limit, usable, comparative)
+        own = [pair for pair in usable if _may_date(lowered, pair[0], start, compared)]
+        periods = _periods(lowered, run, limit, own, comparative)
         subjects = ["" if names_itself else subject] * len(run)
         if len(run) > 1 and periods[0] == periods[1] and "respectively" in lowered:
             subjects = shared_out(subjects[0], len(run))
@@ -109,6 +117,24 @@ def _like_for_like(located: Located, first: Period, clock: Clock) -> Located:
         return located
     years = clock.calendar.fiscal_year(period.end) - clock.calendar.fiscal_year(first.end)
     return (mention, clock.calendar.shifted(first, -12)) if years == -1 else located
+
+
+def _compared_from(text: str, first: int, located: list[Located], clock: Clock) -> dict[int, int]:
+    """By the start of each mention that closes a comparison with an earlier figure, its opening."""
+    return {
+        mention.span[0]: words.start()
+        for mention, period in located
+        if not (clock.period and period.ends_with(clock.period))
+        and (words := _COMPARED.search(text, max(first, mention.span[0] - _REACH), mention.span[0]))
+    }
+
+
+def _may_date(text: str, mention: Mention, start: int, compared: dict[int, int]) -> bool:
+    """In "21%, compared with 19% in 2023", the year is that of the 19% alone."""
+    at = mention.span[0]
+    return at not in compared or (
+        compared[at] < start and not _MOVES_ON.search(text, at, start + 1)
+    )
 
 
 def _is_a_move(text: str, start: int, end: int) -> bool:

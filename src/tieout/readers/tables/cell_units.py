@@ -29,6 +29,11 @@ _PER_SHARE_DATA = re.compile(
 _PER_SHARE = re.compile(r"per (?:\w+ )?share")
 _MARGIN = re.compile(r"(?:^|> )(?:\w+ ){0,2}margin$")
 _QUOTIENT = re.compile(r" to | on |/| as a")
+# "Debt / net income", but not "Gain / (loss)" or "Increase / decrease".
+_DIVIDED = re.compile(
+    r"(?:debt|assets|liabilities|ebit(?:da)?r?|price|value)"
+    r" ?/ ?(?:\w+ ){0,2}(?:income|equity|sales|revenues?|earnings|ebit(?:da)?r?)$"
+)
 _BY_DAY = re.compile(r"\bday ?rate|per (?:\w+ )?day")
 _LARGE_PRICE = 1000
 
@@ -204,6 +209,9 @@ def _kind(number: Number, row: Clue, column: Clue, table: Setting, hints: Hints)
     ):
         # Amounts in thousands or millions are not printed to the cent.
         return "per_share" if number.currency or marked == "amount" else "ratio"
+    is_set_apart = hints.decimals > table.usual_decimals and not (number.currency or hints.adds_up)
+    if is_set_apart and abs(number.number) < _SMALL_PRICE and _DIVIDED.search(row.words):
+        return "ratio"
     in_row = row.names_things and table.may_count and not hints.adds_up
     is_scaled_apart = row.note and not row.note.sign
     is_bare = not number.currency and (is_scaled_apart or not number.decimals)

@@ -69,8 +69,9 @@ DEALS_COUNTED = re.compile(
     rf"{_WHICH}(?:(?:leases|agreements|deals|contracts) (?:signed|executed|renewed)"
     r"|lease (?:signings|renewals)|(?:claims|payments|invoices) (?:handled|opened)"
     r"|(?:\w+ ){0,2}(?:accounts|cards) (?:opened|in issue|in force)"
+    r"|revenue (?:carloads|passengers|(?:ton|tonne|passenger)[ -](?:miles|kilomet(?:er|re)s))"
     r"|(?:sales|investment|property|leasing|loan) (?:staff|people|officers|professionals"
-    r"|representatives|agents|offices|outlets|visits|calls))$"
+    r"|representatives|agents|offices|outlets|visits|calls))(?: \([^()$]*\))?$"
 )
 """These count things, though they hold a word for money."""
 DEALS = re.compile(

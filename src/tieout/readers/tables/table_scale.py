@@ -278,7 +278,8 @@ class Scaler:
         """What the stub's head or the title says that all the numbers are."""
         possible = ["per_share"] if self.sign else ["shares", "count", "per_share"]
         possible += [] if self.sign or self.stated else ["percent"]
-        texts = (*with_brackets_closed(heads.columns[0])[-1:], title[:_LONGEST_TITLE])
+        corner = [t for t in with_brackets_closed(heads.columns[0]) if not is_only_a_note(t)]
+        texts = (*corner[-1:], title[:_LONGEST_TITLE])
         kinds = (kind_of(text) for text in texts if not is_only_a_note(text))
         kind = next((kind for kind in kinds if kind in possible), None)
         return kind or ("count" if self._is_titled_for_things(title.lower()) else None)
