@@ -75,7 +75,7 @@ def finqa(data: str) -> Costs:
     """A question, with reading its page."""
     from tieout.answering.generator import Generator
     from tieout.answering.question_terms import Convention
-    from tieout.evaluation.pages import load_conversations
+    from tieout.evaluation.benchmark_pages import load_conversations
     from tieout.evaluation.predict import predict
     from tieout.modelfolder import ModelFolder
     from tieout.text.glossary import Glossary

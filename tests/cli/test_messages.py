@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 from fronts import INCOME, TIEOUT
@@ -49,3 +50,8 @@ def test_a_workbook_that_cannot_be_written_gives_one_line_and_leaves_nothing(tmp
     (message,) = done.stderr.splitlines()
     assert (done.returncode, "cannot be written" in message) == (1, True)
     assert (list(tmp_path.iterdir()), kept.read_text()) == ([kept], "mine")
+
+
+def test_the_version_needs_no_command():
+    done = subprocess.run([*TIEOUT, "--version"], capture_output=True, text=True, check=True)
+    assert done.stdout == f"tieout {version('tieout')}\n"

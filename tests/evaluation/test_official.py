@@ -3,9 +3,9 @@ import pytest
 
 from tieout.answering.question_terms import Convention
 from tieout.errors import InputError
+from tieout.evaluation.benchmark_pages import load_conversations
 from tieout.evaluation.gold import gold_program
 from tieout.evaluation.official import equivalent, literal_program, official_result, tokens
-from tieout.evaluation.pages import load_conversations
 from tieout.evaluation.predict import Prediction
 from tieout.evaluation.program_scores import judge, summarise
 

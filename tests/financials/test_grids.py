@@ -58,6 +58,11 @@ def test_a_line_that_a_note_prints_for_another_period_makes_no_column():
     assert list(grid.periods.values()) == ["FY2023", "FY2024"]
 
 
+def test_a_statement_without_a_whole_quarter_is_said_to_be_left_out(caplog):
+    assert [grid.kind for grid in of(INCOME, BALANCE).grids(by="quarter")] == ["balance"]
+    assert "No whole quarter is in the income statement" in caplog.text
+
+
 def test_regions_that_report_a_profit_are_segments_and_add_up_to_the_company():
     grid = of(INCOME, SEGMENTS).grid("segments")
     assert labels(grid) == [

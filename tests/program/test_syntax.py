@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from tieout.program.execute import ProgramError
 from tieout.program.language import Constant, Memory, nest
-from tieout.program.syntax import nested, parse, plain, sequential
+from tieout.program.syntax import decimal_text, nested, parse, sequential
 
 
 def test_nested_and_sequential_forms_are_one_program():
@@ -72,5 +72,5 @@ def test_any_text_is_a_program_or_a_program_error(pieces):
 
 @given(st.floats(allow_nan=False, allow_infinity=False))
 def test_plain_numbers_lose_nothing_and_have_no_exponent(number):
-    assert float(plain(number)) == number
-    assert "e" not in plain(number).lower()
+    assert float(decimal_text(number)) == number
+    assert "e" not in decimal_text(number).lower()

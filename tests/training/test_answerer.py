@@ -12,7 +12,7 @@ import tieout
 from tieout.answering.generator import Generator
 from tieout.answering.question_terms import Convention
 from tieout.errors import InputError
-from tieout.evaluation.pages import load_conversations
+from tieout.evaluation.benchmark_pages import load_conversations
 from tieout.evaluation.predict import predict
 from tieout.evaluation.program_scores import judge, summarise
 from tieout.modelfolder import ModelFolder

@@ -33,5 +33,5 @@ def test_the_browser_is_opened_with_the_token_on_no_command_line(browser, tmp_pa
 
 
 def test_the_pages_example_is_the_one_in_the_docs():
-    for path in (ANNUAL, CALL):
+    for path in (ANNUAL, CALL, CALL.with_name("larkspur-note.md")):
         assert (files("tieout.web") / "example" / path.name).read_bytes() == path.read_bytes()

@@ -5,7 +5,7 @@ import re
 
 from tieout.program.formula import formula
 from tieout.program.language import Call, Constant, Expression, Figure, Program, flatten, nest
-from tieout.program.syntax import plain
+from tieout.program.syntax import decimal_text
 from tieout.program.units import unit_of
 from tieout.report.records import Fact
 from tieout.text.measures import Unit
@@ -65,7 +65,7 @@ def _exactly(number: float, decimals: int) -> str | None:
 
 
 def _grouped(number: float) -> str:
-    whole, point, decimals = plain(abs(number)).partition(".")
+    whole, point, decimals = decimal_text(abs(number)).partition(".")
     return f"{'-' * (number < 0)}{int(whole):,}{point}{decimals}"
 
 

@@ -13,12 +13,12 @@ from tieout.program.language import (
     flatten,
     nest,
 )
-from tieout.program.units import unit_of, without_rescaling
+from tieout.program.units import DAY_COUNTS, unit_of, without_rescaling
 from tieout.report.records import Fact, Location
 from tieout.text.numbers import find_numbers
 
 _COUNTS = frozenset(range(2, 13))
-_DAYS_AND_WEEKS = frozenset((52, 90, 91, 92, 180, 181, 182, 183, 184, 270, 273, 274, 360, 365, 366))
+_DAYS_AND_WEEKS = frozenset((52, *DAY_COUNTS))
 _NAMED: Mapping[tuple[str, int], frozenset[int]] = {
     ("multiply", 0): frozenset((-1, 2, 4, 12)) | _DAYS_AND_WEEKS,
     ("multiply", 1): frozenset((-1, 2, 4, 12)) | _DAYS_AND_WEEKS,

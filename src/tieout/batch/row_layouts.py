@@ -5,7 +5,7 @@ from itertools import count, groupby
 
 from tieout.batch.requests import Row
 from tieout.export.answer_entries import Entry
-from tieout.export.answer_grids import Grid, GridCell
+from tieout.export.answer_grids import AnswerGrid, GridCell
 
 _REPORT_HEADS = ("Company", "Report", "Period", "Currency")
 
@@ -16,7 +16,7 @@ def entries_of(rows: Iterable[Row]) -> Iterator[Entry]:
         yield from Entry(about, row, row["file"]).lines()
 
 
-def grid_of(rows: Iterable[Row]) -> Grid:
+def grid_of(rows: Iterable[Row]) -> AnswerGrid:
     """For the rows of a batch that put one list of questions to every report."""
     reports, questions, positions = [], [], count()
     for file, group in groupby(rows, key=lambda row: row["file"]):
@@ -29,7 +29,7 @@ def grid_of(rows: Iterable[Row]) -> Grid:
         cells = [[GridCell(next(positions), _note(entry)) for entry in each] for each in entries]
         reports.append((about, cells))
         questions = [row["question"] for row in own]
-    return Grid(_REPORT_HEADS, questions, reports)
+    return AnswerGrid(_REPORT_HEADS, questions, reports)
 
 
 def _note(entry: Entry) -> str:

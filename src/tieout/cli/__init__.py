@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -25,14 +26,16 @@ app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
+    # Typer's boxed help gives each flag a type, as if it took a value.
+    rich_markup_mode=None,
 )
-app.command()(fetch)
 app.command()(ask)
-app.command()(facts)
-app.command()(foot)
 app.command()(financials)
-app.command()(mine)
 app.command()(check)
+app.command()(foot)
+app.command()(facts)
+app.command()(mine)
+app.command()(fetch)
 app.command(cls=BatchCommand)(batch)
 app.command()(serve)
 app.command()(mcp)
@@ -45,6 +48,23 @@ evaluate.app.command()(ppef.finarg1)
 evaluate.app.command("arguments")(finarg.score_arguments)
 app.add_typer(train.app, name="train")
 app.add_typer(evaluate.app, name="eval")
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        typer.echo(f"tieout {version('tieout')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -30,11 +30,17 @@ def ask(
     question: Annotated[str | None, typer.Argument(help="Leave it out to get a prompt.")] = None,
     after: Annotated[
         list[str] | None,
-        typer.Option(help="An earlier question that this one follows. Repeat it, oldest first."),
+        typer.Option(
+            metavar="QUESTION", help="A question that this follows. Repeat it, oldest first."
+        ),
     ] = None,
     more: Annotated[
         list[Path] | None,
-        typer.Option("--with", help="Another report or folder of the company. Repeat it for more."),
+        typer.Option(
+            "--with",
+            metavar="PATH",
+            help="Another report or folder of the company. Repeat it for more.",
+        ),
     ] = None,
     model: ModelOption = None,
     glossary: GlossaryOption = None,
@@ -44,7 +50,7 @@ def ask(
     xlsx: Xlsx = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Answer a question about a report, with the calculation and the cells it came from."""
+    """Answer a question about a report. It shows the calculation and the cells it came from."""
     from tieout.api.cold_start import open_to_ask
     from tieout.export.safe_writing import check_output
     from tieout.readers.folders import find_reports

@@ -9,11 +9,11 @@ import typer
 from tieout.batch.output import read_rows
 from tieout.batch.row_layouts import entries_of, grid_of
 from tieout.cli.listing import aligned
-from tieout.export.answer_csv import csv_bytes
 from tieout.export.answer_entries import FAILED, QUOTED, Entry, entry_table
-from tieout.export.answer_grids import Grid, GridCell
+from tieout.export.answer_grids import AnswerGrid, GridCell
 from tieout.export.answer_records import is_declined
 from tieout.export.citations import shortened
+from tieout.export.safe_csv import csv_bytes
 from tieout.export.safe_writing import replacing
 from tieout.text.characters import plain
 
@@ -37,7 +37,7 @@ def report_batch(output: Path, *, as_grid: bool, xlsx: Path | None, csv: Path | 
         typer.echo(_grid_view(grid, list(map(_text, entries_of(read_rows(output))))))
 
 
-def _grid_table(grid: Grid, entries: Iterable[Entry]) -> Iterable[Sequence[object]]:
+def _grid_table(grid: AnswerGrid, entries: Iterable[Entry]) -> Iterable[Sequence[object]]:
     """Notes come last, so that a question's column is in the same place with or without them."""
     values: list[object] = [entry.value for entry in entries]
     return grid.table(values, notes_last=True)
@@ -63,7 +63,7 @@ def _text(entry: Entry) -> str:
     return str(entry.value if entry.quote else entry.record.get("text", FAILED))
 
 
-def _grid_view(grid: Grid, texts: list[str]) -> str:
+def _grid_view(grid: AnswerGrid, texts: list[str]) -> str:
     def shown(cell: GridCell | None) -> tuple[str, str]:
         if cell is None:
             return "", ""

@@ -38,7 +38,7 @@ def check(
     xlsx: Xlsx = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Recompute the figures stated on a call, or in a draft note, from the company's reports."""
+    """Check a draft's or a call's figures against the reports."""
     from tieout.api.checks import open_against
     from tieout.export.answer_records import answer_json
     from tieout.export.marked_copy import check_format, save_marked

@@ -36,7 +36,7 @@ def benchmark(
 ) -> None:
     from tieout.answering.generator import Generator
     from tieout.answering.question_terms import Convention
-    from tieout.evaluation.pages import load_conversations
+    from tieout.evaluation.benchmark_pages import load_conversations
     from tieout.evaluation.predict import Prediction, predict
     from tieout.evaluation.program_scores import judge, summarise
     from tieout.export.safe_writing import check_output, replacing

@@ -39,7 +39,7 @@ def facts(
     as_json: Annotated[bool, typer.Option("--json", help="Write JSON Lines.")] = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Write CSV.")] = False,
 ) -> None:
-    """List or search a report's numbers, with their period, scale and place."""
+    """List or search a report's numbers. Each has its period, scale and place."""
     if as_json and as_csv:
         raise typer.BadParameter("Give --json or --csv, not both.")
     from tieout.readers import read

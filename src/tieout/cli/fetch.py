@@ -16,7 +16,9 @@ def fetch(
     tickers: Annotated[list[str], typer.Argument(help="Such as AAPL or BRK.B, or CIK numbers.")],
     form: Annotated[
         list[str] | None,
-        typer.Option(help="10-K (the default), 10-Q, 20-F or release. Repeat it for more."),
+        typer.Option(
+            metavar="NAME", help="10-K (the default), 10-Q, 20-F or release. Repeat it for more."
+        ),
     ] = None,
     last: Annotated[int, typer.Option(min=1, help="How many periods of each form.")] = 1,
     output: Annotated[

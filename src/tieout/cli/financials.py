@@ -33,7 +33,7 @@ def financials(
     xlsx: Xlsx = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Build the three statements and the segment tables, with a column for each period."""
+    """Build the three statements and the segment tables. Each period gets a column."""
     if as_json and as_csv:
         raise typer.BadParameter("Give --json or --csv, not both.")
     from tieout.export.safe_writing import check_output, replacing

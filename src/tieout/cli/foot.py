@@ -29,7 +29,7 @@ def foot(
     xlsx: Xlsx = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Check that a report's totals add up, and that its figures agree wherever they are printed."""
+    """Check that a report's totals add up. Its figures must also agree wherever printed."""
     from tieout.export.safe_writing import check_output, replacing
     from tieout.readers.folders import find_reports
 

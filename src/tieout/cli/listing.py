@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from tieout.export.answer_csv import csv_bytes
 from tieout.export.citations import column_words, measure_of, place_of, shortened
+from tieout.export.safe_csv import csv_bytes
 from tieout.report.records import Fact, Report
 from tieout.text.characters import plain
 

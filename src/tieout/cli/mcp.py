@@ -14,7 +14,7 @@ def mcp(
     model: ModelOption = None,
     glossary: GlossaryOption = None,
 ) -> None:
-    """Serve tools to an assistant by the Model Context Protocol, on standard input and output."""
+    """Serve tools to an assistant. It speaks the Model Context Protocol on stdin and stdout."""
     need_extra("mcp", "mcp")
     from tieout.mcp.server import create_server
     from tieout.mcp.shelf import Shelf

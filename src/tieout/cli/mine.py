@@ -40,14 +40,14 @@ def mine(
         Path | None, typer.Option(help="Explain with a folder that `tieout train explainer` wrote.")
     ] = None,
 ) -> None:
-    """List the guidance given on an earnings call, and management's main claims."""
+    """List an earnings call's guidance and main claims."""
     if as_json and graph:
         raise typer.BadParameter("Give --json or --graph, not both.")
     if graph and (explain or explainer):
         raise typer.BadParameter("A graph has no room for explanations. Leave one of them out.")
     from tieout.arguments.graph import to_graphviz, to_mermaid
     from tieout.arguments.miner import Miner
-    from tieout.cli.call_views import digest_view, whole_view
+    from tieout.cli.mined_calls import digest_view, whole_view
     from tieout.guidance.finder import find_guidance
     from tieout.readers.transcript import read_transcript
 

@@ -31,7 +31,7 @@ def serve(
     assistant_url: AssistantUrl = None,
     assistant_model: AssistantModel = None,
 ) -> None:
-    """Serve a page on which to ask questions, read statements, and check calls and drafts."""
+    """Open a page for questions, statements and checks."""
     need_extra("web", "fastapi", "uvicorn", "PIL")
     import uvicorn
 

@@ -3,8 +3,8 @@
 import math
 
 from tieout.answering.question_terms import given_in
+from tieout.evaluation.benchmark_pages import Conversation, Turn
 from tieout.evaluation.official import official_number, printed_value
-from tieout.evaluation.pages import Conversation, Turn
 from tieout.program.execute import ProgramError
 from tieout.program.grammar import CONSTANTS
 from tieout.program.language import Constant, Figure, Operand, Program, Row

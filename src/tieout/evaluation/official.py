@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from tieout.evaluation.pages import RawTable
+from tieout.evaluation.benchmark_pages import RawTable
 from tieout.program.execute import ProgramError, execute
 from tieout.program.language import Constant, Figure, Operand, Program, Result, Row
 from tieout.program.syntax import as_printed, parse, words_of

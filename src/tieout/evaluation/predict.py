@@ -8,8 +8,8 @@ from tieout.answering.generator import Generator, pool
 from tieout.answering.question import Question
 from tieout.answering.question_terms import Query
 from tieout.answering.word_index import Index
+from tieout.evaluation.benchmark_pages import Conversation, Turn
 from tieout.evaluation.official import printed_value, tokens
-from tieout.evaluation.pages import Conversation, Turn
 from tieout.program.language import Program
 from tieout.text.glossary import Glossary
 

@@ -16,7 +16,7 @@ class GridCell(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Grid:
+class AnswerGrid:
     report_heads: Sequence[str]
     questions: Sequence[str]
     reports: Sequence[tuple[Sequence[str | None], Sequence[Sequence[GridCell]]]]

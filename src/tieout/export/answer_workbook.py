@@ -11,7 +11,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 from tieout.errors import InputError
 from tieout.export.answer_entries import Entry
-from tieout.export.answer_grids import Grid
+from tieout.export.answer_grids import AnswerGrid
 from tieout.export.answer_records import Record
 from tieout.export.safe_writing import replacing
 from tieout.export.workbook_file import INPUT_COLOUR, new_workbook, write_text
@@ -48,13 +48,13 @@ class _Figure:
     formula: str | None = None
 
 
-def save_workbook(path: Path, entries: Iterable[Entry], grid: Grid | None = None) -> None:
+def save_workbook(path: Path, entries: Iterable[Entry], grid: AnswerGrid | None = None) -> None:
     content = workbook_bytes(entries, grid)
     with replacing(path) as file:
         file.write(content)
 
 
-def workbook_bytes(entries: Iterable[Entry], grid: Grid | None = None) -> bytes:
+def workbook_bytes(entries: Iterable[Entry], grid: AnswerGrid | None = None) -> bytes:
     out, entries = io.BytesIO(), list(entries)
     has_items = any(entry.item for entry in entries)
     with new_workbook(out) as book:

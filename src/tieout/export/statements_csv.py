@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tieout.export.answer_csv import csv_bytes
+from tieout.export.safe_csv import csv_bytes
 from tieout.financials.grid_rows import GridRow
 from tieout.financials.statement_grids import Grid
 from tieout.readers.own_outputs import STATEMENT_HEADS

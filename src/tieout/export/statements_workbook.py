@@ -17,7 +17,7 @@ from tieout.financials.grid_rows import GridRow, Value
 from tieout.financials.statement_grids import Grid
 from tieout.program.formula import formula
 from tieout.program.language import Call, Expression, Figure, flatten
-from tieout.program.syntax import plain as plain_number
+from tieout.program.syntax import decimal_text
 from tieout.report.records import Fact
 from tieout.text.characters import plain
 from tieout.text.measures import Unit
@@ -141,7 +141,7 @@ class _Model:
             text = "".join(f"{'+' if sign > 0 else '-'}{cell}" for sign, cell in cells)
         if total.rounding:
             gap = self._in_scale(total.rounding, unit)
-            text += f"{'+' * (gap > 0)}{plain_number(gap)}"
+            text += f"{'+' * (gap > 0)}{decimal_text(gap)}"
         return f"={text.removeprefix('+')}"
 
     def _formula(self, expression: Expression, sheet: str) -> str:

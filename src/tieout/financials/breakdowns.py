@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from tieout.financials.line_items import LineItem
-from tieout.financials.measures import Measurer
+from tieout.financials.measurer import Measurer
 from tieout.financials.part_names import (
     are_regions,
     as_name,

@@ -8,7 +8,7 @@ from tieout.financials.breakdowns import Breakdown, find_breakdowns
 from tieout.financials.gathering import gather, unprinted_totals
 from tieout.financials.line_items import LineItem
 from tieout.financials.line_keys import assign_keys
-from tieout.financials.measures import Measurer
+from tieout.financials.measurer import Measurer
 from tieout.financials.precision import print_the_same
 from tieout.financials.statement_lines import statement_lines
 from tieout.financials.statement_outline import DEBT_KINDS

@@ -4,7 +4,7 @@ from tieout.financials.balance_keys import balance_keys
 from tieout.financials.cash_flow_keys import cash_flow_keys
 from tieout.financials.income_keys import income_keys
 from tieout.financials.line_items import LineItem
-from tieout.financials.measures import Measurer
+from tieout.financials.measurer import Measurer
 from tieout.financials.statement_outline import Outline
 from tieout.text.glossary import Statement
 

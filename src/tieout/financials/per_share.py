@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from tieout.financials.line_items import LineItem
-from tieout.financials.measures import Measurer
+from tieout.financials.measurer import Measurer
 from tieout.financials.precision import same_size
 from tieout.financials.wording_rules import label_of, word_class, word_list
 from tieout.report.records import PATH_SEPARATOR, last_step

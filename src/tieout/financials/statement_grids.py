@@ -79,10 +79,13 @@ def statement_grids(financials: Financials, by: By | None, standard: bool) -> li
         logger.warning("%d figures may be misread by OCR, and were left out.", doubted)
     grids = [_statement(financials, kind, by, standard) for kind in financials.statements]
     grids = [grid for grid in (*grids, _segments(financials, by)) if grid.periods]
-    if not grids:
+    if not (kinds := {grid.kind for grid in grids}):
         raise InputError(
             f"{report.name} gives no whole {by}. Add other reports, or ask for all periods."
         )
+    lacking = [TITLES[kind].lower() for kind in financials.statements if kind not in kinds]
+    if lacking and by in ("year", "quarter"):
+        logger.warning("No whole %s is in the %s. Add other reports.", by, " or ".join(lacking))
     return grids
 
 

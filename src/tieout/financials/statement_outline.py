@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from tieout.financials.line_items import LineItem
-from tieout.financials.measures import Measurer
+from tieout.financials.measurer import Measurer
 from tieout.financials.statement_lines import first_sides_total
 from tieout.financials.statement_tables import own_name
 from tieout.financials.wording_rules import Rule, fitting, label_of, word_class

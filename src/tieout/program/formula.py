@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from tieout.program.language import Constant, Expression, Figure, Program, Row, nest
-from tieout.program.syntax import plain
+from tieout.program.syntax import decimal_text
 from tieout.report.records import Fact
 
 _COMPARISON, _SUM, _PRODUCT, _POWER, _ATOM = range(5)
@@ -21,8 +21,8 @@ _SUFFIXES = {1e3: "e3", 1e6: "e6", 1e9: "e9", 1e12: "e12"}
 def in_full(fact: Fact) -> str:
     """A Python literal for the full value that keeps the printed digits: 391035e6."""
     if fact.scale in _SUFFIXES:
-        return plain(fact.number) + _SUFFIXES[fact.scale]
-    return plain(fact.value)
+        return decimal_text(fact.number) + _SUFFIXES[fact.scale]
+    return decimal_text(fact.value)
 
 
 def formula(program: Program, spell: Callable[[Fact], str] = in_full) -> str:
@@ -37,7 +37,7 @@ def formula(program: Program, spell: Callable[[Fact], str] = in_full) -> str:
 
     def render(part: Expression) -> tuple[str, int]:
         if isinstance(part, Constant):
-            return number(plain(part.value))
+            return number(decimal_text(part.value))
         if isinstance(part, Figure):
             unsigned = part.bare and part.fact.value < 0
             return number(f"abs({spell(part.fact)})" if unsigned else spell(part.fact))

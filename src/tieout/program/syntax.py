@@ -114,7 +114,7 @@ class _Parser:
         return tuple(operands)
 
 
-def plain(number: float) -> str:
+def decimal_text(number: float) -> str:
     """The shortest decimal spelling that reads back as the same number, with no exponent."""
     return f"{Decimal(repr(number + 0.0)).normalize():f}"
 
@@ -123,8 +123,10 @@ def as_printed(figure: Figure) -> str:
     """A figure's digits as the page prints them, with its sign and percent mark."""
     fact = figure.fact
     if figure.bare:
-        return plain(abs(fact.number))
-    return plain(fact.number) + ("%" if re.search(r"%|per ?cent", fact.printed, re.I) else "")
+        return decimal_text(abs(fact.number))
+    return decimal_text(fact.number) + (
+        "%" if re.search(r"%|per ?cent", fact.printed, re.I) else ""
+    )
 
 
 def words_of(step: Step, name: Callable[[Figure], str] = as_printed) -> list[str]:
@@ -138,7 +140,7 @@ def words_of(step: Step, name: Callable[[Figure], str] = as_printed) -> list[str
         elif isinstance(operand, Memory):
             words.append(f"#{operand.step}")
         else:
-            words.append("const_" + plain(operand.value).replace("-", "m"))
+            words.append("const_" + decimal_text(operand.value).replace("-", "m"))
     return words
 
 

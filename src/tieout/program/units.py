@@ -5,7 +5,7 @@ from tieout.program.language import Call, Constant, Expression, Figure, Program,
 from tieout.text.measures import Unit
 
 _RESCALINGS = {1e3, 1e6, 1e9}
-_DAY_COUNTS = {90, 91, 92, 180, 181, 182, 183, 184, 270, 273, 274, 360, 364, 365, 366}
+DAY_COUNTS = {90, 91, 92, 180, 181, 182, 183, 184, 270, 273, 274, 360, 364, 365, 366}
 _QUOTIENTS: dict[tuple[Unit | None, Unit | None], Unit] = {
     ("money", "count"): "money",
     ("money", "days"): "money",
@@ -60,7 +60,7 @@ def _unit(part: Expression) -> Unit | None:
     if part.operator == "divide":
         if isinstance(part.operands[1], Constant):
             return units[0]
-        if isinstance(part.operands[0], Constant) and part.operands[0].value in _DAY_COUNTS:
+        if isinstance(part.operands[0], Constant) and part.operands[0].value in DAY_COUNTS:
             return "days"
         return _QUOTIENTS.get((units[0], units[1]), "fraction")
     if part.operator == "exp":
@@ -71,7 +71,7 @@ def _unit(part: Expression) -> Unit | None:
 
 def _product(part: Call, units: list[Unit | None]) -> Unit | None:
     constants = {each.value for each in part.operands if isinstance(each, Constant)}
-    if "fraction" in units and constants & _DAY_COUNTS:
+    if "fraction" in units and constants & DAY_COUNTS:
         return "days"
     if set(units) == {"per_share", "count"}:
         return "money"

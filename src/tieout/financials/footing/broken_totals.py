@@ -4,8 +4,8 @@ import math
 from collections.abc import Hashable, Iterator, Sequence
 
 from tieout.financials.footing.findings import Finding
+from tieout.financials.footing.keystroke_slips import grain, slip_evidence
 from tieout.financials.footing.matrices import Matrix
-from tieout.financials.footing.slips import grain, slip_evidence
 from tieout.financials.sums import Fit, Terms
 
 # Evidence is in digits that agree beyond chance. The keys say if the row is worded as a total.

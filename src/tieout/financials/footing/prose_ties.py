@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from tieout.financials.filing_lines import Filing
 from tieout.financials.footing.findings import Finding, is_cell
-from tieout.financials.footing.slips import slip
+from tieout.financials.footing.keystroke_slips import slip
 from tieout.financials.line_items import LineItem
 from tieout.financials.precision import TELLING_DIGITS, last_digit, significant_digits
 from tieout.financials.wording_rules import label_of

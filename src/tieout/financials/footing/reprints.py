@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from tieout.financials.filing_lines import Filing
 from tieout.financials.footing.findings import Finding, is_cell
-from tieout.financials.footing.slips import slip_evidence
+from tieout.financials.footing.keystroke_slips import slip_evidence
 from tieout.financials.line_items import LineItem
 from tieout.financials.precision import print_the_same, significant_digits
 from tieout.financials.statement_tables import own_name

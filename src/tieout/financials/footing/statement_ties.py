@@ -6,7 +6,7 @@ from itertools import combinations
 
 from tieout.financials.filing_lines import Filing
 from tieout.financials.footing.findings import Finding
-from tieout.financials.footing.slips import slip_evidence
+from tieout.financials.footing.keystroke_slips import slip_evidence
 from tieout.financials.line_items import LineItem
 from tieout.financials.statement_tables import own_name
 from tieout.financials.wording_rules import fitting

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from tieout.financials.footing.findings import Finding, Suspect
-from tieout.financials.footing.slips import slip
+from tieout.financials.footing.keystroke_slips import slip
 from tieout.financials.precision import TELLING_DIGITS, last_digit
 from tieout.report.records import Fact, Report, last_step
 from tieout.text.glossary import keywords

@@ -7,8 +7,8 @@ from functools import partial
 from tieout.financials.filing_lines import Filing
 from tieout.financials.footing.broken_totals import finding_in, intended_terms, structure_evidence
 from tieout.financials.footing.findings import Finding
+from tieout.financials.footing.keystroke_slips import slip_evidence
 from tieout.financials.footing.matrices import Matrix, matrices, measure_class
-from tieout.financials.footing.slips import slip_evidence
 from tieout.financials.gathering import column_words
 from tieout.financials.precision import last_digit
 from tieout.financials.sums import Fit, Series, find_sums, fit_of

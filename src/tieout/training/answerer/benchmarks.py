@@ -9,9 +9,9 @@ from typing import Any
 
 from tieout.answering.question import Question
 from tieout.answering.question_terms import Convention
+from tieout.evaluation.benchmark_pages import Conversation, Turn, load_conversations, page_report
 from tieout.evaluation.dataset_files import records_of
 from tieout.evaluation.gold import find_printed, gold_program
-from tieout.evaluation.pages import Conversation, Turn, load_conversations, page_report
 from tieout.program.execute import ProgramError
 from tieout.program.language import Constant, Expression
 from tieout.report.records import Report

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from random import Random
 
-from tieout.financials.measures import Measurer
+from tieout.financials.measurer import Measurer
 from tieout.text.glossary import Entry
 from tieout.training.generated.askable_lines import BASIS_WORDS, Ledger, Line, bag, tag_words
 from tieout.training.generated.wording import WORDING, draw_form, pattern

@@ -7,7 +7,7 @@ from functools import cached_property
 from random import Random
 
 from tieout.financials import Financials, LineItem
-from tieout.financials.measures import Measurer
+from tieout.financials.measurer import Measurer
 from tieout.program.language import Figure
 from tieout.report.records import Fact, last_step
 from tieout.text.glossary import Entry

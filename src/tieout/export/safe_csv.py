@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable
 
-from tieout.program import syntax
+from tieout.program.syntax import decimal_text
 from tieout.text.characters import plain
 
 
@@ -17,7 +17,7 @@ def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
 
 def _field(value: object) -> object:
     if isinstance(value, float):
-        return syntax.plain(value)
+        return decimal_text(value)
     if not isinstance(value, str):
         return value
     # A spreadsheet would run a field that starts like a formula.

@@ -10,10 +10,10 @@ import tieout
 from tieout.answering.answer import Answer
 from tieout.answering.question import Question
 from tieout.checking.results import Check, Statement
-from tieout.export.answer_csv import csv_bytes
 from tieout.export.answer_entries import answer_entries, check_entries
-from tieout.export.answer_grids import Grid, GridCell
+from tieout.export.answer_grids import AnswerGrid, GridCell
 from tieout.export.answer_workbook import workbook_bytes
+from tieout.export.safe_csv import csv_bytes
 from tieout.text.characters import plain
 
 PROGRAMS = [
@@ -53,7 +53,7 @@ def test_each_answer_is_a_formula_over_sourced_operands_with_its_value_stored(do
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 def test_libreoffice_recalculates_the_same_answers(document, answers, tmp_path):
-    grid = Grid(
+    grid = AnswerGrid(
         ["Company"], PROGRAMS, [(["Larkspur"], [[GridCell(at)] for at in range(len(answers))])]
     )
     content = workbook_bytes(answer_entries(answers, document.report), grid)
