@@ -1,4 +1,4 @@
-"""What is timed: reports, calls and questions, and copies at ten times the size."""
+"""What is timed: reports, calls, drafts and questions, and copies at ten times the size."""
 
 import re
 from pathlib import Path
@@ -17,12 +17,19 @@ FIRST_QUESTION, *FURTHER_QUESTIONS = QUESTIONS = (
     "Using the balance sheet, what is total debt less cash and cash equivalents?",
     "diluted EPS, change from the prior year",
 )
+LISTS = (
+    "Revenue for the last three years",
+    "Revenue by segment",
+    "Which segment had the highest revenue?",
+)
+_DRAFT_LINES = 20
 
 
 class Case(NamedTuple):
     """One column of the table. Its files lie in a scratch folder of their own."""
 
     report: Path
+    draft: Path
     call: Path | None = None
 
 
@@ -37,6 +44,28 @@ def copy(source: str, target: str, times: str) -> None:
         Path(target).write_bytes(_repeated_text(data, count))
     else:
         Path(target).write_bytes(data)
+
+
+def write_draft(report: str, target: str, times: str) -> None:
+    """A note in Markdown that gives the report's first amounts, in sentences and in a table."""
+    from tieout.readers import read
+    from tieout.report.records import last_step
+
+    found = read(report)
+    amounts = {
+        last_step(fact.label): f"${fact.value / 1e6:,.1f} million"
+        for fact in found.facts
+        if fact.unit == "money" and fact.column and fact.period == found.period and fact.value > 0
+    }
+    lines, when = list(amounts.items())[: 2 * _DRAFT_LINES], found.period_name
+    prose = [f"{name} was {amount} in {when}.\n" for name, amount in lines[::2]]
+    table = [
+        f"| | {when} |",
+        "|---|---|",
+        *(f"| {name} | {amount} |" for name, amount in lines[1::2]),
+    ]
+    note = "\n".join(["# Results\n", *prose, *table, "\n"])
+    Path(target).write_text(note * int(times), encoding="utf-8")
 
 
 def _repeated_text(data: bytes, times: int) -> bytes:

@@ -2,7 +2,7 @@
 
 import json
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from itertools import count
@@ -11,15 +11,19 @@ from typing import IO, Any, cast
 from urllib.parse import urlencode, urlsplit
 
 from benchmarks import library
-from benchmarks.inputs import FIRST_QUESTION, FURTHER_QUESTIONS, QUESTIONS, Case
-from benchmarks.measure import TIEOUT, Cost, Costs, Stopwatch, apart, command, typical
+from benchmarks.inputs import FIRST_QUESTION, FURTHER_QUESTIONS, LISTS, QUESTIONS, Case
+from benchmarks.measure import FAILED, TIEOUT, Cost, Costs, Stopwatch, apart, command, typical
+
+
+def reading(job: Callable[[str], Costs], report: Path, python: str = "") -> Costs:
+    return {"facts": typical(lambda: apart(job, report, python=python).get("facts", FAILED))}
 
 
 def python(case: Case) -> Costs:
-    facts = typical(lambda: apart(library.facts, case.report)["facts"])
+    facts = reading(library.facts, case.report)
     mined = apart(library.mine, case.call) if case.call else {}
     built = apart(library.statements, case.report)
-    return {"facts": facts} | mined | built | apart(library.answers, *filter(None, case))
+    return facts | mined | built | apart(library.answers, *filter(None, case))
 
 
 def cli(case: Case) -> Costs:
@@ -27,9 +31,11 @@ def cli(case: Case) -> Costs:
     costs = {
         "facts": command("facts", case.report, "--json"),
         "ask, first": typical(lambda: command(*ask)),
+        "lists": command("ask", case.report, LISTS[0]),
         "export": command(*ask, "--xlsx", case.report.with_name("asked.xlsx")),
         "financials": command("financials", case.report, "--xlsx", case.report.with_name("m.xlsx")),
         "foot": command("foot", case.report),
+        "drafts": command("check", case.draft, case.report, "--json"),
     }
     if case.call:
         costs["mine"] = command("mine", case.call, "--json")
@@ -41,42 +47,48 @@ def batch(case: Case) -> Costs:
     """The second run finds every answer in the output, and so only exports."""
     scratch = case.report.parent
     return {
-        "ask, ten": ask_all(case.report, scratch),
-        "export": ask_all(case.report, scratch, "--xlsx", scratch / "grid.xlsx"),
+        "ask, ten": ask_all(case.report, scratch / "ten", QUESTIONS),
+        "export": ask_all(case.report, scratch / "ten", QUESTIONS, "--xlsx", scratch / "grid.xlsx"),
+        "lists": ask_all(case.report, scratch / "lists", LISTS),
     }
 
 
-def ask_all(reports: Path, scratch: Path, *options: str | Path) -> Cost:
-    questions = scratch / "questions.txt"
-    questions.write_text("\n".join(QUESTIONS), encoding="utf-8")
-    return command("batch", questions, reports, "-o", scratch / "answers.jsonl", *options)
+def ask_all(reports: Path, stem: Path, questions: Sequence[str], *options: str | Path) -> Cost:
+    """`stem` is the path of the list of questions and of its answers, without a suffix."""
+    listed = stem.with_suffix(".txt")
+    listed.write_text("\n".join(questions), encoding="utf-8")
+    return command("batch", listed, reports, "-o", stem.with_suffix(".jsonl"), *options)
 
 
-def web(report: str, call: str = "") -> Costs:
+def web(report: str, draft: str, call: str = "") -> Costs:
     with _server("serve", "--port", "0", "--no-browser") as (_, replies, watch):
         with watch.step("start"):
             address = replies.readline().strip()
-            _request(address, "GET", "")
+            _request(address, "GET", "files")
         with watch.step("facts"):
             opened = _upload(address, Path(report), "report")
-            _request(address, "GET", f"/{opened}")
-        _ask(watch, lambda text: _request(address, "POST", f"/{opened}/turns", {"question": text}))
+            history = "histories/" + json.loads(_request(address, "GET", opened))["history"]
+            _request(address, "GET", f"{history}/opening")
+        _ask(watch, lambda text: _request(address, "POST", f"{opened}/turns", {"question": text}))
         with watch.step("export"):
-            _request(address, "GET", f"/{opened}/answers.xlsx")
+            _request(address, "GET", f"{opened}/answers.xlsx")
         with watch.step("financials"):
-            _request(address, "GET", f"/{opened}/statements.xlsx")
+            _request(address, "GET", f"{history}/statements.xlsx")
         with watch.step("foot"):
-            _request(address, "GET", f"/{opened}/footing")
+            _request(address, "GET", f"{history}/footing")
         if call:
             with watch.step("mine"):
                 heard = _upload(address, Path(call), "call")
-                _request(address, "GET", f"/{heard}")
+                _request(address, "GET", heard)
             with watch.step("check"):
-                _request(address, "POST", f"/{heard}/checks/{opened}")
+                _request(address, "POST", f"{heard}/checks/{opened.removeprefix('files/')}")
+        with watch.step("drafts"):
+            note = _upload(address, Path(draft), "call")
+            _request(address, "POST", f"{note}/checks/{opened.removeprefix('files/')}")
     return watch.costs
 
 
-def mcp(report: str, call: str = "") -> Costs:
+def mcp(report: str, draft: str, call: str = "") -> Costs:
     """Spoken without the SDK's client, whose own time would be counted too."""
     with _server("mcp", str(Path(report).parent)) as (requests, replies, watch):
         ids = count()
@@ -85,10 +97,11 @@ def mcp(report: str, call: str = "") -> Costs:
             print(json.dumps({"jsonrpc": "2.0", "method": method, **fields}), file=requests)
 
         def request(method: str, **parameters: object) -> None:
-            send(method, id=next(ids), params=parameters)
-            reply = json.loads(replies.readline())
+            send(method, id=(number := next(ids)), params=parameters)
+            # A step that was given up may still be answered.
+            reply = next(each for each in map(json.loads, replies) if each.get("id") == number)
             if "error" in reply or reply["result"].get("isError"):
-                raise SystemExit(f"{method} failed: {reply}")
+                raise RuntimeError(f"{method} failed: {reply}")
 
         def use(tool: str, **arguments: object) -> None:
             request("tools/call", name=tool, arguments=arguments)
@@ -109,6 +122,8 @@ def mcp(report: str, call: str = "") -> Costs:
                 use("mine", call=call)
             with watch.step("check"):
                 use("check", call=call, reports=[report])
+        with watch.step("drafts"):
+            use("check", call=draft, reports=[report])
     return watch.costs
 
 
@@ -138,11 +153,16 @@ def _ask(watch: Stopwatch, ask: Callable[[str], object]) -> None:
     with watch.step("ask, next", len(FURTHER_QUESTIONS)):
         for question in FURTHER_QUESTIONS:
             ask(question)
+    with watch.step("lists", len(LISTS)):
+        for question in LISTS:
+            ask(question)
 
 
 def _upload(address: str, path: Path, kind: str) -> str:
+    """Its path on the server."""
     query = urlencode({"name": path.name, "kind": kind})
-    return str(json.loads(_request(address, "POST", f"?{query}", path.read_bytes()))["id"])
+    reply = _request(address, "POST", f"files?{query}", path.read_bytes())
+    return f"files/{json.loads(reply)['id']}"
 
 
 def _request(address: str, method: str, path: str, body: bytes | dict[str, Any] = b"") -> bytes:
@@ -150,9 +170,9 @@ def _request(address: str, method: str, path: str, body: bytes | dict[str, Any] 
     page = urlsplit(address)
     with closing(HTTPConnection(page.netloc)) as connection:
         connection.request(
-            method, f"{page.path}api/files{path}", content, {"Content-Type": "application/json"}
+            method, f"{page.path}api/{path}", content, {"Content-Type": "application/json"}
         )
         response = connection.getresponse()
         if response.status != 200:
-            raise SystemExit(f"{method} {path} failed: {response.read()!r}")
+            raise RuntimeError(f"{method} {path} failed: {response.read()!r}")
         return response.read()

@@ -3,7 +3,7 @@
 from importlib import import_module
 from pathlib import Path
 
-from benchmarks.inputs import FIRST_QUESTION, FURTHER_QUESTIONS
+from benchmarks.inputs import FIRST_QUESTION, FURTHER_QUESTIONS, LISTS
 from benchmarks.measure import ROOT, Costs, Stopwatch
 
 _LAZY_READERS = (
@@ -28,7 +28,7 @@ def facts(report: str) -> Costs:
     return watch.costs
 
 
-def answers(report: str, call: str = "") -> Costs:
+def answers(report: str, draft: str, call: str = "") -> Costs:
     import tieout
     from tieout.export.answer_entries import answer_entries
     from tieout.export.answer_workbook import workbook_bytes
@@ -39,12 +39,17 @@ def answers(report: str, call: str = "") -> Costs:
         given = [document.ask(FIRST_QUESTION)]
     with watch.step("ask, next", len(FURTHER_QUESTIONS)):
         given += map(document.ask, FURTHER_QUESTIONS)
+    with watch.step("lists", len(LISTS)):
+        for question in LISTS:
+            document.ask(question)
     with watch.step("export"):
         workbook_bytes(answer_entries(given, document.report))
+    check = tieout.check
     if call:
-        check = tieout.check
         with watch.step("check"):
             check(call, document)
+    with watch.step("drafts"):
+        check(draft, document)
     return watch.costs
 
 

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
-from benchmarks.measure import Cost, Costs
+from benchmarks.measure import FAILED, Cost, Costs
 
 FEATURES = (
-    *("start", "facts", "ask, first", "ask, next", "ask, ten", "export"),
-    *("financials", "foot", "mine", "check"),
+    *("start", "facts", "ask, first", "ask, next", "ask, ten", "lists", "export"),
+    *("financials", "foot", "mine", "check", "drafts"),
 )
 
 
@@ -16,18 +16,21 @@ class Table:
         self._in_python: dict[tuple[str, str], Cost] = {}
         self._columns: dict[str, None] = {}
 
+    def __bool__(self) -> bool:
+        return bool(self._cells)
+
     def add(self, column: str, interface: str, costs: Costs) -> None:
         self._columns[column] = None
         for feature, cost in costs.items():
             self._cells[feature, interface][column] = _shown(cost)
-            if interface == "Python":
+            if interface == "Python" and cost != FAILED:
                 self._in_python[feature, column] = cost
 
     def add_peer(self, column: str, peer: str, costs: Costs) -> None:
         """With how many times as long it takes as tieout through Python."""
         for feature, cost in costs.items():
             ours = self._in_python.get((feature, column))
-            ratio = f" (**{cost.seconds / ours.seconds:.1f}x**)" if ours else ""
+            ratio = f" (**{cost.seconds / ours.seconds:.1f}x**)" if ours and cost != FAILED else ""
             self._cells[feature, f"*{peer}*"][column] = _shown(cost) + ratio
 
     def markdown(self) -> str:
@@ -41,5 +44,7 @@ class Table:
 
 
 def _shown(cost: Cost) -> str:
+    if cost == FAILED:
+        return "failed"
     time = f"{cost.seconds * 1e3:.0f} ms" if cost.seconds < 1 else f"{cost.seconds:.1f} s"
     return f"{time}, {cost.megabytes:,.0f} MB"
