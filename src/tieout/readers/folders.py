@@ -38,7 +38,7 @@ def find_reports(paths: Iterable[Path], but: Iterable[Path] = ()) -> list[Path]:
 
 
 def read_reports(paths: Iterable[_Name], but: Iterable[_Name] = ()) -> list[Report]:
-    """One company's reports. A folder's calls and its files without figures are left out."""
+    """One company's reports. A folder's calls, drafts and files without figures are left out."""
     named = list(map(Path, paths))
     files = find_reports(named, map(Path, but))
     if len(files) > MAX_REPORTS:
@@ -46,7 +46,19 @@ def read_reports(paths: Iterable[_Name], but: Iterable[_Name] = ()) -> list[Repo
     reports = [read(file) if file in named else _read_if_report(file) for file in files]
     if not any(reports):
         raise InputError(f"{named[0]} holds no report with figures. Check the path.")
-    return list(filter(None, reports))
+    found = {file: report for file, report in zip(files, reports, strict=True) if report}
+    return list(found.values()) if files == named else _without_drafts(found, named)
+
+
+def _without_drafts(found: dict[Path, Report], named: list[Path]) -> list[Report]:
+    """A note about the company would vouch for its own figures. Alone, it is the report."""
+    from tieout.readers.report_or_call import is_draft
+
+    drafts = [file for file, report in found.items() if file not in named and is_draft(report)]
+    for file in drafts if len(drafts) < len(found) else ():
+        logger.warning("%s seems to be a draft, and was left out.", showable(str(file)))
+        del found[file]
+    return list(found.values())
 
 
 def _read_if_report(file: Path) -> Report | None:

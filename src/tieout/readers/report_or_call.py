@@ -4,9 +4,13 @@ from contextlib import suppress
 
 from tieout.errors import InputError
 from tieout.readers import read_bytes
+from tieout.readers.files import suffix_of
 from tieout.readers.transcript import read_transcript_bytes
 from tieout.report.records import Report
 from tieout.report.transcript import Transcript
+
+DRAFT_SUFFIXES = (".md", ".docx", ".pptx")
+_MOST_DRAFT_CELLS = 300
 
 
 def read_report_or_call(data: bytes, name: str) -> Report | Transcript:
@@ -18,6 +22,12 @@ def read_report_or_call(data: bytes, name: str) -> Report | Transcript:
         raise
     in_tables = sum(fact.location.table is not None for fact in report.facts)
     return (_as_call(data, name) if in_tables < len(report.facts) / 2 else None) or report
+
+
+def is_draft(report: Report) -> bool:
+    """A file in a writer's format is somebody's note or deck, unless it is full of tables."""
+    in_tables = sum(fact.location.table is not None for fact in report.facts)
+    return suffix_of(report.name) in DRAFT_SUFFIXES and in_tables <= _MOST_DRAFT_CELLS
 
 
 def _as_call(data: bytes, name: str) -> Transcript | None:

@@ -15,7 +15,7 @@ from tieout.financials.statement_grids import By, Grid
 from tieout.readers import read_bytes
 from tieout.readers.containers.members import members
 from tieout.readers.files import is_pdf, suffix_of
-from tieout.readers.report_or_call import read_report_or_call
+from tieout.readers.report_or_call import DRAFT_SUFFIXES, is_draft, read_report_or_call
 from tieout.readers.transcript import read_transcript_bytes
 from tieout.report.records import Fact, Location, Report
 from tieout.report.transcript import Transcript
@@ -23,8 +23,6 @@ from tieout.report.transcript import Transcript
 Kind = Literal["report", "call"]
 """A call stands for any text that is checked, a draft too."""
 
-_DRAFT_SUFFIXES = (".md", ".docx", ".pptx")
-_MOST_DRAFT_CELLS = 300
 _Thing = TypeVar("_Thing")
 
 
@@ -43,14 +41,13 @@ def nth(things: Sequence[_Thing], number: int) -> _Thing:
 
 
 def read_as(data: bytes, name: str, kind: Kind | None) -> Report | Transcript:
-    """Without a `kind`, a file in a writer's format is a draft unless it is full of tables."""
+    """Without a `kind`, the file's name and content decide."""
     if kind:
         return (read_bytes if kind == "report" else read_transcript_bytes)(data, name)
-    if suffix_of(name) not in _DRAFT_SUFFIXES:
+    if suffix_of(name) not in DRAFT_SUFFIXES:
         return read_report_or_call(data, name)
     with suppress(InputError):
-        report = read_bytes(data, name)
-        if sum(fact.location.table is not None for fact in report.facts) > _MOST_DRAFT_CELLS:
+        if not is_draft(report := read_bytes(data, name)):
             return report
     return read_transcript_bytes(data, name)
 
