@@ -1,4 +1,7 @@
-"""Opening reports in a process that is about to answer, and has not yet loaded its model."""
+"""Opening reports in a process that is about to answer, and has not yet loaded its model.
+
+Nothing heavy is imported before the helper starts.
+"""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -7,13 +10,12 @@ from typing import TYPE_CHECKING
 
 from tieout.api.loading import Path, glossary_at, model_at
 from tieout.errors import InputError
-from tieout.readers.folders import read_reports
-from tieout.readers.helper_process import helping, spare_cores
-from tieout.report.records import Report
+from tieout.helper_process import helping, spare_cores
 
 if TYPE_CHECKING:
     from tieout.api.reports import Document
     from tieout.assistant.endpoint import Assistant
+    from tieout.report.records import Report
 
 _WORTH_A_HELPER = 50_000
 """Bytes. A gzipped 10-K has twice as many."""
@@ -34,12 +36,14 @@ def open_to_ask(
             wait()
     from tieout.api.reports import document_of
 
-    if isinstance(reports := read[0] if read else read_reports(files), InputError):
+    if isinstance(reports := read[0] if read else next(_read(files)), InputError):
         raise reports
     return document_of(reports, model, glossary, assistant)
 
 
-def _read(files: Sequence[Path]) -> Iterator[list[Report] | InputError]:
+def _read(files: Sequence[Path]) -> Iterator["list[Report] | InputError"]:
+    from tieout.readers.folders import read_reports
+
     try:
         yield read_reports(files)
     except InputError as error:

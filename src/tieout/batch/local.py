@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection, wait
 
 from tieout.batch.requests import Row
 from tieout.batch.work import ONE_THREAD, Job, Settings, answer_job
-from tieout.readers.helper_process import usable_cores
+from tieout.helper_process import usable_cores
 
 # Each worker holds the model and a report, and a container may see cores that it cannot use.
 _MOST_BY_DEFAULT = 8

@@ -52,12 +52,13 @@ def ask(
 ) -> None:
     """Answer a question about a report. It shows the calculation and the cells it came from."""
     from tieout.api.cold_start import open_to_ask
-    from tieout.export.safe_writing import check_output
-    from tieout.readers.folders import find_reports
 
     assistant = assistant_of(assistant_url, assistant_model)
     files = [file, *(more or ())]
     if xlsx:
+        from tieout.export.safe_writing import check_output
+        from tieout.readers.folders import find_reports
+
         check_output(xlsx, may_exist=overwrite, inputs=find_reports(files))
     document = open_to_ask(files, model, glossary, assistant)
     from tieout.cli.answers import answer_view

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 
+from tieout.helper_process import helping, spare_cores
 from tieout.readers.blocks import Block, Cell, Grid, ScanMarks, Text
-from tieout.readers.helper_process import helping, spare_cores
 from tieout.readers.ocr.extra import model_path
 from tieout.readers.pdf.clipping import without_cut_numbers
 from tieout.readers.pdf.legibility import USUAL_PICTURE_SHARE, Fault, check_faults, fault_of

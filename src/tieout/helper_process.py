@@ -4,6 +4,7 @@ PDFium allows one thread at a time, and so does Python. `multiprocessing` would 
 script again, and a fork is unsafe beside threads, so a helper is a fresh interpreter.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -16,7 +17,7 @@ from typing import IO, Any, TypeVar
 from tieout.modelfolder import thread_count
 
 Result = TypeVar("Result")
-_SERVE = "from tieout.readers.helper_process import serve; serve()"
+_SERVE = "from tieout.helper_process import serve; serve()"
 
 
 def usable_cores() -> int:
@@ -71,6 +72,7 @@ def _talk(orders: IO[bytes], results: IO[bytes], order: object, take: Callable[.
 
 def serve() -> None:
     """A helper's whole life. It fails in silence, since its caller will meet the same fault."""
+    gc.disable()
     with suppress(Exception, KeyboardInterrupt):
         job, arguments = pickle.load(sys.stdin.buffer)
         for result in job(*arguments):

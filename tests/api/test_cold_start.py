@@ -7,8 +7,8 @@ from pdfmaker import Put, make_pdf, row
 
 from tieout.api import cold_start
 from tieout.errors import InputError
+from tieout.helper_process import helping, spare_cores
 from tieout.readers import read, read_bytes
-from tieout.readers.helper_process import helping, spare_cores
 from tieout.readers.pdf import page_blocks
 
 EXAMPLE = Path(__file__).parents[2] / "examples/larkspur-10k.html"
@@ -50,7 +50,7 @@ def test_pages_that_a_helper_read_give_the_same_facts():
 def helped(monkeypatch):
     monkeypatch.setattr(cold_start, "spare_cores", lambda: 1)
     monkeypatch.setattr(cold_start, "_WORTH_A_HELPER", 0)
-    monkeypatch.setattr(cold_start, "read_reports", None)
+    monkeypatch.setattr("tieout.readers.folders.read_reports", None)
 
 
 def test_a_report_that_a_helper_read_is_the_same(helped):
