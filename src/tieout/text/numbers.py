@@ -255,7 +255,7 @@ def _quantity(text: str, digits: re.Match[str], read: tuple[float, int] | None) 
         return None
     if not (word or after["name"]) and lead[-2:-1].islower() and _is_name(text, start, end):
         return None
-    before = _BEFORE.search(lead)
+    before = _marks_before(lead)
     if not before:
         return None
     currency = before["sign"] or after["name"]
@@ -296,6 +296,11 @@ def _quantity(text: str, digits: re.Match[str], read: tuple[float, int] | None) 
         printed = text[first : apart.end()]
         number = replace(number, printed=printed, scale=scale, scale_word=apart[1], span=span)
     return replace(number, mark="▲") if "▲" in before[0] else number
+
+
+@lru_cache(maxsize=1 << 12)
+def _marks_before(lead: str) -> re.Match[str] | None:
+    return _BEFORE.search(lead)
 
 
 def _is_name(text: str, start: int, end: int) -> bool:

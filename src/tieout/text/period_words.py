@@ -38,7 +38,7 @@ _MONTHS = {name.lower(): n for n, name in enumerate(MONTH_NAMES, 1)}
 _S = r"[\s\-‐‑–]{1,3}"
 _O = r"[\s\-‐‑–]{0,3}"
 _UNITS = "|".join(_COUNTS)
-_COUNT = rf"(?:\d\d?|(?:{'|'.join(_TENS)})(?:{_O}(?:{_UNITS}))?|{_UNITS})"
+_COUNT = rf"(?:\d\d?|(?=[efnost][eihlnow])(?:(?:{'|'.join(_TENS)})(?:{_O}(?:{_UNITS}))?|{_UNITS}))"
 _ORDINAL = r"(?:first|second|third|fourth|1st|2nd|3rd|4th)"
 _MONTH = rf"{MONTH_PATTERN}(?![a-z])"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])"

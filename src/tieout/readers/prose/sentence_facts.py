@@ -20,7 +20,6 @@ from tieout.text.sentences import split_sentences
 
 _LONGEST_SENTENCE = 2_000
 _LARGEST = 1e12
-_DIGIT = re.compile(r"[0-9]")
 _EXPECTS = re.compile(
     r"expect(?:s|ing| |ed(?:(?<=is expected)|(?<=(?:are|now) expected)))|anticipat|outlook"
     r"|forecasts? |guidance(?<!accounting guidance)(?<!new guidance)"
@@ -51,8 +50,13 @@ class Stated(NamedTuple):
     tags: list[Tag | None]
 
 
+def has_digits(text: str) -> bool:
+    """Ten searches for one character take less time than one for any of ten."""
+    return any(map(text.__contains__, "0123456789"))
+
+
 def stated_sentences(text: str, tags: Sequence[Tag], decimal_comma: bool) -> Iterator[Stated]:
-    if not (tags or _DIGIT.search(text)):
+    if not (tags or has_digits(text)):
         return
     marked = TaggedText(text, tags, decimal_comma)
     for start, end in split_sentences(text):

@@ -38,15 +38,12 @@ class Entry:
     is_value: bool
     """A number, a range, a dash or "n/a"."""
     is_year: bool
+    is_amount: bool
+    """A value that has digits, and is no year."""
 
     @property
     def right(self) -> int:
         return self.cell.column + self.cell.span
-
-    @property
-    def is_amount(self) -> bool:
-        has_digits = self.number is not None or any(map(str.isdigit, self.cell.text))
-        return self.is_value and not self.is_year and has_digits
 
 
 def entries_of(cells: list[Cell], decimal_comma: bool) -> list[Entry]:
@@ -115,4 +112,6 @@ def _entry(cell: Cell, left: int, decimal_comma: bool) -> Entry:
             and any(n.unit or n.decimals for n in find_numbers(text))
         )
     )
-    return Entry(cell, number, left, is_value, bool(number and YEAR.fullmatch(text)))
+    is_year = bool(number and YEAR.fullmatch(text))
+    is_amount = is_value and not is_year and (number is not None or any(map(str.isdigit, text)))
+    return Entry(cell, number, left, is_value, is_year, is_amount)

@@ -14,7 +14,7 @@ from tieout.readers.basis import (
 from tieout.readers.blocks import Cell, Grid
 from tieout.readers.outline.cover import Cover
 from tieout.readers.outline.surroundings import Surroundings
-from tieout.readers.prose.sentence_facts import Passage, PassageReader, stated_sentences
+from tieout.readers.prose.sentence_facts import Passage, PassageReader, has_digits, stated_sentences
 from tieout.readers.tables.cell_dates import cell_periods
 from tieout.readers.tables.cell_entries import Entry
 from tieout.readers.tables.clock import frame_of
@@ -175,7 +175,8 @@ class _RowReader:
         row = self.placed.layout.rows[index]
         if row.kind == "heading":
             self.scaler.pass_heading(row.stub_text)
-        yield from self._within_words(index, 0, row.stub, path, periods[1:])
+        if any(cell.tags or has_digits(cell.text) for cell in row.stub):
+            yield from self._within_words(index, 0, row.stub, path, periods[1:])
         for position, entry in row.values.items():
             column, cell, period = self.columns[position], entry.cell, periods[position]
             number = entry.number or _nil(row, position, periods, column)

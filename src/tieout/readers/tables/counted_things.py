@@ -31,7 +31,7 @@ UNITS_OF_MEASURE = (
 )
 
 MAY_BE_COUNTED = re.compile(
-    rf"^(?:\w+ ){{0,2}}(?:{_PEOPLE_AND_PLACES})\b|\b(?:{_PEOPLE_AND_PLACES})$"
+    rf"^(?:\w+ ){{0,2}}(?:{_PEOPLE_AND_PLACES})\b|\b(?=\w++$)(?:{_PEOPLE_AND_PLACES})$"
 )
 """As likely to be a line of sales or of assets: "Stores", "Vehicles"."""
 
@@ -45,7 +45,8 @@ IN_BULK = re.compile(rf"\b(?:{_IN_BULK})\b|\borders\b")
 """Reports count these in thousands or millions as a rule."""
 
 COUNTED = re.compile(
-    rf"(?<!\d )(?<!end )(?<!end-)\b(?:{_IN_BULK}|ftes?)\b"
+    # The first test passes over every place at which no word starts.
+    rf"\b(?=\w)(?:(?<!\d )(?<!end )(?<!end-)(?:{_IN_BULK}|ftes?)\b"
     rf"|\b(?:homes|units|lots|vehicles|cars|stores|contracts|policies) (?:ordered|sold|delivered"
     r"|closed|shipped|produced|opened|built|completed|started|financed"
     r"|in (?:backlog|service|force))"
@@ -59,8 +60,9 @@ COUNTED = re.compile(
     r"|\b(?:patents|applications|permits|licen[cs]es) (?:granted|filed|pending|received)$"
     r"|^(?:\w+ ){0,2}\w+s (?:served|drilled|trained|hired|planted|treated|enrolled|flown|operated)$"
     r"|^(?:\w+ ){0,2}\w+s (?:handled|completed|dispatched|inspected|visited)$"
-    r"|holders of record$|\bfleet(?: size| count)$|\b(?:emissions|enroll?ment|attendance|footfall)$"
-    r"|\b(?:franchised?|company.(?:owned|operated)|system(?:.?wide)?|housing|rental) units$"
+    r"|[a-z]*holders of record$"
+    r"|\bfleet(?: size| count)$|\b(?:emissions|enroll?ment|attendance|footfall)$"
+    r"|\b(?:franchised?|company.(?:owned|operated)|system(?:.?wide)?|housing|rental) units$)"
 )
 """These count things, unless the label speaks of money too."""
 

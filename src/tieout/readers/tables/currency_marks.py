@@ -41,6 +41,7 @@ _SUBUNIT = re.compile(
     r"|(?:^|\()(?:(cps|pps|€c|usc|zac|gbx|(?-i:GBp))|(c)(?= per\b))(?:\)|$| per\b)",
     re.IGNORECASE,
 )
+_MAY_NAME_SUBUNIT = re.compile("|".join(map(re.escape, SUBUNITS)) + r"|p\b|ps\b|c\b|gbx")
 _SHORT_SUBUNITS = {
     "p": "GBP",
     "pps": "GBP",
@@ -86,7 +87,7 @@ def label_sign(label: str) -> str | None:
 @lru_cache(maxsize=1 << 13)
 def subunit_in(text: str) -> Subunit | None:
     """The "pence" of "EPS (pence)", but not that of "Dividend of 5 pence"."""
-    match = _SUBUNIT.search(text[:_LONGEST])
+    match = _SUBUNIT.search(text[:_LONGEST]) if _MAY_NAME_SUBUNIT.search(text.lower()) else None
     if not match:
         return None
     word = next(filter(None, match.groups()))

@@ -22,7 +22,7 @@ _CURRENCY = rf"(?<![a-z]){one_of(CURRENCIES)}"
 _CODES = (*PREFIXED, *sorted(CAPITALS_ONLY - {"rm"}), "rmb", "rs", "zł")
 _CODE = "(?:" + "|".join(map(re.escape, _CODES)) + "|rm(?!b))"
 _SHORT_FORM = re.compile(
-    rf"(?<![a-z])(?:{_CODE})?(?:[mb](?:[mn]|ln|i[ol]|ill|rd)?|k|tsd|ths|cr|lacs|tr?n)(?![a-z])"
+    rf"(?<![a-z])(?![a-z]{{8}})(?:{_CODE})?(?:[mb](?:[mn]|ln|i[ol]|ill|rd)?|k|tsd|ths|cr|lacs|tr?n)(?![a-z])"
 )
 _PREFIXED = re.compile(
     rf"(?<![a-z\d])(?:(?<!\d )|(?<=20\d\d ))([{''.join(CODE_PREFIXES)}])({one_of(PREFIXED)})"

@@ -35,7 +35,10 @@ def with_compact_dates(lines: list[Line]) -> list[Line]:
     is_headed = any(len(line) > len(dates) - 1 > 0 for line in lines[:first])
     if not all(date and date["day"] for date in dates) and (len(dates) < 2 or is_headed):
         return lines
-    heads = [replace(e, number=None, is_value=False) if e.is_amount else e for e in lines[first]]
+    heads = [
+        replace(e, number=None, is_value=False, is_amount=False) if e.is_amount else e
+        for e in lines[first]
+    ]
     return [*lines[:first], heads, *lines[first + 1 :]]
 
 
