@@ -109,3 +109,15 @@ def test_spans_are_in_order_and_hold_what_was_printed(text):
 @pytest.mark.parametrize("text", ["$1,250,\ufffd00", "1,2\ufffd4", "$\ufffd5 million", "1.5\ufffd"])
 def test_a_number_with_an_unreadable_character_is_no_number(text):
     assert [number.printed for number in find_numbers(f"{text} and 12%")] == ["12%"]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("up twenty-five percent", 0.25),
+        ("up thirty percent", 0.3),
+        ("one hundred and fifty basis points", 0.015),
+    ],
+)
+def test_a_number_of_several_words_is_read_whole(text, value):
+    assert [number.value for number in find_numbers(text, spelled=True)] == [value]

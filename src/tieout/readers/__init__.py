@@ -27,9 +27,6 @@ _OPENING = 8192
 _OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
 _ANY_FORMAT = "Give the report as HTML, PDF, XLSX, Word, CSV or plain text."
 _IMAGE_MARKS = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
-_UNREAD_FORMATS = {
-    b"{\\rtf": "is rich text. Save it as PDF or plain text.",
-}
 _HTML = re.compile(
     r"<(?:!doctype html|(?:\w+:)?html|body|div|p|tr|font|pre|h[1-6])[\s>]", re.IGNORECASE
 )
@@ -104,9 +101,8 @@ def read_blocks(data: bytes, name: str) -> list[Block]:
         from tieout.readers.ocr.image_files import read_image
 
         return read_image(data, name)
-    for mark, problem in _UNREAD_FORMATS.items():
-        if data.startswith(mark):
-            raise InputError(f"{name} {problem}")
+    if data.startswith(b"{\\rtf"):
+        raise InputError(f"{name} is rich text. Save it as PDF or plain text.")
     return _read_text(data, name)
 
 

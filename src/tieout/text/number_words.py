@@ -148,12 +148,14 @@ CODE_PREFIXES = {"k": 1e3, "t": 1e3, "m": 1e6, "b": 1e9}
 """As in kEUR, TEUR, MSEK and BSEK."""
 PREFIXED = (*(code.lower() for code in _CODES), "€", "£", "$", "kr")
 
-SMALL_NUMBERS = {
-    word: float(number)
-    for number, word in enumerate(
-        ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-    )
-} | {"eleven": 11.0, "twelve": 12.0, "fifteen": 15.0, "twenty": 20.0, "fifty": 50.0}
+_BELOW_TWENTY = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+SMALL_NUMBERS = {word: float(n) for n, word in enumerate(_BELOW_TWENTY.split())} | {
+    word: 10.0 * n for n, word in enumerate(_TENS.split(), 2)
+}
 
 # After one of these, digits name something.
 REFERENCE_WORDS = (
@@ -163,6 +165,21 @@ REFERENCE_WORDS = (
     *("level", "tier", "phase", "series", "class", "step", "suite", "box", "s&p", "fortune"),
     *("fiscal", "fy", "covid", "pillar", "scope"),
 )
+
+
+def in_words(text: str) -> int | None:
+    """The whole number that is spelled out, as in "two hundred and forty-five thousand"."""
+    total = group = 0
+    for word in re.findall(r"\w+", text.lower()) or [""]:
+        if word in SMALL_NUMBERS:
+            group += int(SMALL_NUMBERS[word])
+        elif word == "hundred":
+            group *= 100
+        elif word in SCALE_WORDS:
+            total, group = total + group * int(SCALE_WORDS[word]), 0
+        elif word != "and":
+            return None
+    return total + group
 
 
 def one_of_signs() -> str:

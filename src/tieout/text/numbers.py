@@ -17,6 +17,7 @@ from tieout.text.number_words import (
     SCALE_WORDS,
     SMALL_NUMBERS,
     SUBUNITS,
+    in_words,
     one_of,
     one_of_signs,
 )
@@ -192,8 +193,11 @@ _AFTER = re.compile(
     rf"(?:{one_of(CURRENCY_NAMES)}|(?:{_SCALED_SIGN}|€)(?!\s?\d))))?(?P<last>\s?\))?",
     re.IGNORECASE,
 )
+_UNITS = one_of(word for word, number in SMALL_NUMBERS.items() if 0 < number < 10)
+_TENS = one_of(word for word, number in SMALL_NUMBERS.items() if number >= 20)
 _SPELLED = re.compile(
-    rf"\b({one_of(SMALL_NUMBERS)})(?=\s(?:{one_of(SCALE_WORDS)}|percent|basis point))",
+    rf"\b(?:{_UNITS} hundred (?:and )?)?(?:{_TENS}[ -]{_UNITS}|{one_of(SMALL_NUMBERS)})"
+    rf"(?=\s(?:{one_of(SCALE_WORDS)}|percent|basis point))",
     re.IGNORECASE,
 )
 _NAMED_BEFORE = re.compile(
@@ -234,7 +238,7 @@ def find_numbers(text: str, decimal_comma: bool = False, spelled: bool = False) 
     ]
     if spelled:
         for match in _SPELLED.finditer(text):
-            if number := _quantity(text, match, (SMALL_NUMBERS[match[0].lower()], 0)):
+            if number := _quantity(text, match, (float(in_words(match[0]) or 0), 0)):
                 found.append(number)
         found.sort(key=lambda number: number.span)
     for index in range(len(found) - 2, -1, -1):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
+from tieout.text.number_words import SMALL_NUMBERS
 from tieout.text.period import MONTH_NAMES, MONTH_PATTERN, UNEVEN_WEEKS_AS_MONTHS
 
 Said = dict[str, Any]
@@ -29,9 +30,8 @@ class Word(NamedTuple):
     said: Said
 
 
-_SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-_COUNTS = {word: n for n, word in enumerate(f"{_SMALL} sixteen seventeen".split(), 1)}
-_TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
+_COUNTS = [word for word, n in SMALL_NUMBERS.items() if 1 <= n <= 17]
+_TENS = [word for word, n in SMALL_NUMBERS.items() if 20 <= n <= 50]
 _ORDINALS = {"fir": 1, "1st": 1, "sec": 2, "2nd": 2, "thi": 3, "3rd": 3, "fou": 4, "4th": 4}
 _MONTHS = {name.lower(): n for n, name in enumerate(MONTH_NAMES, 1)}
 
@@ -63,7 +63,7 @@ def _count(text: str) -> int:
     if text.isdigit():
         return int(text)
     words = re.findall(rf"{'|'.join(_TENS)}|[a-z]+", text)
-    return sum(_TENS.get(word) or _COUNTS[word] for word in words)
+    return int(sum(SMALL_NUMBERS[word] for word in words))
 
 
 def _year(text: str | None) -> int | None:

@@ -1,5 +1,6 @@
 """Frozen dataclasses that are made by the ten thousand, at a third of the usual cost."""
 
+import copyreg
 from dataclasses import MISSING, field, fields, make_dataclass
 from functools import wraps
 from operator import attrgetter
@@ -19,15 +20,18 @@ def quick(frozen: type[Record]) -> type[Record]:
     defaults = ({} if each.default is MISSING else {"default": each.default} for each in own)
     specs = [(each.name, Any, field(**said)) for each, said in zip(own, defaults, strict=True)]
     twin: Any = make_dataclass(frozen.__name__, specs, slots=True, eq=False, repr=False)
-    fill, assign = twin.__init__, object.__setattr__
+    usual, fill, assign = record.__init__, twin.__init__, object.__setattr__
     values = attrgetter(*(each.name for each in own))
 
-    @wraps(record.__init__)
-    def initialise(self: Any, *given: Any, **named: Any) -> None:
+    @wraps(usual)
+    def initialise(self: Any, *given: Any, **named: Any) -> Any:
+        if type(self) is not frozen:
+            return usual(self, *given, **named)
         assign(self, "__class__", twin)
         fill(self, *given, **named)
         self.__class__ = frozen
+        return None
 
     record.__init__ = initialise
-    record.__reduce__ = lambda self: (frozen, values(self))
+    copyreg.pickle(frozen, lambda each: (frozen, values(each)))
     return frozen

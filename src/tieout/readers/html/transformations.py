@@ -5,20 +5,11 @@ import unicodedata
 from collections.abc import Callable
 from functools import lru_cache, partial
 
+from tieout.text.number_words import in_words
+
 _GROUPING = r"\s'`´’′"
 _DECIMAL = re.compile(r"[0-9]{0,24}\.?[0-9]{1,24}|[0-9]{1,24}\.")
 _UNIT_DECIMAL = re.compile(rf"(\d[\d.,{_GROUPING}]*+)\D++(\d\d?)\D*")
-_BELOW_TWENTY = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_ADDED = (
-    {word: number for number, word in enumerate(_BELOW_TWENTY.split())}
-    | {word: 10 * number for number, word in enumerate(_TENS.split(), 2)}
-    | dict.fromkeys(("no", "none", "nil", "and"), 0)
-)
-_GROUPS = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _SMALL = re.compile(r"material|significan|nominal|minim|negligible|less than", re.IGNORECASE)
 """Filers tag these as zero, though the words say that there is an amount."""
 _LONGEST = 200
@@ -36,17 +27,8 @@ def _with_units(text: str) -> str | None:
 
 
 def _in_words(text: str) -> str | None:
-    total = group = 0
-    for word in re.findall(r"\w+", text.lower()) or [""]:
-        if word in _ADDED:
-            group += _ADDED[word]
-        elif word == "hundred":
-            group *= 100
-        elif word in _GROUPS:
-            total, group = total + group * _GROUPS[word], 0
-        else:
-            return None
-    return str(total + group)
+    number = 0 if text.strip().lower() in ("no", "none", "nil") else in_words(text)
+    return None if number is None else str(number)
 
 
 _NAMES: dict[str, Callable[[str], str | None]] = {

@@ -11,7 +11,7 @@ from tieout.readers.blocks import Block, Cell
 from tieout.readers.files import too_large
 from tieout.readers.limits import MAX_CELLS
 from tieout.readers.sheets.cell_text import Row, cell_text, indent_of, is_amount
-from tieout.readers.sheets.notation import with_numbers
+from tieout.readers.sheets.decimal_marks import with_numbers
 from tieout.readers.sheets.sheet_regions import sheet_blocks
 from tieout.text.numbers import parse_number
 

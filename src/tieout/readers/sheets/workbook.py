@@ -14,8 +14,8 @@ from tieout.errors import InputError
 from tieout.readers.blocks import Block, Text
 from tieout.readers.files import cut_short, too_large
 from tieout.readers.limits import MAX_WORKBOOK_BYTES, MEGABYTE
+from tieout.readers.sheets.decimal_marks import with_numbers
 from tieout.readers.sheets.edgar_workbook import edgar_blocks, is_from_edgar
-from tieout.readers.sheets.notation import with_numbers
 from tieout.readers.sheets.ods import ods_sheets
 from tieout.readers.sheets.sheet_regions import sheet_blocks
 from tieout.readers.sheets.stored_cells import StoredSheet, visible_rows
