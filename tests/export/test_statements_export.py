@@ -2,8 +2,10 @@ import csv
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
+import zipfile
 
 import pytest
 from edgar_standin import figures, serving, wrenfield
@@ -73,6 +75,13 @@ def test_libreoffice_recalculates_the_same_statements(history, options, tmp_path
     for name, rows in stored.items():
         for own, theirs in zip(rows[4:], computed[name][4:], strict=True):
             assert theirs == pytest.approx(own)
+
+
+def test_the_workbooks_styles_hold_numbers_where_its_schema_wants_them(history):
+    content = statements_workbook(history, history.grids(by="quarter"))
+    assert "Other inputs" in sheets(content)
+    styles = zipfile.ZipFile(io.BytesIO(content)).read("xl/styles.xml")
+    assert not re.search(rb'="(True|False|None)"', styles)
 
 
 def test_a_total_that_is_off_by_rounding_keeps_its_printed_value():

@@ -1,6 +1,8 @@
-from ledgers import BALANCE, CASH_FLOW, INCOME, filing, financials, of, table, years
+from ledgers import BALANCE, CASH_FLOW, INCOME, amount, filing, financials, of, table, years
 
 from tieout.export.citations import place_of
+from tieout.program.execute import execute
+from tieout.program.language import flatten
 
 SEGMENTS = table(
     "Segment information",
@@ -61,6 +63,20 @@ def test_a_line_that_a_note_prints_for_another_period_makes_no_column():
 def test_a_statement_without_a_whole_quarter_is_said_to_be_left_out(caplog):
     assert [grid.kind for grid in of(INCOME, BALANCE).grids(by="quarter")] == ["balance"]
     assert "No whole quarter is in the income statement" in caplog.text
+
+
+def test_a_period_from_a_note_takes_the_statements_sign():
+    rows = "Provision for income taxes | 334 | 299 | 261"
+    found = of(INCOME, table("Three-year review", years(2024, 2023, 2022), rows))
+    line, year = found.item("income_tax"), found.report.calendar.year(2022)
+    assert amount(found, "income_tax", year) == 261e6
+    assert execute(flatten(found.amount(line, year, as_printed=True))) == -261e6
+
+
+def test_a_column_of_segments_that_lacks_a_part_is_left_out():
+    rows = "Net sales:\n  Marine|5,215|4,904\n  Aviation|3,045|2,871\n  Rail|1,500|"
+    parts = table("Segment information", years(2024, 2023), rows)
+    assert list(of(INCOME, parts).grid("segments").periods.values()) == ["FY2024"]
 
 
 def test_regions_that_report_a_profit_are_segments_and_add_up_to_the_company():

@@ -91,7 +91,9 @@ class _Model:
             sheet.write_number(at, 1, number, look)
             when = fact.period.describe() if fact.period else ""
             for column, text in ((0, fact.label), (2, when), (3, self._source(fact))):
-                write_text(sheet, at, column, text, self.style(num_format="@", indent=bool(column)))
+                write_text(
+                    sheet, at, column, text, self.style(num_format="@", indent=min(column, 1))
+                )
 
     def _sheet(self, title: str, remark: str) -> Any:
         report, sheet = self.financials.report, self.book.add_worksheet(title)

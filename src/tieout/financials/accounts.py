@@ -175,7 +175,11 @@ class Financials:
         own = self.line_of(fact) or line
         file = fact.location.file
         own = next((each for each in own.editions if each.first.location.file == file), own)
-        return figure(fact, inverted=own.inverted != (as_printed and line.inverted))
+        inverted = own.inverted
+        if own.repeats and self.line_of(own.repeats.first) is line:
+            is_turned = sum(a.value * b.value for a, b in own.shared_with(own.repeats)) < 0
+            inverted = own.repeats.inverted != is_turned
+        return figure(fact, inverted=inverted != (as_printed and line.inverted))
 
     def _sum_of_parts(
         self, line: LineItem, period: Period | None, as_printed: bool

@@ -19,7 +19,7 @@ from tieout.text.period import Period
 Printings = list[Breakdown]
 """One breakdown, as each table or filing prints it."""
 
-_ROUNDING = 0.001
+_ROUNDING = 0.002
 _CLOSE = 0.02
 _LEAST_SHARE, _MOST_SHARE = 0.9, 1.5
 """Of the company's figure. Segments leave out the head office, and may sell to each other."""
@@ -42,7 +42,7 @@ def shown_breakdowns(financials: Financials) -> list[Printings]:
         # Segments' profits need not come near the company's, so their names must vouch for them.
         is_named = _is_profit(each) and (not sales or any(_named_alike(each, b) for b in sales))
         if is_named or _covers(each, financials):
-            if known := next((alike for alike in found if _overlap(alike[0], each)), None):
+            if known := next((x for x in found if any(_overlap(b, each) for b in x)), None):
                 known.append(each)
             else:
                 found.append([each])
@@ -71,7 +71,7 @@ def _axis(printings: Printings, profits: Sequence[Breakdown]) -> str:
     if are_regions([part.segment or "" for part in first.parts]):
         return "region"
     is_headed = any("segment" in each.axes for each in printings)
-    return "segment" if is_headed and not profits else "product"
+    return "segment" if is_headed and not (profits and first.measure == "revenue") else "product"
 
 
 def _parts(printings: Printings, maker: RowMaker) -> list[GridRow]:
@@ -89,10 +89,16 @@ def _parts(printings: Printings, maker: RowMaker) -> list[GridRow]:
             seen[name := plain_name(row.label)] += 1
             names[row] = row.line in each.reconciling, name, seen[name]
             rows.setdefault(names[row], replace(row, values={}))
+    is_additive = any(_adds_up(own, totals[p], p) for own in printed for p in totals)
     for period in maker.periods:
+        total = totals.get(period)
         given = [own for own in printed if any(period in row.values for row in own[:2])]
-        given = [own for own in given if not _is_superseded(own, totals.get(period), period)]
-        best = min(given, key=lambda x: _shortfall(x, totals.get(period), period), default=())
+        whole_ones = [own for own in given if _adds_up(own, total, period)]
+        # Where other columns add up, one that does not lacks a part or has one of another scope.
+        if whole_ones or (total and is_additive):
+            given = whole_ones[:1]
+        given = [own for own in given if not _is_superseded(own, total, period)]
+        best = min(given, key=lambda own: sum(period not in x.values for x in own), default=())
         for row in (row for row in best if period in row.values):
             rows[names[row]].values[period] = row.values[period]
     filled = {p: v for p, v in totals.items() if any(p in r.values for r in rows.values())}
@@ -109,11 +115,12 @@ def _name(line: LineItem) -> str:
 
 
 def _total_line(printings: Printings, financials: Financials) -> LineItem | None:
-    """The first total that its parts add up to: a table's own, or else the company's."""
+    """The company's line if the parts add up to it, and otherwise a table's own total."""
     wholes = [(each, each.whole.repeats or each.whole) for each in printings if each.whole]
     company = financials.item(printings[0].measure)
-    for each, line in [*wholes, *((each, company) for each in printings if company)]:
-        if math.isclose(_share(each, line, financials) or 0, 1, rel_tol=_CLOSE):
+    tries = [(each, company, _ROUNDING) for each in printings if company]
+    for each, line, slack in [*tries, *((each, line, _CLOSE) for each, line in wholes)]:
+        if math.isclose(_share(each, line, financials) or 0, 1, rel_tol=slack):
             return line
     return next((line for _, line in wholes if line is company), None)
 
@@ -129,18 +136,18 @@ def _covers(breakdown: Breakdown, financials: Financials) -> bool:
 
 
 def _share(breakdown: Breakdown, line: LineItem, financials: Financials) -> float | None:
-    """The parts' sum over the line, in the period that they print first."""
-    period = breakdown.parts[0].first.period
-    amount = financials.amount(line, period)
-    if not (period and amount and (whole := execute(flatten(amount)))):
-        return None
-    parts, others = (
-        sum(fact.value for each in lines if (fact := each.printed(period)))
-        for lines in (breakdown.parts, breakdown.reconciling)
-    )
-    # Eliminations and corporate costs may be printed without their minus sign.
-    shares = (abs((parts + sign * others) / whole) for sign in (1, -1))
-    return min(shares, key=lambda share: abs(share - 1))
+    """The parts' sum over the line, in the period where they come nearest to it."""
+    shares = []
+    for period in {fact.period for fact in breakdown.parts[0].facts}:
+        amount = financials.amount(line, period)
+        if period and amount and (whole := execute(flatten(amount))):
+            parts, others = (
+                sum(fact.value for each in lines if (fact := each.printed(period)))
+                for lines in (breakdown.parts, breakdown.reconciling)
+            )
+            # Eliminations and corporate costs may be printed without their minus sign.
+            shares += [abs((parts + sign * others) / whole) for sign in (1, -1)]
+    return min(shares, key=lambda share: abs(share - 1), default=None)
 
 
 def _is_profit(breakdown: Breakdown) -> bool:
@@ -163,14 +170,12 @@ def _overlap(first: Breakdown, second: Breakdown) -> bool:
 
 def _is_superseded(rows: Sequence[GridRow], total: Value | None, period: Period) -> bool:
     """Whether the parts are of a total that has since been restated, as after a spin-off."""
-    if total is None or total.was is None or not _shortfall(rows, total, period)[0]:
+    if total is None or total.was is None or _adds_up(rows, total, period):
         return False
     facts = (f for row in rows if period in row.values for f in row.values[period].program.facts)
     return all(fact.location.file != total.program.facts[0].location.file for fact in facts)
 
 
-def _shortfall(rows: Sequence[GridRow], total: Value | None, period: Period) -> tuple[bool, int]:
-    """How far a printing is from a whole column: whether it fails to add up, and its gaps."""
-    values = [row.values[period].value for row in rows if period in row.values]
-    adds_up = total and math.isclose(sum(values), total.value, rel_tol=_ROUNDING)
-    return (False, 0) if adds_up else (True, len(rows) - len(values))
+def _adds_up(rows: Sequence[GridRow], total: Value | None, period: Period) -> bool:
+    parts = sum(row.values[period].value for row in rows if period in row.values)
+    return total is not None and math.isclose(parts, total.value, rel_tol=_ROUNDING)
