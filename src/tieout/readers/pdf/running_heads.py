@@ -19,17 +19,16 @@ _NUMBER = re.compile(r"\b\d{1,3}\b")
 
 def without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
     """A running head stays where it first appears, since it names what follows."""
-    repeats = Counter(key for lines in pages for key in _edge_keys(lines))
+    keys = [_edge_keys(lines) for lines in pages]
+    repeats = Counter(key for of_page in keys for key in of_page)
     least = max(LEAST_REPEATS, LEAST_SHARE * len(pages))
     running = {key for key, count in repeats.items() if count >= least}
     cleaned = []
-    recent: list[set[str]] = []
     offset = _numbering_offset(pages)
-    for lines in pages:
+    for at, lines in enumerate(pages):
         numbered = len(lines) > 1 and offset in _offsets(lines[-1]) and _stands_apart(*lines[-2:])
         body = _without_foot(lines[:-1] if numbered else lines, running)
-        cleaned.append(_without_head(body, running, set().union(*recent[-2:])))
-        recent.append(_edge_keys(lines))
+        cleaned.append(_without_head(body, running, set().union(*keys[max(at - 2, 0) : at])))
     return cleaned
 
 
