@@ -1,6 +1,9 @@
-from ledgers import BALANCE, CASH_FLOW, INCOME, amount, filing, financials, of, table, years
+from dataclasses import replace
+
+from ledgers import BALANCE, CASH_FLOW, INCOME, amount, dates, filing, financials, of, table, years
 
 from tieout.export.citations import place_of
+from tieout.export.ratio_grid import ratio_grid
 from tieout.program.execute import execute
 from tieout.program.language import flatten
 
@@ -77,6 +80,24 @@ def test_a_column_of_segments_that_lacks_a_part_is_left_out():
     rows = "Net sales:\n  Marine|5,215|4,904\n  Aviation|3,045|2,871\n  Rail|1,500|"
     parts = table("Segment information", years(2024, 2023), rows)
     assert list(of(INCOME, parts).grid("segments").periods.values()) == ["FY2024"]
+
+
+def test_one_line_for_basic_and_diluted_is_the_diluted_one_whichever_tag_was_read():
+    rows = "Revenue|976|901\nNet loss|(125)|(140)\n"
+    rows += "Net loss per share, basic and diluted|$(1.25)|$(1.42)"
+    report = filing(table("Statements of Operations", years(2024, 2023), rows))
+    tag = "us-gaap:EarningsPerShareBasic"
+    facts = tuple(replace(f, concept=tag) if f.unit == "per_share" else f for f in report.facts)
+    assert amount(financials(replace(report, facts=facts)), "eps") == -1.25
+
+
+def test_there_is_no_ratio_to_negative_equity():
+    rows = "Total assets|900|880\nLong-term debt|950|800\nTotal liabilities|950|800\n"
+    rows += "Total stockholders' equity|(50)|80"
+    found = of(INCOME, table("Consolidated Balance Sheets", dates(2024, 2023), rows))
+    ratios = {row.key: row.values for row in ratio_grid(found, found.grids()).rows}
+    assert [each.value for each in ratios["debt_to_equity"].values()] == [10]
+    assert "return_on_equity" not in ratios
 
 
 def test_regions_that_report_a_profit_are_segments_and_add_up_to_the_company():

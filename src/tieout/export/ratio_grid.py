@@ -35,5 +35,13 @@ def _row(financials: Financials, group: str, key: str, periods: Sequence[Period]
         if found := (growth if group == "growth" else worked_out)(financials, key, period):
             program = flatten(found)
             values[period] = Value(period, execute(program), found, program)
+    if "equity" in entry.ingredients:
+        # A ratio to a deficit means nothing.
+        values = {p: each for p, each in values.items() if not _has_deficit(financials, each)}
     unit = "fraction" if group == "growth" else entry.unit or "ratio"
     return GridRow(standard_label(entry), 1, key, values, unit=unit)
+
+
+def _has_deficit(financials: Financials, value: Value) -> bool:
+    equity = financials.item("equity")
+    return any(f.value < 0 and financials.line_of(f) is equity for f in value.program.facts)

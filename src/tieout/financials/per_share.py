@@ -15,6 +15,7 @@ _KEYS = {
     ("count", "diluted"): "diluted_shares",
     ("count", "basic"): "basic_shares",
 }
+_DILUTED = {"basic_eps": "eps", "basic_shares": "diluted_shares"}
 
 
 def per_share_keys(lines: Sequence[LineItem], measurer: Measurer) -> dict[str, LineItem | None]:
@@ -22,7 +23,9 @@ def per_share_keys(lines: Sequence[LineItem], measurer: Measurer) -> dict[str, L
     found: dict[tuple[object, ...], list[LineItem]] = defaultdict(list)
     for line in (line for line in lines if not line.parts):
         if (tagged := measurer.tagged(line)) in _KEYS.values() and not line.first.members:
-            found[tagged,].append(line)
+            # A cell for basic and diluted together has both tags, and only one is read.
+            is_diluted = label_of(line.leaf).words & word_class("DILUTED")
+            found[_DILUTED.get(tagged or "", tagged) if is_diluted else tagged,].append(line)
         elif _is_discontinued(line):
             found["discontinued", line.first.unit] += [line] * any(f.value for f in line.facts)
         elif _is_earnings_or_shares(line):
