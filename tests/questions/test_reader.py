@@ -55,6 +55,12 @@ def test_a_query_that_is_built_equals_one_that_is_read():
         ("Did sales fall by over 5%?", "Whether growth in sales is below -5%"),
         ("Greater Lakes sales in 2023", "Greater Lakes sales, FY2023"),
         ("other liabilities rose by how much", "Change in other liabilities"),
+        ("How much did revenue fall?", "Growth in revenue"),
+        ("What was Change Healthcare's revenue?", "Change Healthcare's revenue"),
+        ("IT expense", "Information technology expense"),
+        ("What share of sales is Marine, as a % of the total?", "Marine as a share of sales"),
+        ("How much did Marine contribute to sales?", "Marine sales"),
+        ("Take capex and multiply by four", "Take capex times 4"),
     ],
 )
 def test_a_question_is_read_as_an_analyst_means_it(question, reading):
@@ -107,6 +113,11 @@ def test_politeness_and_instructions_change_nothing(question):
         ("revenue per month", "month"),
         ("For the Marine segment, what was revenue?", "Marine"),
         ("adjusted operating income", "adjusted"),
+        ("same-client revenue", "same"),
+        ("What was net income in 2022? Brazil only.", "Brazil"),
+        ("What was gross profit in Q2? Use the adjusted number.", "adjusted"),
+        ("I'm curious about the Defense segment. What was the backlog?", "Defense"),
+        ("What were total sales? Leave out Japan.", "excluding Japan"),
     ],
 )
 def test_a_qualifier_is_kept(question, word):
@@ -142,6 +153,9 @@ def test_a_number_in_the_question_is_an_amount():
         (("dividends", "and buybacks?", "the two together"), "Dividends plus buybacks"),
         (("EPS", "and in 2022?", "the change?"), "Change in EPS, FY2024 against FY2022"),
         (("revenue by segment", "and in 2023?"), "Revenue by segment, FY2023"),
+        (("organic sales growth", "And for Asia?"), "Growth in Asia organic sales"),
+        (("Deep Water revenue", "Same for Valves"), "Valves revenue"),
+        (("EBITDA", "Was it enough to cover capex?"), "Whether EBITDA is above capex"),
     ],
 )
 def test_a_follow_up_edits_the_query_before_it(turns, reading):
@@ -149,10 +163,25 @@ def test_a_follow_up_edits_the_query_before_it(turns, reading):
 
 
 @pytest.mark.parametrize(
-    "question", ["Operating margin?", "Diluted EPS?", "How many stores are there?"]
+    "question",
+    [
+        "Operating margin?",
+        "Diluted EPS?",
+        "How many stores are there?",
+        "Interest?",
+        "hedge ratio",
+        "What's the size of the credit line?",
+        "Did they make a loss in Q4?",
+    ],
 )
 def test_a_question_that_names_its_own_figure_inherits_nothing(question):
     assert query("Marine revenue growth", "and the year before?", question) == query(question)
+
+
+def test_no_name_in_the_glossary_inherits_when_asked_alone():
+    earlier = (query("Marine revenue growth in 2023"),)
+    names = (f"{entry.name}?" for entry in GLOSSARY.entries.values())
+    assert [name for name in names if read(name, CLOCK, GLOSSARY, earlier)[0].follows] == []
 
 
 WORDS = """revenue Marine capex FCF DSO margin growth change average CAGR total share of as % / + -

@@ -1,7 +1,9 @@
+import shutil
+
 import pytest
 
 from tieout.errors import InputError
-from tieout.text.glossary import Glossary, keywords
+from tieout.text.glossary import SHIPPED, Glossary, keywords
 
 GLOSSARY = Glossary.load()
 
@@ -16,6 +18,11 @@ def test_at_least_sixty_metrics_have_a_formula_and_a_unit():
     metrics = [entry for entry in GLOSSARY.entries.values() if entry.is_metric]
     assert len(metrics) >= 60
     assert all(entry.formulas and entry.unit for entry in metrics)
+
+
+def test_the_shipped_files_pass_the_checks_of_a_users_file(tmp_path):
+    copies = [shutil.copy(path, tmp_path) for path in SHIPPED]
+    assert Glossary.load(*copies).entries.keys() == GLOSSARY.entries.keys()
 
 
 def test_no_name_means_two_things():

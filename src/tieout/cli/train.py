@@ -91,6 +91,18 @@ def guidance(
 
 
 @app.command()
+def reader(
+    wordings: Annotated[list[Path], typer.Argument(help="Marked questions: data/wordings/*.txt.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="A folder for the model.")],
+) -> None:
+    """Train the model that parts a question from its chatter, and knows a follow-up."""
+    need_extra("train", "sklearn")
+    from tieout.training.train_reader import train_reader
+
+    typer.echo(train_reader(wordings, output, log))
+
+
+@app.command()
 def trees(
     output: Annotated[Path, typer.Option("--output", "-o", help="A new folder for the copy.")],
     model: Annotated[

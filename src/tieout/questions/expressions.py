@@ -10,6 +10,7 @@ from itertools import dropwhile
 from tieout.questions.query import Amount, Arithmetic, During, Operator, Phrase, Term
 from tieout.questions.times import leading, undated
 from tieout.questions.tokens import (
+    NUMBER,
     Token,
     Tokens,
     content,
@@ -91,7 +92,11 @@ class Grammar:
         return Arithmetic(operator, first, second, "" if periods else _as_said(whole))
 
     def _share(self, tokens: Tokens) -> Term | None:
-        signs = cuts(tokens, "share", "percent", "part_of")
+        signs = list(cuts(tokens, "share", "percent", "part_of"))
+        wholes = [each for each in signs if each[1].plays("part_of") or has(each[2][:1], "of")]
+        if wholes[1:] and says(wholes[-1][0][-2:], "as"):
+            # "What share of A is B, as a percentage of the total?" asks once.
+            return self.term(wholes[-1][0])
         for before, sign, after in sorted(signs, key=lambda each: not has(each[2][:2], "of")):
             is_stock = (
                 sign.word == "share" and says(before[-3:], "per") and not has(after[:1], "of")
@@ -102,8 +107,6 @@ class Grammar:
                 after = after[not sign.plays("part_of") :]
             elif sign.text == "%" and self._names(before) and entries(after[:2]):
                 pass
-            elif has(after[:2], "of") and has(after[:1], "share"):
-                after = after[2:]
             elif sign.plays("share") and _is_bare_share(before, after):
                 return self._joined("share", (*before, *after), (), tokens)
             else:
@@ -114,10 +117,13 @@ class Grammar:
                 links = (*cuts(after, "link"), *cuts(after, "place"))
                 for whole, link, part in links:
                     if (words_of(whole) or self._names(whole)) and self._names(part):
-                        if link.word == "in" and not entries(whole) and entries(part):
-                            whole, part = part, whole
-                        outside = (link,) * (link.word == "outside")
-                        return self._joined("share", (*outside, *part), whole, tokens)
+                        if outside := next(cuts((link, *part), "excluding"), None):
+                            part = (
+                                part
+                                if content(outside[0])
+                                else (*whole, *outside[1:2], *outside[2])
+                            )
+                        return self._joined("share", part, whole, tokens)
             if self._names(before) or self.it or _own_periods(before, after):
                 return self._joined("share", before, after, tokens)
             return self._joined("share", after, (), tokens)
@@ -158,6 +164,7 @@ class Grammar:
     def _product(self, tokens: Tokens) -> Term | None:
         signs = cuts(tokens, "divide", "multiply", "may_divide", "covers")
         for left, sign, right in reversed([*signs]):
+            right = tuple(replace(t, roles=NUMBER) if t.value else t for t in right)
             is_named = (self._names(left) or self.it is not None) and self._names(right)
             is_dated = bool(_own_periods(left, right)) and (self._names(left) or self._names(right))
             is_tight = bool(left) and left[-1].span[1] == sign.span[0] and left[-1].text != ")"
@@ -166,7 +173,11 @@ class Grammar:
                 continue  # As in "gains/losses".
             if sign.plays("divide") and (is_named or (is_dated and not sign.plays("against"))):
                 return self._joined("divide", left, right, tokens * is_tight)
-            if sign.plays("multiply") and is_named and (has(tokens, "number") or sign.text in "*×"):
+            if (
+                sign.plays("multiply")
+                and is_named
+                and (has((*left, *right), "number") or sign.text in "*×")
+            ):
                 return self._joined("multiply", left, right)
             if sign.plays("covers") and is_named and self.is_ratio:
                 return self._joined("divide", left, right)
@@ -179,15 +190,16 @@ class Grammar:
             if _are_both_terms(left, right):
                 continue
             operator = next(role for role in _ADDING if sign.plays(role))
-            is_suffix = has(left[-1:], "number") and sign.span[0] == left[-1].span[1]
-            if is_suffix or not (self._names(right) or _own_periods(left, right)):
+            if not (self._names(right) or _own_periods(left, right)):
                 continue
             is_weak = sign.word in ("-", "before", "after")
             if is_weak and not (entries(left) and entries(right)):
                 continue
             if self._names(left) or (self.it and not is_weak):
                 is_symbol = sign.text in "+−-"
-                return self._joined(operator, left, right, () if is_symbol else tokens)
+                return self._joined(
+                    operator, left, right, tokens if content(left) and not is_symbol else ()
+                )
             if operator == "excluding" and len(content(right)) > 1 and entries(right[-1:]):
                 return self._joined(operator, right[-1:], right[:-1], tokens)
         return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby
 
 from tieout.questions.clauses import substance
 from tieout.questions.frame import MOVING, Frame
@@ -19,11 +19,13 @@ from tieout.questions.query import (
     with_phrases,
 )
 from tieout.questions.shapes import readings_of
+from tieout.questions.tagger import shipped_tagger
 from tieout.questions.tokens import (
     Tokens,
     content,
     entries,
     has,
+    says,
     tokenize,
     without,
     words_of,
@@ -35,7 +37,14 @@ _NOT_A_NAME = (
     *("split", "series", "by_quarter", "level", "narrows", "carries_on", "rival", "downward"),
     *("annualised", "midpoint", "low_end", "high_end", "which", "most", "least", "average"),
 )
-_OPERATORS = ("add", "subtract", "divide", "excluding", "including", "sum")
+_OPENING = ("carries_on", "add", "subtract", "divide", "multiply")
+_LEANING = (
+    *(*_OPENING, "pronoun", "both", "points_back", "narrows", "percent", "share", "as"),
+    *("may_divide", "excluding", "including", "sum"),
+    *("add_first", "subtract_first", "divide_first"),
+)
+"""A question that names an item and has none of these inherits nothing, whatever the model says."""
+_UNLIKELY = 0.2
 
 
 def followed(
@@ -44,11 +53,11 @@ def followed(
     """`alone` are the readings that inherit nothing, which a question with its own figure gets."""
     last, core = earlier[-1], frame.parts.core
     named = without(substance(core), *_NOT_A_NAME)
-    leans = _leans_back(core)
-    is_sentence = (
-        has(core, "question") and has(core, "auxiliary") and not has(core, "share", "percent")
+    leans = has(core, *_LEANING)
+    chance = (
+        1 if has(core[:1], *_OPENING) or says(core[:1], "as") else shipped_tagger().follows(core)
     )
-    if not leans and not has(core, "narrows") and (entries(named) or (named and is_sentence)):
+    if chance < _UNLIKELY or (entries(named) and not leans):
         return alone
     last = replace(last, shape="number") if last.shape == "why" else last
     if earlier[1:] and earlier[-2].subject == last.subject and has(core, *MOVING, "both"):
@@ -64,37 +73,17 @@ def followed(
         for reading in readings_of(replace(frame, grammar=grammar))
         for edit in _Editor(frame, last, glossary).edits(reading)
     ]
-    is_dated = has(core, "time")
+    is_dated = has(core, "time") or frame.measure
     edits = [edit for edit in edits if is_dated or replace(edit.query, hints=last.hints) != last]
-    if leans or not named:
+    if not named or (leans and chance > 0.5):
         return edits
     # A bare name may be another segment for the last question, or a figure of its own.
-    is_name = not any(token.text.islower() for token in named)
-    fresh = [] if is_name else [reading.noted("stands_alone") for reading in alone]
     edits = [edit for edit in edits if "new_subject" not in edit.notes]
-    return [*edits, *(each.noted("new_subject", 0.7) for each in fresh)]
-
-
-def _leans_back(core: Tokens) -> bool:
-    """Whether it carries on ("and", "what about") or points at what came before."""
-    opening = [token for token in core if not token.plays("opener") and token.text != ","]
-    if not opening or opening[0].plays("carries_on", *_OPERATORS):
-        return True
-    opens_share = opening[0].word == "as" or (
-        has(opening[:1], "percent") and has(opening[1:2], "of")
-    )
-    carries_on = any(t.plays("carries_on") and t.word not in ("and", "now", "then") for t in core)
-    pairs = zip(core, (*core[1:], None), strict=True)
-    points = any(
-        token.plays("pronoun", "both") and not (after and (after.is_content or after.plays("time")))
-        for token, after in pairs
-    )
-    # In "How many stores are there?" and "Did it pay a dividend?" nothing is pointed at.
-    is_dummy = any(
-        token.word in ("there", "it") and before.plays("auxiliary") and len(substance(core)) > 0
-        for before, token in pairwise(core)
-    ) and not has(core, "share", "percent", "part_of", "rival")
-    return opens_share or carries_on or ((points or has(core, "points_back")) and not is_dummy)
+    fresh = [reading.noted("stands_alone") for reading in alone]
+    if chance <= 0.5:
+        return [*fresh, *edits]
+    is_name = not any(token.text.islower() for token in named)
+    return [*edits, *(each.noted("new_subject", 0.7) for each in fresh if not is_name)]
 
 
 def _with_both_periods(last: Query, before: Query, frame: Frame) -> Query:
@@ -139,7 +128,9 @@ class _Editor:
         trend, unit = new.trend, new.unit
         if trend == "level" and not asks_level:
             trend, unit = last.trend, unit or last.unit
-            if trend in MOVEMENTS and measure:
+            if (trend in MOVEMENTS and measure) or (
+                measure == "points" and has(self.core, "counted")
+            ):
                 trend, unit = "growth" if measure == "percent" else "change", None
         elif last.trend in MOVEMENTS and not (has(self.core, *MOVING) or measure or asks_level):
             trend = last.trend
@@ -278,7 +269,17 @@ class _Editor:
         narrowed = (1 if has(self.core, "narrows") else 0.8, "narrowed", words_of((*new, *old)))
         if has(self.core, "narrows", "part_of"):
             yield narrowed
-        swaps = [(*scope[:at], *scope[at + size :]) for size in (1, 2) for at in range(len(scope))]
+        # A new name keeps the basis, and takes the place of all of an old name.
+        items, scope = (
+            (*(t for t in scope if t.plays("adjusted")), *items),
+            without(scope, "adjusted"),
+        )
+        groups = [tuple(run) for _, run in groupby(scope, lambda t: t.text[0].isupper() or t)]
+        swaps = [
+            sum(groups[:at] + groups[at + size :], ())
+            for size in (1, 2)
+            for at in range(len(groups))
+        ]
         kept = [each for each in dict.fromkeys(swaps) if each] if content(new) else []
         for rest in sorted(kept, key=len, reverse=True)[:4]:
             yield 0.9, "new_scope", words_of((*new, *rest, *items))

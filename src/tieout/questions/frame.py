@@ -83,7 +83,7 @@ class Frame:
             basis="guidance" if has((*parts.core, *parts.scope), "guidance") else None,
             currency=_currency(said),
             statement=statements[0] if len(statements) == 1 else None,
-            annualised=has(said, "annualised"),
+            annualised=has(said, "annualised") and not has(said, "multiply"),
             end=next((end for role, end in _ENDS.items() if has(everything, role)), None),
             closing_balances=has(everything, "on_closing"),
             day_count=next(days, None),
@@ -114,13 +114,19 @@ class Frame:
         ):
             # "How has it moved over the three years?" asks to see them.
             return [(1, "level")]
-        if measure in ("money", "points") or (not measure and has(core, "counted", "subtract")):
+        if measure in ("money", "points") or (
+            not measure and (has(core, "counted") or says(core, "less", "minus"))
+        ):
             return [(1, "change")]
         if measure == "percent" or has(cues, "growth"):
             return [(1, "growth")]
         if measure == "multiple":
             return [(1, "multiple")]
-        if has(cues, "change", "more") and not has(cues, "grew"):
+        # Sales "fall" or "rise" by a percentage, and other lines by an amount.
+        is_sales = [t.entry and t.entry.key for t in substance(without(core, *MOVING))] == [
+            "revenue"
+        ] and not has(cues, "more", "amount_moved")
+        if has(cues, "change", "more") and not (has(cues, "grew") or is_sales):
             return [(0.85, "change"), (0.3, "growth")]
         return [(0.85, "growth"), (0.3, "change")]
 
@@ -174,7 +180,7 @@ def implied_item(core: Tokens) -> Tokens:
 def _has_whole(sign: Token, after: Token) -> bool:
     """As in "% of sales" and "% sales"."""
     is_sales = after.entry is not None and after.entry.key == "revenue"
-    return after.plays("of") or (sign.text == "%" and is_sales)
+    return (after.plays("of") and not sign.plays("money")) or (sign.text == "%" and is_sales)
 
 
 def _currency(tokens: Tokens) -> str | None:

@@ -127,6 +127,7 @@ def _dimension(core: Tokens) -> tuple[str, Tokens] | None:
     is_kind = 0 < len(last) < 3 and last == content(last) and not entries(last)
     if by_word and is_kind and all(t.text.islower() and not t.roles for t in last):
         is_agent = core[core.index(by_word) - 1].word.endswith(("ed", "ld", "id", "en"))
+        is_agent |= last[0].value is not None or (last[0].word.endswith("ing") and bool(last[1:]))
         return None if is_agent else (words_of(last), (by_word, *last))
     return None
 

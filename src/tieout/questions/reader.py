@@ -1,17 +1,18 @@
 """Reading a question into the queries that it may mean."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-
-from tieout.questions.clauses import parts_of, sentences_of, substance
+from tieout.questions.clauses import parts_of, sentences_of
 from tieout.questions.expressions import Grammar
 from tieout.questions.followups import followed
 from tieout.questions.frame import Frame
 from tieout.questions.query import Query, Reading
 from tieout.questions.shapes import readings_of
+from tieout.questions.tagger import shipped_tagger
 from tieout.questions.times import Clock, dated, flaw_in
-from tieout.questions.tokens import entries, has, longhand, tokenize
+from tieout.questions.tokens import longhand, tokenize
 from tieout.text.glossary import Glossary
+
+_CAUTIONS = (0.5, -0.5)
+"""A lost qualifier gives a wrong number, and kept chatter only a refusal: keeping comes first."""
 
 
 def read(
@@ -25,34 +26,17 @@ def read(
     sentences = sentences_of(tokenize(text, glossary))
     if not sentences:
         return []
-    alone = Frame(
-        parts_of([dated(each, text, clock, None) for each in sentences]), clock, Grammar()
-    )
-    if flaw := flaw_in(alone.parts.core):
-        return [each.noted(flaw) for each in _standing_alone(alone)]
+    own = [dated(each, text, clock, None) for each in sentences]
+    careful, bold = (parts_of(own, tags) for tags in shipped_tagger().tags(own, _CAUTIONS))
+    alone = list(readings_of(Frame(careful, clock, Grammar())))
+    if flaw := flaw_in(careful.core):
+        return [each.noted(flaw) for each in alone]
+    if alone and bold != careful:
+        shorter = readings_of(Frame(bold, clock, Grammar()))
+        alone += [each.noted("clause_dropped", 0.8) for each in shorter]
     if not earlier:
-        return list(_standing_alone(alone))
+        return alone
     when = earlier[-1].when
-    parts = parts_of([dated(each, text, clock, when) for each in sentences])
-    return followed(
-        Frame(parts, clock, Grammar(), when), earlier, list(_standing_alone(alone)), glossary
-    )
-
-
-def _standing_alone(frame: Frame) -> Iterator[Reading]:
-    """Where the question itself names no item, a remark before it may have."""
-    parts = frame.parts
-    named = substance(parts.remarks)
-    told = [at for at, token in enumerate(parts.remarks) if token.entry]
-    told = told or [at for at, token in enumerate(parts.remarks) if token in named[:3]]
-    is_bare = not any(token.text.islower() or token.entry for token in substance(parts.core))
-    is_plain = not has(parts.remarks, "add", "add_first", "subtract", "excluding")
-    if told and is_bare and is_plain and not entries(parts.core) and not parts.definitions:
-        start = end = told[-1] + 1
-        while start and (parts.remarks[start - 1].is_content or start == end):
-            start -= 1
-        moves = tuple(t for t in parts.remarks if t.plays("time", "change", "grew"))
-        core = (*parts.core, *parts.remarks[start:end], *moves)
-        for reading in readings_of(replace(frame, parts=replace(parts, core=core))):
-            yield reading.noted("subject_from_remark")
-    yield from readings_of(frame)
+    own = [dated(each, text, clock, when) for each in sentences]
+    parts = parts_of(own, *shipped_tagger().tags(own, _CAUTIONS[:1]))
+    return followed(Frame(parts, clock, Grammar(), when), earlier, alone, glossary)

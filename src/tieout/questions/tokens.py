@@ -22,6 +22,7 @@ _WORD = re.compile(
 )
 _SHORTHAND = re.compile(rf"(?<![\w/])(?:{one_of(SHORTHAND)})(?![\w/])", re.IGNORECASE)
 _PER_SHARE = re.compile(r"/sh(?:are)?\b")
+NUMBER = frozenset({"number"})
 _LONGEST_PHRASE = 9
 _FREE_IN_NAMES = {"of", "the", "for", "a"}
 _LINKS = {"and", "&", "of", "in", "on", "for", "from", "to", "by", "at"}
@@ -37,6 +38,8 @@ _MAY_BE_NAMES = (
     "ask",
     "carries_on",
 )
+_PARTICLES = ("up", "down", "off", "back", "same")
+"""With a hyphen, as in "catch-up", they are part of a name."""
 _SAME_LINK = {"&": "and", "/": "to", "+": "plus"}
 
 
@@ -75,7 +78,13 @@ Tokens = tuple[Token, ...]
 def longhand(text: str) -> str:
     text = _PER_SHARE.sub(" per share", text)
     spaced = " ".join(text.replace("’", "'").split())
-    return _SHORTHAND.sub(lambda found: SHORTHAND.get(found[0].lower(), found[0]), spaced)
+    is_shouted = spaced.isupper() and " " in spaced
+
+    def in_full(found: re.Match[str]) -> str:
+        exact = not is_shouted and SHORTHAND.get(found[0])
+        return exact or SHORTHAND.get(found[0].lower(), found[0])
+
+    return _SHORTHAND.sub(in_full, spaced)
 
 
 @lru_cache(maxsize=2048)
@@ -111,14 +120,11 @@ def _words(text: str) -> Iterator[Token]:
         word, span = found[0], found.span()
         if number := marked.get(found.start()) or marked.get(found.start() - 1):
             end = number.span[1]
-            yield Token(number.printed, number.span, _NUMBER, value=number.value, unit=number.unit)
+            yield Token(number.printed, number.span, NUMBER, value=number.value, unit=number.unit)
         elif word.replace(",", "").replace(".", "", 1).isdecimal():
-            yield Token(word, span, _NUMBER, value=float(word.replace(",", "")))
+            yield Token(word, span, NUMBER, value=float(word.replace(",", "")))
         else:
             yield Token("-" if word[0] in "-–—" else word, span, value=COUNTS.get(word.lower()))
-
-
-_NUMBER = frozenset({"number"})
 
 
 def _known(run: Sequence[Token], text: str, glossary: Glossary) -> Token | None:
@@ -148,7 +154,7 @@ def _known(run: Sequence[Token], text: str, glossary: Glossary) -> Token | None:
         if entry or (is_synonym and run[1:]):
             kept = roles & {"adjusted", "restated", "due"} if entry else roles - {"silent", "loose"}
             return Token(said, span, kept | {"term"}, entry)
-    if not roles:
+    if not roles or (said in _PARTICLES and "-" in text[max(span[0] - 1, 0) : span[1] + 1]):
         return None
     return Token(said, span, roles) if run[1:] else replace(run[0], roles=run[0].roles | roles)
 
@@ -186,10 +192,15 @@ def _unless_named(tokens: Sequence[Token]) -> Iterator[Token]:
     padded = [Token(""), Token(""), *tokens, Token("")]
     for at, token in enumerate(tokens, 2):
         before = padded[at - 2] if padded[at - 1].text in ("&", "and") else padded[at - 1]
-        is_beside = any(t.text.istitle() and not t.roles for t in (before, padded[at + 1]))
+        is_beside = any(
+            t.text[:2].istitle() and t.text[1:2].islower() and not t.roles
+            for t in (before, padded[at + 1])
+        )
         is_beside |= padded[at - 1].plays("preposition") and padded[at - 1].text != ","
         is_name = is_cased and is_beside and token.text.istitle() and token.plays(*_MAY_BE_NAMES)
-        is_name = is_name and not token.plays("segment", "region", "generic", "modifier")
+        is_name = is_name and not token.plays(
+            "segment", "region", "generic", "modifier", "question"
+        )
         if token.text.istitle() and token.plays("instruction") and padded[at + 1].entry:
             # "Express revenue" is a segment's, unless it opens "Express revenue as ...".
             opens = padded[at - 1].text in ".?!;:"

@@ -80,11 +80,13 @@ def _subjects(frame: Frame, named: Tokens, query: Query) -> Iterator[tuple[str, 
     if frame.parts.definitions:
         yield "defined", _defined(frame, plain, named)
         yield "definition_dropped", plain
-    elif has(named, "part_of") and frame.measure != "percent":
+    elif has(named, "part_of") and not has(frame.said, "percent"):
         # "How much of the loan is due?" wants an amount, but "how much of sales" a share.
         amount = replace(query, subject=Phrase(words_of(without(undated(named), "part_of"))))
         is_of_sales = any(entry.key == "revenue" for entry in entries(named)[:1])
-        is_share = (is_of_sales and not frame.measure) or is_share_of_change(frame.parts.core)
+        is_share = (
+            is_of_sales and says(named, "how much of") and not frame.measure
+        ) or is_share_of_change(frame.parts.core)
         is_share = is_share or (has(named[-1:], "pronoun") and frame.measure is None)
         yield from (("plain", each) for each in ((plain, amount) if is_share else (amount, plain)))
     else:
@@ -93,11 +95,18 @@ def _subjects(frame: Frame, named: Tokens, query: Query) -> Iterator[tuple[str, 
         is_total = sum(token.plays("whole") for token in named) == 1 and not members[2:]
         if members[1:] and (is_total or has(named, "term_length") or query.shape == "series"):
             yield "listed", replace(query, subject=replace(grammar, lists_add=True).term(named))
-        elif members[1:]:
+        elif members[1:] and not _is_spelled_out(members):
             first, *others = (grammar.term(member) for member in _completed(members))
             several = replace(query, subject=first, others=tuple(others), shape="several")
-            is_list = says(named, "and", "&", "or") or len(entries(named)) > 1
-            yield "several" if is_list else "parted_by_commas", several
+            is_list = says(named, "and", "&") or has(named, "or") or len(entries(named)) > 1
+            if is_list or members[2:]:
+                yield "several" if is_list else "parted_by_commas", several
+
+
+def _is_spelled_out(members: list[Tokens]) -> bool:
+    """As in "cash returned through dividends and buybacks": one metric, with its ingredients."""
+    named = entries(token for member in members for token in member)
+    return bool(entries(members[0])[1:]) and all(e.key in named[0].ingredients for e in named[1:])
 
 
 def _may_be_list(subject: Term) -> bool:
@@ -115,7 +124,7 @@ def _defined(frame: Frame, query: Query, named: Tokens) -> Query:
             reversed(entries(name or tuple(t for t in named if t.entry and t.entry.is_metric))),
             None,
         )
-        is_part = name and entry and content(undated(name))[-1].entry and len(asked) > 1
+        is_part = name and (len(asked) > 1 or isinstance(query.subject, Arithmetic))
         is_used = entry and (entry.key in asked or len(frame.parts.definitions) > 1)
         if entry and is_used and (entry.is_metric or is_part):
             definitions[entry.key] = term

@@ -7,7 +7,7 @@ import tomllib
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -21,6 +21,7 @@ MAX_FORMULA_LENGTH = 400
 
 Statement = Literal["income", "balance", "cash_flow"]
 Keywords = tuple[str, ...]
+Content = dict[str, Any]
 
 _FUNCTIONS = ("average", "prior", "optional")
 _ARITHMETIC = (ast.BinOp, ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Load)
@@ -101,18 +102,29 @@ class Glossary:
         }
         self.wordings = {word: tuple(others) for word, others in words.items()}
         """The synonyms by their words as written."""
-        self.synonyms: dict[Keywords, tuple[str, ...]] = {}
-        for word, others in words.items():
-            self.synonyms[keywords(word)] = (*self.synonyms.get(keywords(word), ()), *others)
-        self._longest = max(map(len, [*self.named, *self.synonyms]), default=0)
+
+    @cached_property
+    def synonyms(self) -> dict[Keywords, tuple[str, ...]]:
+        found: dict[Keywords, tuple[str, ...]] = {}
+        for word, others in self.wordings.items():
+            found[keywords(word)] = (*found.get(keywords(word), ()), *others)
+        return found
+
+    @cached_property
+    def _longest(self) -> int:
+        return max(map(len, [*self.named, *self.synonyms]), default=0)
 
     @classmethod
     def load(cls, *extra_paths: str | os.PathLike[str]) -> "Glossary":
         """The shipped glossary, extended by each file in turn."""
-        fields: dict[str, dict[str, Any]] = {}
+        fields: Content = {}
         words: dict[str, list[str]] = {}
         for path in (*SHIPPED, *map(Path, extra_paths)):
-            _extend(fields, words, path)
+            content = _read(path)
+            # Checking takes as long as reading, and the tests check the shipped files.
+            if path not in SHIPPED:
+                _check(content, fields, path)
+            _extend(fields, words, content, is_users=path not in SHIPPED)
         return cls({key: Entry(key, **each) for key, each in fields.items()}, words)
 
     def phrases(self, words: Keywords) -> Iterator[Keywords]:
@@ -141,23 +153,25 @@ class Glossary:
         return tuple(dict.fromkeys(wordings))
 
 
-def _extend(fields: dict[str, dict[str, Any]], words: dict[str, list[str]], path: Path) -> None:
-    content = _read(path)
-    for word, others in content.get("words", {}).items():
-        words[word] = [*words.get(word, ()), *_texts(others, f"{path}: words.{word}")]
+def _entries(content: Content) -> list[tuple[str, str, Any]]:
     tables = ("items", "metrics")
-    entries = [(table, *entry) for table in tables for entry in content.get(table, {}).items()]
-    for table, key, given in entries:
+    return [(t, key, given) for t in tables for key, given in content.get(t, {}).items()]
+
+
+def _extend(fields: Content, words: dict[str, list[str]], content: Content, is_users: bool) -> None:
+    for word, others in content.get("words", {}).items():
+        words[word] = [*words.get(word, ()), *others]
+    for table, key, given in _entries(content):
         # A user's entry moves to the end, so that its names win over shipped ones.
-        known = fields.get(key) if path in SHIPPED else fields.pop(key, None)
-        known = known or {"is_metric": table == "metrics"}
-        fields[key] = _merged(known, given, f"{path}: {table}.{key}")
-    for _, key, _ in entries:
-        for formula in fields[key].get("formulas", ()):
-            _check_formula(formula, fields, f"{path}: the formula of {key}")
+        known = fields.pop(key, None) if is_users else fields.get(key)
+        fields[key] = known = known or {"is_metric": table == "metrics"}
+        if "formulas" in given:
+            known |= {"formulas": (), "prefer_printed": False}
+        for field, value in given.items():
+            known[field] = (*known.get(field, ()), *value) if field in _LISTS else value
 
 
-def _read(path: Path) -> dict[str, Any]:
+def _read(path: Path) -> Content:
     try:
         content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
@@ -175,35 +189,40 @@ def _read(path: Path) -> dict[str, Any]:
     return content
 
 
-def _texts(value: Any, place: str) -> tuple[str, ...]:
+def _check(content: Content, known: Content, path: Path) -> None:
+    for word, others in content.get("words", {}).items():
+        _check_texts(others, f"{path}: words.{word}")
+    entries = _entries(content)
+    keys = {*known, *(key for _, key, _ in entries)}
+    for table, key, given in entries:
+        place = f"{path}: {table}.{key}"
+        if not isinstance(given, dict):
+            raise InputError(f"{place} is not a table. Give it a [heading] of its own, with names.")
+        for field, value in given.items():
+            _check_field(field, value, place)
+        if key not in known and not given.get("names"):
+            raise InputError(f'{place} has no names. Add names = ["what you call it"].')
+        for formula in given.get("formulas", ()):
+            _check_formula(formula, keys, f"{path}: the formula of {key}")
+
+
+def _check_texts(value: Any, place: str) -> None:
     if not isinstance(value, list) or not all(isinstance(v, str) and keywords(v) for v in value):
         raise InputError(f'{place} is not a list of wordings. Write it as ["one", "another"].')
-    return tuple(value)
 
 
-def _merged(known: dict[str, Any], given: Any, place: str) -> dict[str, Any]:
-    if not isinstance(given, dict):
-        raise InputError(f"{place} is not a table. Give it a [heading] of its own, with names.")
-    for field, value in given.items():
-        if field == "formulas":
-            known[field] = _texts(value, f"{place}.{field}")
-            known["prefer_printed"] = given.get("prefer_printed", False)
-        elif field in _LISTS:
-            known[field] = (*known.get(field, ()), *_texts(value, f"{place}.{field}"))
-        elif field not in _CHOICES:
-            allowed = ", ".join([*_LISTS, *_CHOICES])
-            raise InputError(f"{place} has an unknown field {field!r}. Use {allowed}.")
-        elif value not in _CHOICES[field]:
-            allowed = ", ".join(str(choice).lower() for choice in _CHOICES[field])
-            raise InputError(f"{place}.{field} cannot be {value!r}. Use one of {allowed}.")
-        else:
-            known[field] = value
-    if not known.get("names"):
-        raise InputError(f'{place} has no names. Add names = ["what you call it"].')
-    return known
+def _check_field(field: str, value: Any, place: str) -> None:
+    if field in _LISTS:
+        _check_texts(value, f"{place}.{field}")
+    elif field not in _CHOICES:
+        allowed = ", ".join([*_LISTS, *_CHOICES])
+        raise InputError(f"{place} has an unknown field {field!r}. Use {allowed}.")
+    elif value not in _CHOICES[field]:
+        allowed = ", ".join(str(choice).lower() for choice in _CHOICES[field])
+        raise InputError(f"{place}.{field} cannot be {value!r}. Use one of {allowed}.")
 
 
-def _check_formula(formula: str, known: Mapping[str, object], place: str) -> None:
+def _check_formula(formula: str, known: set[str], place: str) -> None:
     remedy = "Use keys, numbers, + - * /, days, average(), prior() and optional()."
     if len(formula) > MAX_FORMULA_LENGTH:
         raise InputError(f"{place} is over {MAX_FORMULA_LENGTH} characters. Name a part of it.")
