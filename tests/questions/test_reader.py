@@ -78,6 +78,7 @@ def test_a_question_is_read_as_an_analyst_means_it(question, reading):
         ("Which segment grew fastest?", "ranking", "segment"),
         ("In which year was capex highest?", "ranking", "period"),
         ("Why did gross margin fall?", "why", ""),
+        ("How did profit rise when sales fell?", "why", ""),
         ("sales made by the Marine segment", "number", ""),
     ],
 )

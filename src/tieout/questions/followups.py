@@ -91,7 +91,8 @@ def _with_both_periods(last: Query, before: Query, frame: Frame) -> Query:
     own = frame.clock.period
     pair = [next(iter(each.when.periods), own) for each in (last, before)]
     periods = sorted({period for period in pair if period}, key=lambda p: p.end, reverse=True)
-    if len(periods) < 2 or frame.when.compares or {last.trend, before.trend} != {"level"}:
+    is_pair = len(periods) == 2 and len({period.months for period in periods} - {0}) < 2
+    if not is_pair or frame.when.compares or {last.trend, before.trend} != {"level"}:
         return last
     return replace(last, when=When(tuple(periods), has_length=last.when.has_length))
 

@@ -123,9 +123,9 @@ class Frame:
         if measure == "multiple":
             return [(1, "multiple")]
         # Sales "fall" or "rise" by a percentage, and other lines by an amount.
-        is_sales = [t.entry and t.entry.key for t in substance(without(core, *MOVING))] == [
-            "revenue"
-        ] and not has(cues, "more", "amount_moved")
+        named = substance(without(core, *MOVING))
+        is_sales = [e.key for e in entries(named)] == ["revenue"] and (when.step or not named[1:])
+        is_sales = is_sales and not has(cues, "more", "amount_moved")
         if has(cues, "change", "more") and not (has(cues, "grew") or is_sales):
             return [(0.85, "change"), (0.3, "growth")]
         return [(0.85, "growth"), (0.3, "change")]
