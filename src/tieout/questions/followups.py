@@ -45,6 +45,7 @@ _LEANING = (
 )
 """A question that names an item and has none of these inherits nothing, whatever the model says."""
 _UNLIKELY = 0.2
+"""Below this chance of being a follow-up, a question is not even tried as one."""
 
 
 def followed(
@@ -54,9 +55,8 @@ def followed(
     last, core = earlier[-1], frame.parts.core
     named = without(substance(core), *_NOT_A_NAME)
     leans = has(core, *_LEANING)
-    chance = (
-        1 if has(core[:1], *_OPENING) or says(core[:1], "as") else shipped_tagger().follows(core)
-    )
+    goes_on = has(core[:1], *_OPENING) or (says(core[:1], "as") and not has(core, "question"))
+    chance = 1 if goes_on else shipped_tagger().follows(core)
     if chance < _UNLIKELY or (entries(named) and not leans):
         return alone
     last = replace(last, shape="number") if last.shape == "why" else last

@@ -26,17 +26,8 @@ _MARKS = ",:;-().?!"
 _CLUES = (
     *("ask", "question", "auxiliary", "speaker", "source", "instruction", "negation", "defines"),
     *("add", "subtract", "divide", "multiply", "may_divide", "excluding", "including", "and"),
-    *(
-        "divide_first",
-        "subtract_first",
-        "add_first",
-        "pronoun",
-        "percent",
-        "time",
-        "as",
-        "work",
-        "because",
-    ),
+    *("divide_first", "subtract_first", "add_first", "pronoun", "percent", "time", "as"),
+    *("work", "because"),
 )
 """The roles that say something of a whole clause or sentence."""
 
@@ -53,7 +44,8 @@ class Tagger:
 
     def follows(self, core: Tokens) -> float:
         """The chance that a question, asked after another, leaves something to that one."""
-        return 1 / (1 + math.exp(-sum(self.leanings.get(f, 0) for f in core_features(core))))
+        log_odds = sum(self.leanings.get(name, 0) for name in core_features(core))
+        return (1 + math.tanh(log_odds / 2)) / 2
 
     def tags(self, sentences: Sequence[Tokens], cautions: Sequence[float]) -> list[list[Tag]]:
         """For each caution, a tag for each token. Caution favours leaving a word in the core."""
@@ -68,12 +60,8 @@ def shipped_tagger() -> Tagger:
     folder = ModelFolder(None, "reader")
     with folder.loading(), np.load(folder.file(WEIGHTS)) as stored:
         rows = {name: at for at, name in enumerate(bytes(stored["names"]).decode().split("\n"))}
-        return Tagger(
-            rows,
-            stored["weights"].astype(np.float32),
-            stored["switches"],
-            folder.config["leanings"],
-        )
+        weights = stored["weights"].astype(np.float32)
+        return Tagger(rows, weights, stored["switches"], folder.config["leanings"])
 
 
 def step_scores(scores: Floats, switches: Floats) -> Floats:
@@ -107,16 +95,15 @@ def features(sentences: Sequence[Tokens]) -> Iterator[list[str]]:
         others = [each for each in sentences if each is not sentence]
         rivals = sorted({(each[-1].text == "?", bool(entries(each))) for each in others})
         whole.append(f"among {rivals} {sentence[-1].text == '?'} {bool(entries(sentence))}")
-        last_start = (
-            bisect(range(len(sentence)), False, key=lambda n: not is_arithmetic(sentence[n:])) - 1
-        )
+        # The tokens from which the rest of the sentence is still arithmetic.
+        computing = bisect(range(len(sentence)), 0, key=lambda n: not is_arithmetic(sentence[n:]))
         marks = [at for at, token in enumerate(sentence) if token.text in _MARKS]
         for at, token in enumerate(sentence):
             far, before, word, after, beyond = words[at : at + 5]
             start = max((mark + 1 for mark in marks if mark < at), default=0)
             end = next((mark for mark in marks if mark >= at), len(sentence))
             side = f"{asks is not None and (at > asks) - (at < asks)} {bool(start)}"
-            computes = at <= last_start
+            computes = at < computing
             yield [
                 *whole,
                 *(f"={word}", f"<{before}", f">{after}", f"<<{far}", f">>{beyond}"),
@@ -139,22 +126,16 @@ def features(sentences: Sequence[Tokens]) -> Iterator[list[str]]:
 
 def core_features(core: Tokens) -> set[str]:
     named = substance(core)
-    kinds = [
-        "START",
-        *("WORD" if t in named and t.text.islower() and not t.entry else _word(t) for t in core),
-        "END",
-    ]
+    plain = [token for token in named if token.text.islower() and not token.entry]
+    kinds = ["START", *("WORD" if token in plain else _word(token) for token in core), "END"]
+    pairs = pairwise((*core, Token("")))
     size = f"{min(len(named), 3)} {bool(entries(named))}"
     return {
         *("", f"names {size}", f"length {min(len(core), 6)} {size}"),
         *(token.word for token in core if token.text.islower() or not token.span[0]),
         *(f"{first} {second}" for first, second in pairwise(kinds)),
         *(f"{role} {own}" for t in core for role in t.roles for own in ("", size)),
-        *(
-            f"{role} {then in named}"
-            for t, then in pairwise((*core, Token("")))
-            for role in t.roles
-        ),
+        *(f"{role} {then in named}" for token, then in pairs for role in token.roles),
         *(f"opens {role}" for token in core[:1] for role in token.roles),
     }
 
@@ -165,11 +146,8 @@ def _word(token: Token) -> str:
         return "METRIC" if token.entry.is_metric else "ITEM"
     if token.plays("time", "number"):
         return "TIME" if token.plays("time") else "NUMBER"
-    return (
-        "NAME"
-        if token.span[0] and not token.roles and token.is_content and token.text[0].isupper()
-        else token.word
-    )
+    is_name = token.span[0] and token.text[0].isupper() and token.is_content and not token.roles
+    return "NAME" if is_name else token.word
 
 
 def _clues(tokens: Tokens) -> list[str]:
