@@ -73,6 +73,8 @@ def test_a_question_is_read_as_an_analyst_means_it(question, reading):
         ("revenue for the last 3 years", "series", ""),
         ("total revenue in 2022, 2023 and 2024", "series", ""),
         ("operating margin trend", "series", ""),
+        ("net income for each quarter", "series", ""),
+        ("sales for both first quarters", "series", ""),
         ("sales by region", "breakdown", "region"),
         ("inventory breakdown", "breakdown", ""),
         ("Which segment grew fastest?", "ranking", "segment"),

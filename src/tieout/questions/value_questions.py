@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from tieout.questions.clauses import is_arithmetic, substance
 from tieout.questions.expressions import listed
@@ -56,9 +57,11 @@ def values(frame: Frame, core: Tokens, query: Query) -> Iterator[Reading]:
         named = (*named, *_verbs_item(frame, core))
     elif not is_arithmetic(undated(named)):
         named = without(named, "add", "subtract", "sum", "add_first", "gap_first")
-    shape: Shape = "series" if _is_series(core, query.when, usual) else "number"
+    # "Both first quarters" are those of two years.
+    is_both = usual == "level" and any(a.word == "both" and b.periods for a, b in pairwise(core))
+    shape: Shape = "series" if is_both or _is_series(core, query.when, usual) else "number"
     query = replace(query, shape=shape, downward=usual != "level" and _asks_from_below(frame, core))
-    if shape == "series" and has(core, "yearly"):
+    if shape == "series" and (has(core, "yearly") or (is_both and not query.when.compares)):
         query = replace(query, when=replace(query.when, step=12))
     for note, own in _subjects(frame, named, query):
         subject = own.subject
