@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from tieout.arguments.argument_map import ArgumentMap, Unit
+from tieout.guidance.outlook_wording import find_cues, word_lists
 from tieout.guidance.ranges import find_ranges
-from tieout.guidance.wording import find_cues, word_lists
 from tieout.text.words import terms
 
 _POINTS_A_TOPIC = 2

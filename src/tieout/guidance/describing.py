@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from tieout.guidance.items import Basis, Guidance
 from tieout.guidance.metric_names import SHARE_OF, Name
+from tieout.guidance.outlook_wording import find_cues, word_lists
 from tieout.guidance.ranges import RESPECTIVELY, Range
 from tieout.guidance.signals import Remark
-from tieout.guidance.wording import find_cues, word_lists
 from tieout.text.measures import Unit
 
 ON_THE_QUARTER = " on the quarter"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from tieout.guidance.wording import find_cues
+from tieout.guidance.outlook_wording import find_cues
 from tieout.text.period import MONTH_NAMES
 from tieout.text.period_parser import Mention, find_periods
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
-from tieout.guidance.wording import find_cues, word_lists
+from tieout.guidance.outlook_wording import find_cues, word_lists
 from tieout.text.glossary import Glossary, keywords
 
 _TOKEN = re.compile(r"[^\W\d_](?:\w|[&'’-](?=\w)|\.(?=\w\.)|(?<=\.\w)\.)*|\d[\w.,%]*|\S")

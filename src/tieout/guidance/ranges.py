@@ -41,7 +41,8 @@ _OBJECT = re.compile(rf"(?: [\w'’&-]+){{1,7}}? by {_HEDGES}(?:between )?", re.
 _OF_WHAT = re.compile(rf" in(?: [\w&-]+){{1,4}} of {_HEDGES}", re.IGNORECASE)
 _FALL_AFTER = re.compile(
     r"(?: (?!and|or|with|to|due|from|on|in|as|but|for|of (?:a|the)\b)[\w-]+){0,3}? (?:declines?"
-    r"|decreases?|headwinds?|reduction|drag|drop|loss|dilution|contraction|negative|unfavou?rable)\b"
+    r"|decreases?|headwinds?|reduction|drag|drop|loss|dilution|contraction|negative|unfavou?rable"
+    r"|deleverage|pressure|compression)\b"
     r"| (?:(?:in |of )?lower|less|below|down)\b(?! (?:on|from|by|\d|\$))",
     re.IGNORECASE,
 )
@@ -50,6 +51,7 @@ _TURN = (
 )
 _TO = re.compile(rf"\s?(?:to|through|[-–—‑]|up to)\s?(?:{_TURN})?{_HEDGES}", re.IGNORECASE)
 _AND = re.compile(rf",? and (?:{_TURN})?{_HEDGES}", re.IGNORECASE)
+_FALL_TO_RISE = re.compile(r" (?:decrease|decline) (?:and|to) an? ", re.IGNORECASE)
 _OPENS_RANGE = re.compile(
     rf"\b(?:between|range(?: of)?|(?P<be>be)) (?:{_TURN})?{_HEDGES}$", re.IGNORECASE
 )
@@ -69,7 +71,8 @@ _TOLERANCE = re.compile(
 RESPECTIVELY = re.compile(r"\brespectively\b", re.IGNORECASE)
 _SIGN = re.compile(r"^(?:minus |[-–−])?", re.IGNORECASE)
 _FLOOR = re.compile(
-    r"\b(?:at least|(?:more|greater|better|higher|no less) than|over|above|in excess of|north of"
+    r"\b(?:at least|at or above(?: the)?|(?:more|greater|better|higher|no less) than|over|above"
+    r"|in excess of|north of"
     rf"|exceed\w*|surpass\w*|upwards of|a minimum of) (?:an? )?{_HEDGES}$|[>≥] ?$",
     re.IGNORECASE,
 )
@@ -88,7 +91,9 @@ _OR_LESS = re.compile(r",? or (?:less|lower|below)\b", re.IGNORECASE)
 _FROM_FLAT = re.compile(
     rf"\b(?:flat|break-?even|unchanged),? (?:to|and) (?:{_TURN})?{_HEDGES}$", re.IGNORECASE
 )
-_FROM_A_WORD = re.compile(rf"\b({one_of(SMALL_NUMBERS)}) to $", re.IGNORECASE)
+_FROM_A_WORD = re.compile(
+    rf"\b(?:(?<=between )|(?=\w+ to))({one_of(SMALL_NUMBERS)}) (?:to|and) $", re.IGNORECASE
+)
 _TO_FLAT = re.compile(rf" to {_HEDGES}(?:flat|break-?even)\b", re.IGNORECASE)
 _DURATION = re.compile(
     r"[- ](?:to \d+ )?(?:weeks?|months?|quarters?|years?|hours?)\b(?!.(?:over|on))"
@@ -173,6 +178,10 @@ def _spread(middle: Number, margin: Number, sign: int, is_move: bool) -> Range:
 
 def _between(text: str, first: Number, second: Number) -> Range | None:
     lead, link = _lead(text, first.span[0]), text[first.span[1] : second.span[0]]
+    if _FALL_TO_RISE.fullmatch(link) and first.unit == second.unit:
+        sign = -1 if _FALL_AFTER.match(text, second.span[1]) else 1
+        low, high = sorted((_signed(first, -1), _signed(second, sign)))
+        return _range(low, high, second, (first.span[0], second.span[1]), is_move=True)
     opening = _AND.fullmatch(link) and _OPENS_RANGE.search(lead)
     if opening and opening["be"] and _is_listed(text, first, second):
         return None

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from tieout.guidance.horizons import Horizon, Reported
 from tieout.guidance.metric_names import Name, find_names
+from tieout.guidance.outlook_wording import Cue, find_cues, word_lists
 from tieout.guidance.ranges import Range, find_ranges
-from tieout.guidance.wording import Cue, find_cues, word_lists
 from tieout.report.transcript import Transcript, Turn, Utterance
 from tieout.text.glossary import Glossary
 
@@ -63,14 +63,14 @@ _OF_THE_PAST = re.compile(
 
 _SIDES = ("before", "after")
 _FOR = (*_AHEAD, "ahead", "firm", "hedge")
-_AGAINST = (*_BEHIND, "against", "present", "asker", "world")
+_AGAINST = (*_BEHIND, "against", "present", "asker", "world", "economy", "terms", "supposing")
 DIRECTIONS = {
     **{f"{kind}_{side}": 1 for kind in _FOR for side in _SIDES},
     **{f"{kind}_{side}": -1 for kind in _AGAINST for side in _SIDES},
     **dict.fromkeys(("nearest_is_ahead", "tense", "carried_tense", "tense_or_carried"), 1),
     **dict.fromkeys(("lean_just_before", "lean_before", "lean_after", "outlook_goes_on"), 1),
     "refers_back": 1,
-    **dict.fromkeys(("is_range", "is_amount", "near_metric", "is_ours"), 1),
+    **dict.fromkeys(("is_range", "is_amount", "near_metric", "is_ours", "we_look_ahead"), 1),
     **dict.fromkeys(("period_ahead", "nearest_period_ahead"), 1),
     **dict.fromkeys(("of_the_past", "asks", "is_bare", "in_questions"), -1),
 }
@@ -176,6 +176,8 @@ def _of_words(remark: Remark, figure: Range) -> dict[str, float]:
     text = remark.said.text
     found["of_the_past"] = bool(_OF_THE_PAST.match(text, end))
     found["asks"] = text.endswith("?")
+    ahead = (cue for cue in before if cue.kind in _AHEAD)
+    found["we_look_ahead"] = any(_OURS.search(text, max(c.start - 25, 0), c.end) for c in ahead)
     found["is_ours"] = bool(_OURS.search(text))
     return found
 
