@@ -25,7 +25,7 @@ _MOST_CHARACTERS = 2 * MEGABYTE
 _OFFICE_MARKS = (ZIP_MARK, b"\xd0\xcf\x11\xe0", b"{\\rtf")
 _NOT_WRITING = re.compile(r'\ufeff?\s*(?:WEBVTT|\d+\s+[\d:,.]+ -->|\{\s*"|\[\s*[{\["])')
 _MARKUP = re.compile(
-    r"\s*<(?:[!?]|(?:html|xbrl|table|head|meta|body|article|div|p|h[1-6])[\s>])", re.I
+    r"\s*<(?:[!?]|(?:document|html|xbrl|table|head|meta|body|article|div|p|h[1-6])[\s>])", re.I
 )
 
 
