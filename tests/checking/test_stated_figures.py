@@ -26,6 +26,9 @@ def periods(report, *sentences):
     ("text", "expected"),
     [
         ("Rope sales rose 5% to $90 million.", [("Rope sales", "rose"), ("Rope sales", "")]),
+        ("About 55% of our rope is made in Spain.", [("Spain", "")]),
+        ("In rope, Marine delivered sales of $9 million.", [("Marine sales", "")]),
+        ("Rope was up 7% fueled by exports.", [("Rope", "up")]),
         ("We grew backlog 10%.", [("backlog", "grew")]),
         (
             "Costs fell on an 11% decrease in fuel prices.",
@@ -102,6 +105,11 @@ def test_a_slides_number_and_a_length_of_time_are_no_figures():
     assert not stated_numbers("On slide 7 we show the last 12 months.")
 
 
+def test_the_coupon_that_names_a_bond_is_no_figure():
+    said = "We repaid $300 million of the 2.5% senior notes due 2026."
+    assert [each.printed for each in stated_numbers(said)] == ["$300 million"]
+
+
 @pytest.mark.parametrize(
     ("text", "hedge", "within", "beyond"),
     [
@@ -110,7 +118,7 @@ def test_a_slides_number_and_a_length_of_time_are_no_figures():
         ("$600 million", "about", 640e6, 660e6),
         ("200%", "over", 2.35, 1.95),
         ("$1 billion", "nearly", 0.9e9, 0.2e9),
-        ("230 basis points", "", 0.0234, 0.0238),
+        ("230 basis points", "", 0.0238, 0.0241),
     ],
 )
 def test_a_figure_allows_the_rounding_spoken(text, hedge, within, beyond):

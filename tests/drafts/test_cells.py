@@ -86,11 +86,11 @@ def test_a_line_or_a_quarter_that_the_report_lacks_is_listed_and_not_judged(repo
 def test_a_change_in_margin_may_come_from_rounded_margins(report):
     rows = (
         "|2023|2024|Change",
-        "Gross margin|42.5%|44.0%|+155bps",
+        "Gross margin|42.5%|44.0%|+160bps",
         "Operating margin|11.3%|13.7%|+320bps",
     )
     found = of_table(report, *rows)
-    assert (found["+155bps"], found["+320bps"]) == ("agrees", "disagrees")
+    assert (found["+160bps"], found["+320bps"]) == ("agrees", "disagrees")
 
 
 def test_a_table_under_a_segments_name_is_that_segments(report):

@@ -14,7 +14,7 @@ from tieout.training.checker.train_checker import CheckerRecipe, train_checker
 
 REPORT = Path(__file__).parents[2] / "examples" / "larkspur-10k.html"
 CALL = "Total revenue was $412.6 million. We serve 300 towns."
-RECIPE = CheckerRecipe(plain_sentences=30, rounds=40, min_leaf=5, feature_share=0.5)
+RECIPE = CheckerRecipe(passages=60, rounds=40, min_leaf=5, feature_share=0.5)
 
 
 @pytest.fixture

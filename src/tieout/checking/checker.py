@@ -2,29 +2,28 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from tieout.answering.matcher import Matcher
-from tieout.checking.candidates import Candidates
 from tieout.checking.evidence import evidence
 from tieout.checking.figure_clauses import stated_numbers
 from tieout.checking.judge import Finding, Judge, not_found
+from tieout.checking.neighbour_signs import FAR
 from tieout.checking.other_company import other_company
 from tieout.checking.passages import sentences_in, turns_of
 from tieout.checking.results import Check, Statement
+from tieout.checking.shortlists import Candidates
 from tieout.checking.stated_figures import FigureReader, StatedFigure, period_of_call
 from tieout.errors import InputError
 from tieout.financials import Financials
-from tieout.questions.query import Query
 from tieout.report.records import Report
 from tieout.report.transcript import Transcript, Turn, Utterance
-from tieout.text.numbers import Number
 
 Progress = Callable[[int, int], None]
 """Called with the figures done, and their number."""
 
 MAX_FIGURES = 5000
-_MANY = 5
 _SPEAKERS = {"analyst": "an analyst", "operator": "the operator"}
 
 
@@ -54,19 +53,17 @@ class Checker:
         self.report, self._judge = financials.report, judge or Judge.load()
         self._index = Candidates(financials, Matcher.load())
 
-    def judge(self, query: Query, number: Number) -> Finding:
-        """The verdict on one figure that stands in no sentence, such as a cell of a draft's table.
-
-        The query's subject is a phrase, or one phrase's share of another.
-        """
-        return next(self.findings([StatedFigure.alone(query, number, self.report.period)]))
-
     def findings(self, figures: Sequence[StatedFigure]) -> Iterator[Finding]:
         """In the order of the text, as each figure is read with its neighbours."""
         index = self._index
-        lists = [index.shortlist(figure, index.hear(figure)) for figure in figures]
-        for at, own in enumerate(lists):
-            yield self._judge.finding(index, own, evidence(index, lists, at))
+        # A shortlist has a score for every line of the report, so only the nearest are kept.
+        listed = lru_cache(2 * FAR)(
+            lambda at: index.shortlist(figures[at], index.hear(figures[at]))
+        )
+        for at in range(len(figures)):
+            near = range(max(at - FAR, 0), min(at + FAR, len(figures)))
+            rows = evidence(index, [*map(listed, near)], at - near.start)
+            yield self._judge.finding(index, listed(at), rows)
 
     def check(self, text: Transcript, progress: Progress | None = None) -> Check:
         placed = read_figures(text, self.report)
@@ -91,12 +88,6 @@ class Checker:
             answer = not_found(reason).answer
             kept = (replace(each, verdict="not_found", answer=answer) for each in check.statements)
             return Check(check.file, tuple(kept), f"{reason} Give that company's report.")
-        if counts["disagrees"] >= max(_MANY, counts["agrees"]):
-            return replace(
-                check,
-                warning="Most of the figures found differ from the report's. "
-                "Make sure that both files are about the same company and period.",
-            )
         return check
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from tieout.checking.figure_wording import SAYS, WORDS, naming_words
 from tieout.text.numbers import Number, find_numbers
@@ -12,6 +12,7 @@ from tieout.text.period_parser import find_periods
 _TOKEN = re.compile(r"(?:[A-Z]\.){2,}|\w[\w&'’/-]*|[,;:()?+~]|\.(?!\w)|(?<= )[-–—](?= )")
 _LENGTH = re.compile(r"[ -](?:months?|weeks?|years?|quarters?|hours?|minutes?)\b")
 _NAME = re.compile(r"(?:[\w,] [A-Z][\w'’]+|\b(?:slide|chart|page|type|year|fiscal|Q\d of)) $")
+_COUPON = re.compile(r"(?<=%) (?:[\w-]+ ){0,3}(?:notes|debentures|bonds) due", re.IGNORECASE)
 _RANGE = re.compile(r" ?(?:to|[-–]) ?")
 _LISTED = re.compile(r",? and |, ")
 _PERIODS = re.compile(r"§(?:,|,? and) (?:the )?§|§ and \w+ §|\w and §")
@@ -23,6 +24,7 @@ _MOVES = WORDS["up"] | WORDS["down"] | WORDS["either"]
 _LINKS = WORDS["links"] | WORDS["verbs"] | WORDS["arrives"] | WORDS["against"] | _MOVES
 _BREAKS = WORDS["breaks"] | WORDS["verbs"] | (_MOVES - WORDS["move_nouns"] - {"plus"})
 _LONGEST_SUBJECT = 12
+_LONGEST_DOER = 5
 _REACH = 300
 
 
@@ -43,6 +45,8 @@ class Clause:
     """Its place in a list of figures that "respectively" shares out, and the list's length."""
     cues: frozenset[str] = frozenset()
     """Named signs in its words, such as "adjusted", "forecast", "piece" or "earlier"."""
+    tail: str = ""
+    """The end of its subject, where that follows a figure."""
 
     @property
     def sign(self) -> int:
@@ -59,18 +63,15 @@ class Clause:
 
 
 def stated_numbers(text: str) -> list[Number]:
-    """Not the digits of a product's name, nor a length of time."""
-    return [
-        number
-        for number in find_numbers(text, spelled=True)
-        if number.unit
-        or (number.scale or 1) > 1
-        or not (
-            number.scale
-            or _LENGTH.match(text, number.span[1])
-            or _NAME.search(text, max(number.span[0] - 30, 0), number.span[0])
-        )
-    ]
+    """Not the digits of a product's or a bond's name, nor a length of time."""
+
+    def is_figure(number: Number) -> bool:
+        start, end = number.span
+        if number.unit or number.scale:
+            return bool(number.unit or (number.scale or 1) > 1) and not _COUPON.match(text, end)
+        return not (_LENGTH.match(text, end) or _NAME.search(text, max(start - 30, 0), start))
+
+    return [*filter(is_figure, find_numbers(text, spelled=True))]
 
 
 def read_clauses(text: str) -> list[Clause]:
@@ -86,7 +87,7 @@ def read_clauses(text: str) -> list[Clause]:
     clauses: list[Clause] = []
     for at, number in enumerate(numbers):
         tail, gaps[at + 1] = _cut_tail(gaps[at + 1], at + 1 < len(numbers))
-        clause = _clause(number, gaps[at], tail, clauses[-1] if clauses else None)
+        clause = _clause(number, gaps[at], tail, gaps[at + 1], clauses[-1] if clauses else None)
         clauses.append(_with_cues(clause, text, spans[at], spans[at + 1], clauses))
     clauses = _with_ranges(text, clauses)
     return _paired(text, clauses, gaps, bool(_PERIODS.search("".join(masked))))
@@ -97,6 +98,7 @@ def _cut_tail(gap: list[str], is_followed: bool) -> tuple[list[str], list[str]]:
     words = [word.lower() for word in gap]
     size = int(words[:1] in (["higher"], ["lower"], ["better"]))
     size += len(list(takewhile(lambda word: word not in _BREAKS, words[size:])))
+    size = next((at for at in range(size - 1) if _is_cause(words[at : at + 2])), size)
     rest = words[size:]
     # In "$5 million in cash and debt was $3 million", the debt is the next figure's.
     runs_on = is_followed and all(word in _LINKS and word not in ",(" for word in rest)
@@ -105,6 +107,11 @@ def _cut_tail(gap: list[str], is_followed: bool) -> tuple[list[str], list[str]]:
     while size and words[size - 1] in _LINKS - _MOVES:
         size -= 1
     return gap[:size], gap[size:]
+
+
+def _is_cause(pair: Sequence[str]) -> bool:
+    """As with "fueled by"."""
+    return pair[0].endswith("ed") and pair[1] == "by"
 
 
 def _lead(gap: list[str]) -> tuple[list[str], list[str], str]:
@@ -127,7 +134,10 @@ def _lead(gap: list[str]) -> tuple[list[str], list[str], str]:
         # The subject is a list: "cash, cash equivalents, and investments".
         while start and end - start < _LONGEST_SUBJECT and words[start - 1] not in _BREAKS - {","}:
             start -= 1
-    return gap[start:end], links, words[start - 1] if start else ""
+    before = words[start - 1] if start else ""
+    doer = takewhile(lambda word: word.lower() not in _BREAKS, reversed(gap[: start - 1]))
+    named = list(doer)[:_LONGEST_DOER][::-1] if before in WORDS["yields"] else []
+    return [*named, *gap[start:end]], links, before
 
 
 def opening_of(words: Sequence[str]) -> str:
@@ -139,7 +149,14 @@ def _is_adverb(word: str) -> bool:
     return word.endswith("ly") and word not in ("supply", "assembly", "family", "italy")
 
 
-def _clause(number: Number, gap: list[str], tail: list[str], last: Clause | None) -> Clause:
+def _predicate(words: list[str]) -> list[str]:
+    said = dropwhile(lambda word: word in _LINKS, words)
+    return opening_of([*said]).split() if WORDS["verbs"] & {*words[:1]} else []
+
+
+def _clause(
+    number: Number, gap: list[str], tail: list[str], rest: list[str], last: Clause | None
+) -> Clause:
     head, links, before = _lead(gap)
     after = [word.lower() for word in tail]
     has_verb = not WORDS["verbs"].isdisjoint(links)
@@ -149,13 +166,14 @@ def _clause(number: Number, gap: list[str], tail: list[str], last: Clause | None
         cues.add("earlier")
     whole = ""
     if number.unit == "fraction" and not move and after[:1] == ["of"]:
-        whole, tail = " ".join(tail[1:]), []
+        # In "55% of our rope is made in Spain", the subject comes last.
+        whole, tail = " ".join(tail[1:]), [] if naming_words(" ".join(head)) else _predicate(rest)
     own, added = (
         " ".join(words) if naming_words(" ".join(words)) else "" for words in (head, tail)
     )
     if last is None:
         subject = f"{own} {added}".strip()
-        return Clause(number, subject, whole, opening_of(gap), move, cues=frozenset(cues))
+        return Clause(number, subject, whole, opening_of(gap), move, tail=added).cued(*cues)
     is_parallel = not has_verb and bool({"and", "or", ","} & {*links, before, *head[:1]})
     if not move and is_parallel and number.unit == last.number.unit and not cues and not whole:
         move = last.move if not WORDS["arrives"].union(["of"]) & {*links} else ""
@@ -167,13 +185,13 @@ def _clause(number: Number, gap: list[str], tail: list[str], last: Clause | None
         and not whole
     ):
         move = last.move
-    clause = Clause(number, last.subject, whole, last.hints, move, "", last.group)
+    clause = Clause(number, last.subject, whole, last.hints, move, "", last.group, tail=last.tail)
     is_narrowed = after[:1] != ["of"] and {*after[:1]} & WORDS["prepositions"] and _MOVES & {*links}
     if own or (added and not is_narrowed and "earlier" not in cues):
         subject, hints = f"{own} {added}".strip(), f"{last.hints} {last.subject}".strip()
-        clause = replace(clause, subject=subject, hints=hints, group=last.group + 1)
+        clause = replace(clause, subject=subject, hints=hints, group=last.group + 1, tail=added)
     elif added and is_narrowed:
-        clause = replace(clause, subject=f"{last.subject} {added}", group=last.group + 1)
+        clause = replace(clause, subject=f"{last.subject} {added}", group=last.group + 1, tail="")
     else:
         clause = replace(clause, whole=whole or (last.whole if not move else ""))
         is_restated = "earlier" in last.cues and not (move or has_verb or "to" in links)
@@ -208,23 +226,32 @@ def _with_cues(
     opening = SAYS["new_clause"].split(said)[-1]
     following = text[tail[0] : min(tail[1], tail[0] + _REACH)]
     closing = _CLAUSE_END.split(following)[0]
-    own = f"{text[max(lead[0], start - _REACH) : start]} {closing}"
+    lead_words = text[max(lead[0], start - _REACH) : start]
+    own = f"{lead_words} {closing}"
     if done:
         # The words right after a figure are about that one.
         own = re.sub(r"^.*?(?:[,;(]|\b(?:and|or|while|but|with)\b)", "", own, count=1)
     cues = {name for name in ("adjusted", "reported", "recast") if SAYS[name].search(own)}
     if SAYS["leaving_out"].search(said) and not clause.move:
         cues.discard("recast")
+    if not cues and SAYS["opens_adjusted"].match(text):
+        cues = {"adjusted"}
     if done and not cues and "inherited" in clause.cues:
         cues = {"adjusted", "reported"} & done[-1].cues
+    is_estimate = SAYS["estimate"].search(f"{lead_words}#{closing}")
     found = {
         "adjusted nearby": SAYS["adjusted"].search(text),
         "recast nearby": SAYS["recast"].search(f"{said} {following}"),
         "piece": SAYS["piece"].search(f"{opening} {closing}") or SAYS["within"].match(following),
         "spread out": SAYS["spread_out"].search(f"{opening} {closing}"),
+        "unpaired": not (clause.number.unit or following.strip()) and lead_words.endswith(") "),
         "past": SAYS["past"].search(said),
         "per share": SAYS["per_share"].match(following),
-        "forecast": _is_forecast(said, closing),
+        "estimate": is_estimate,
+        "forecast": is_estimate or _is_forecast(said, closing),
+        "sequential": SAYS["sequential"].search(
+            f"{re.split('[,%]| and ', lead_words)[-1]} {closing}"
+        ),
     }
     hedges = (
         name for name in ("under", "nearly", "over", "about") if SAYS[name].search(said[-30:])

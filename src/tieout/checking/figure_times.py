@@ -65,6 +65,9 @@ class Times:
             cues.append("unpaired")
         before = [time for time in reversed(own) if time.mention.span[0] < start]
         later = [t for t in own if t.period == self.now or any(t in each for each in self._tails)]
+        if self.now and "forecast" not in clause.cues:
+            # In "tax was 23%, and we expect 24% for the year", that year is not the first one's.
+            later = [t for t in later if t.period and month_of(t.period) <= month_of(self.now)]
         named = next(iter([*(time for time in tail if time in own), *before, *later]), None)
         period = named.period if named else next(iter(unsaid.periods), None)
         base = self._base(at)

@@ -16,6 +16,7 @@ SAYS: dict[str, re.Pattern[str]] = {
     name: re.compile(re.sub(r"\n\s*", "", pattern), re.IGNORECASE)
     for name, pattern in _FILE["patterns"].items()
 }
+_UNITED = re.compile(r"\bU(?:nited |\.)([SK])(?:tates|ingdom|\.)")
 _IDLE = frozenset(
     keywords(" ".join(WORDS["idle"] | WORDS["move_nouns"] | {"increased", "higher", "lower"}))
 )
@@ -24,4 +25,5 @@ _IDLE = frozenset(
 @lru_cache(maxsize=1 << 14)
 def naming_words(text: str) -> frozenset[str]:
     """The stems that tell one line from another."""
+    text = _UNITED.sub(r"U\1", text)
     return frozenset(word for word in keywords(text) if not word[0].isdigit()) - _IDLE

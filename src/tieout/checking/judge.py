@@ -10,12 +10,9 @@ import numpy as np
 from tieout.answering.answer import Answer
 from tieout.answering.question import Question
 from tieout.answering.trees import Trees
-from tieout.checking.candidates import Candidates, Scores, Shortlist
-from tieout.checking.doubts import doubt, is_related, why_absent
-from tieout.checking.evidence import Signs
-from tieout.checking.quantities import Quantity
+from tieout.checking.quantities import Quantity, month_of
 from tieout.checking.results import Verdict
-from tieout.checking.rounding import PRECISE
+from tieout.checking.shortlists import Candidates, Scores, Shortlist, Signs
 from tieout.checking.stated_figures import StatedFigure
 from tieout.modelfolder import ModelFolder
 from tieout.program.language import flatten
@@ -23,10 +20,9 @@ from tieout.program.language import flatten
 TREES = "trees.onnx"
 
 _WORTH_NAMING = 0.3
-_RIVAL = 5
-_MARGIN = 1.5
-_POSSIBLY_TRUE = 0.15
+_TRUST = 4
 _OPEN = "The words leave it open whether the nearest line is what was meant."
+_UNLIKE = "The nearest line is on another basis, or only just outside the rounding stated."
 _ASKED = {
     "level": "{name}, {period}?",
     "change": "Change in {name}, {period}?",
@@ -68,29 +64,59 @@ class Judge:
         return np.asarray(odds / (1 + odds.sum()))
 
     def finding(self, index: Candidates, own: Shortlist, rows: Sequence[Signs]) -> Finding:
-        figure = own.figure
-        if not rows:
-            return not_found(why_absent(index, figure))
-        chances, quantities = self.chances(rows), [index[place] for place in own.places]
-        equal = own.equal[own.places]
-        chances *= [not row["equal"] or is_related(row) for row in rows]
-        chance, others = float(chances[equal].sum()), float(chances[~equal].sum())
-        # Three equal digits are seldom a coincidence, and the labels overlook some that are not.
-        needed = self.agrees / (2 if figure.allowed.width < PRECISE else 1)
-        if chance >= max(needed, _MARGIN * others):
-            best = quantities[int(np.argmax(chances * equal))]
-            return Finding("agrees", _answer(index, figure, best, chance))
+        figure, quantities = own.figure, [index[place] for place in own.places]
+        chances = self.chances(rows) if rows else np.zeros(0)
         if chances.sum() < _WORTH_NAMING:
-            return not_found(why_absent(index, figure))
-        # The same line is often printed twice, and only one printing may be on the right basis.
-        likely = [int(at) for at in np.argsort(-chances) if chances[at] * _RIVAL >= chances.max()]
-        doubts = {at: _OPEN if equal[at] else doubt(index, own, rows, at) for at in likely}
-        at = likely[0] if equal[likely[0]] else min(likely, key=lambda at: bool(doubts[at]))
-        answer = _answer(index, figure, quantities[at], others)
-        if not doubts[at] and others >= self.disagrees and chance < _POSSIBLY_TRUE:
+            return not_found(_why_absent(index, figure))
+        equal, differs = own.equal[own.places], [contradicts(each, figure) for each in quantities]
+        for_it = chances * equal
+        # The model saw slips far more often than people make them.
+        against = chances * ~equal * differs / (1 + _TRUST * for_it.sum())
+        if for_it.sum() >= self.agrees:
+            best = quantities[np.argmax(for_it)]
+            return Finding("agrees", _answer(index, figure, best, float(for_it.sum())))
+        at = int(np.argmax(against))
+        is_wrong = against.sum() >= self.disagrees
+        if is_wrong and not (index.quotes(figure) or index.is_to_date(own, own.places[at])):
+            answer = _answer(index, figure, quantities[at], float(against.sum()))
             return Finding("disagrees", answer)
-        declined = not_found(doubts[at] or _OPEN, answer.question.text).answer
-        return Finding("not_found", replace(declined, nearest=answer.operands))
+        at = int(np.argmax(chances))
+        nearest = _answer(index, figure, quantities[at], float(chances[at]))
+        reason = _OPEN if equal[at] or differs[at] else _UNLIKE
+        declined = not_found(reason, nearest.question.text).answer
+        return Finding("not_found", replace(declined, nearest=nearest.operands))
+
+
+def contradicts(quantity: Quantity, figure: StatedFigure) -> bool:
+    """Whether the figure is wrong if it means this quantity. Only its like can show that."""
+    cues, theirs = figure.cues, quantity.source.cues
+    said, period = figure.period, quantity.period
+    if "forecast" in theirs:
+        is_like = not cues.isdisjoint({"forecast", "maybe forecast"})
+    else:
+        is_like = cues.isdisjoint({"forecast", "ahead"})
+    if not cues.isdisjoint({"adjusted", "recast"}):
+        is_like &= not theirs.isdisjoint({"adjusted", "recast"})
+    if "period said" in cues and said and period and period.start:
+        is_like &= month_of(said) == month_of(period)
+    worked = quantity.worked
+    is_beyond = figure.allowed.excludes(abs(worked.value), worked.play, quantity.is_printed)
+    return is_like and (is_beyond or quantity.sign * figure.sign < 0)
+
+
+def _why_absent(index: Candidates, figure: StatedFigure) -> str:
+    subject, period = figure.words[0], figure.period
+    if "estimate" in figure.cues:
+        return "An estimate or a price target is not in a report."
+    if figure.query.basis == "guidance":
+        return "This is guidance or a forecast, and the report gives none like it."
+    if period and period.start and not index.covers(period):
+        return f"The report has no statements for {index.financials.report.calendar.name(period)}."
+    if not figure.cues.isdisjoint({"adjusted", "recast"}):
+        return "This figure is adjusted, and none was found on that basis in the report."
+    if "no subject" in figure.cues or not subject:
+        return "The sentence does not say what this figure measures."
+    return f'No line of the report was found to give this figure for "{subject}".'
 
 
 def _answer(index: Candidates, figure: StatedFigure, best: Quantity, chance: float) -> Answer:

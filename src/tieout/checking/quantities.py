@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from tieout.answering.matcher_input import LineText
 from tieout.checking.figure_clauses import Clause, read_clauses
 from tieout.checking.figure_wording import SAYS, WORDS
+from tieout.checking.rounding import play_of
 from tieout.financials import Financials, LineItem
 from tieout.financials.glossary_formulas import worked_out
 from tieout.financials.precision import last_digit
@@ -19,6 +20,7 @@ from tieout.text.period import Period
 
 Kind = Literal["level", "change", "growth", "share", "share change"]
 
+_LINE_CUES = ("adjusted", "recast", "reported", "sequential")
 _STEPS = (3, 6, 9, 12)
 _PROFITS = ("operating_income", "pretax_income", "net_income", "eps", "basic_eps", "gross_profit")
 
@@ -36,6 +38,8 @@ class Source:
     entry: Entry | None = None
     sentence: str = ""
     span: tuple[int, int] = (0, 0)
+    home: tuple[int | None, int | None] | None = None
+    """Its table and row, or its sentence, which it shares with the figures printed beside it."""
 
 
 class Worked(NamedTuple):
@@ -72,6 +76,12 @@ class Quantity(NamedTuple):
         return line.first.currency if line and self.unit != "fraction" else None
 
     @property
+    def ratio(self) -> str:
+        """For a share, its formula as the glossary would write it."""
+        entry = self.source.entry
+        return f"{entry.key} / {self.whole.measure}" if entry and self.whole else ""
+
+    @property
     def is_printed(self) -> bool:
         return isinstance(self.worked.expression, Figure)
 
@@ -102,8 +112,8 @@ class _Tables:
         if first.is_change:
             kind: Kind = "growth" if first.unit == "fraction" else "change"
             for fact in line.facts:
-                # A table may print a change as good or bad for profit, and not as up or down.
-                sign = _sign(fact.value) * (not SAYS["adjustable"].search(line.leaf))
+                # A table may print a cost's change as good or bad, and not as up or down.
+                sign = _sign(fact.value) * (not SAYS["cost"].search(line.leaf))
                 yield Quantity(source, kind, _printed(fact), fact.unit, fact.period, 0, sign)
             return
         levels = self.levels(line)
@@ -175,14 +185,15 @@ class _Tables:
             text = LineText(line.name, "", text.title, text.section, text.unit)
         entry = self.financials.glossary.entries.get(line.measure or "")
         words = f"{line.name} {text.column}"
-        cues = {name for name in ("adjusted", "recast", "reported") if SAYS[name].search(words)}
+        cues = {name for name in _LINE_CUES if SAYS[name].search(words)}
         cues |= {_BASES[line.first.basis]} | {"low", "high"} & {*line.name.split(PATH_SEPARATOR)}
         if SAYS["adjusted"].search(text.title):
             cues.add("adjusted nearby")
         names = [line.leaf, *(entry.names if entry else ())]
         if line.parents:
             names.append(f"{line.parents.rpartition(PATH_SEPARATOR)[2]} {line.leaf}")
-        return Source(text, tuple(names), frozenset(cues), line, entry)
+        home = line.table, line.first.location.row
+        return Source(text, tuple(names), frozenset(cues), line, entry, home=home)
 
 
 _BASES = {"reported": "", "adjusted": "adjusted", "pro_forma": "recast", "guidance": "forecast"}
@@ -204,11 +215,23 @@ def _of_prose(financials: Financials) -> Iterator[Quantity]:
             entry = financials.glossary.entries.get(line.measure or "") if line else None
             cues = clause.cues | {_BASES[fact.basis]}
             names = clause.subject, fact.label
-            source = Source(LineText.of(fact, report), names, cues, line, entry, sentence, span)
+            text = LineText.of(fact, report)
+            source = Source(text, names, cues, line, entry, sentence, span, (None, at))
             kind: Kind = "share" if clause.whole else "level"
             if clause.move:
                 kind = "growth" if fact.scale == 0.01 else "change"
-            yield Quantity(source, kind, _printed(fact), fact.unit, fact.period, 0, clause.sign)
+            period = fact.period
+            is_earlier = "earlier" in cues or SAYS["compared_with"].search(sentence, 0, span[0])
+            if (
+                is_earlier
+                and not clause.move
+                and period
+                and report.period
+                and period.ends_with(report.period)
+            ):
+                # In "$5 million, compared with $4 million", the second is not this period's.
+                period = report.calendar.shifted(period, -3 if "sequential" in cues else -12)
+            yield Quantity(source, kind, _printed(fact), fact.unit, period, 0, clause.sign)
 
 
 def month_of(period: Period) -> int:
@@ -231,13 +254,6 @@ def _worked(expression: Expression | None) -> Worked | None:
         return Worked(expression, full_value(expression), last_digit(expression.fact) / 2)
     program = flatten(expression)
     try:
-        value, play = float(execute(program)), 0.0
-        for fact in program.facts:
-
-            def nudged(figure: Figure, moved: Fact = fact) -> float:
-                return full_value(figure) + (figure.fact is moved) * last_digit(moved) / 2
-
-            play += abs(execute(program, nudged) - value)
+        return Worked(expression, float(execute(program)), play_of(program))
     except ProgramError:
         return None
-    return Worked(expression, value, play)

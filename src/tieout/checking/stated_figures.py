@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -32,6 +32,10 @@ _LONGEST_HEADING = 7
 _LONGEST_NAME = 5
 _SHORT_SENTENCE = 10
 
+AGED = ("one_segment", "the_whole", "the_quarter", "the_year", "adjusted", "turns_to", "topic")
+"""Wordings that bear on the next sentences, the less so the longer ago they were heard."""
+NEVER = 20
+
 _SLIDE = re.compile(r" on (?:the next )?(?:slide|chart|page).*", re.IGNORECASE)
 _BYLINE = re.compile(r": \S|^By ")
 _ANNOUNCES = re.compile(r"\b(?:basis|results)\b")
@@ -60,27 +64,25 @@ class StatedFigure:
     other_end: Number | None = None
     now: Period | None = None
     """What the text as a whole is about."""
-
-    @classmethod
-    def alone(cls, query: Query, number: Number, now: Period | None) -> "StatedFigure":
-        """A figure whose query is given, and not read from a sentence."""
-        cues = {"period said", _BASES.get(query.basis, ""), *(["part"] * bool(query.segment))}
-        when = query.when if query.when.periods or not now else replace(query.when, periods=(now,))
-        if len(when.periods) > 1 or when.base:
-            months = month_of(when.periods[0]) - month_of(when.base or when.periods[1])
-            when = replace(when, step=months)
-        figure = cls(replace(query, when=when), number, now=now)
-        cues |= {name for name in ("adjusted", "recast") if SAYS[name].search(figure.words[0])}
-        is_down = number.number < 0 or query.downward
-        sign = -1 if is_down else int(query.trend != "level")
-        return replace(figure, sign=sign, cues=frozenset(cues))
+    tail: str = ""
+    """As in `Clause.tail`."""
+    ages: Mapping[str, int] = field(default_factory=dict)
+    """For each of `AGED`, the sentences since it was last heard."""
 
     @cached_property
     def allowed(self) -> Allowance:
-        own = allowance(self.number, self.hedge)
+        is_points = self.number.unit == "fraction" and self.query.trend == "change"
+        own = allowance(self.number, self.hedge, is_points=is_points)
         if self.other_end and self.query.basis != "guidance":
             return own.reaching(allowance(self.other_end, self.hedge))
         return own
+
+    @cached_property
+    def other_basis(self) -> str:
+        """The basis that it could be on without saying so: a profit adjusted, a rate recast."""
+        if SAYS["adjustable"].search(self.words[0]):
+            return "adjusted"
+        return "recast" if self.query.trend == "growth" else ""
 
     @property
     def stated(self) -> float:
@@ -120,10 +122,12 @@ class FigureReader:
     heard: dict[str, int] = field(default_factory=dict)
     """For each cue that outlasts its sentence, the last sentence for which it holds."""
     earlier: tuple[str, ...] = ()
+    last_heard: dict[str, int] = field(default_factory=dict)
 
     def new_speaker(self) -> None:
         self.period, self.step, self.part, self.subject, self.earlier = None, None, "", "", ()
         self.heard = {cue: at for cue, at in self.heard.items() if at == _TO_THE_END}
+        self.last_heard = {}
 
     def read(self, text: str, *cues: str) -> list[StatedFigure]:
         self.at += 1
@@ -139,20 +143,25 @@ class FigureReader:
         if "quarters" in lasting and ("period fresh" not in lasting or "sequential" in text):
             # A speaker goes back from the year to the quarter without saying so.
             lasting += ["period stale"] * any(each.months > 3 for each in unsaid.periods)
+        self.last_heard |= {name: self.at for name in AGED[:-1] if SAYS[name].search(text)}
+        ages = {name: min(self.at - self.last_heard.get(name, -NEVER), NEVER) for name in AGED}
         figures: list[StatedFigure] = []
         for at, clause in enumerate(clauses):
             when, timed = times.when(at, unsaid)
             figure = self._figure(clause.cued(*cues, *lasting, *timed), when, text)
             other = at + ("low" in clause.cues) - ("high" in clause.cues)
             other_end = clauses[other].number if other != at else None
-            figures.append(replace(figure, other_end=other_end, now=self.anchor))
+            figures.append(
+                replace(figure, other_end=other_end, now=self.anchor, tail=clause.tail, ages=ages)
+            )
         self._remember_period(text, times.all, bool(figures))
         self._remember(text, figures)
         return figures
 
     def _figure(self, clause: Clause, when: When, text: str) -> StatedFigure:
         if not naming_words(clause.subject):
-            clause = replace(clause, subject=self.subject).cued("no subject")
+            opening = clause.hints if not clause.group and naming_words(clause.hints) else ""
+            clause = replace(clause, subject=opening or self.subject).cued("no subject")
         if when.periods and self._is_ahead(when.periods[0]):
             clause = clause.cued("ahead")
         elif "earlier" in clause.cues and "period said" in clause.cues:
@@ -201,6 +210,7 @@ class FigureReader:
             if named and not turn:
                 lasts = _PART_LASTS // 2 if SAYS["unit"].search(name) else 1
             self.part, self.heard["part"] = name, self.at + lasts
+            self.last_heard["topic"] = self.at
 
     def _hear_basis(self, text: str, has_figures: bool) -> None:
         turn = SAYS["turns_to"].search(text)

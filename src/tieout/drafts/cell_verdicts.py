@@ -9,24 +9,23 @@ from itertools import groupby
 from tieout.answering.answer import Answer
 from tieout.answering.question import Question
 from tieout.checking.results import Statement
+from tieout.checking.rounding import allowance, play_of
 from tieout.drafts.cell_queries import StatedCell, stated_cells
 from tieout.drafts.report_cells import ReportCells
 from tieout.drafts.row_doubts import Judged, as_a_row
 from tieout.errors import InputError
-from tieout.financials.precision import last_digit
-from tieout.program.execute import ProgramError, execute
-from tieout.program.language import Figure, Operand, Program, flatten
+from tieout.program.execute import ProgramError
+from tieout.program.language import Figure, flatten
 from tieout.questions.query import Phrase, Query
-from tieout.report.records import Fact, Report, last_step
+from tieout.report.records import Report, last_step
 from tieout.report.transcript import MARKUP, Transcript
 from tieout.text.glossary import keywords
+from tieout.text.numbers import Number
 from tieout.text.period_parser import without_periods
 
 MAX_CELLS = 3000
 _SCALES = (1.0, 1e3, 1e6, 1e9)
 _SURE = 0.95
-# A change in a margin is often taken between two margins that were rounded to 0.1%.
-_TWO_ROUNDED_RATES = 0.001
 _SIGNED = re.compile(
     r"^(?!.*\b(?:tax|taxes|expenses?|costs?)$)"
     r"(?=.*\b(?:income|profit|earnings|eps|ebit\w*|margin|cash flow|equity)\b)",
@@ -119,7 +118,7 @@ def _judged(cell: StatedCell, answer: Answer) -> Judged:
         return unjudged.doubted(answer.reason or _UNSURE)
     if (number.unit == "fraction") != (answer.unit == "fraction"):
         return unjudged.doubted(_UNSURE)
-    if number.currency and answer.currency and number.currency[-1] != answer.currency[-1]:
+    if number.currency and answer.currency and not _is_in(number, answer.currency):
         return unjudged.doubted(f"The report is in {answer.currency}.")
     scale = number.scale or 1.0
     if answer.unit == "per_share" and number.unit != "per_share":
@@ -127,12 +126,19 @@ def _judged(cell: StatedCell, answer: Answer) -> Judged:
     elif not cell.has_scale and value and number.number:
         scale = min(_SCALES, key=lambda each: abs(math.log(abs(number.number * each / value))))
     stated = number.number * scale
-    slack = 0.5 * 10**-number.decimals * scale * (1 + 1e-9) + _imprecision(answer)
-    if answer.unit == "fraction" and cell.query and cell.query.trend == "change":
-        slack += _TWO_ROUNDED_RATES
-    gap = abs(abs(stated) - abs(value)) if _takes_either_sign(cell) else abs(stated - value)
-    found = Judged(cell, "agrees" if gap <= slack else "disagrees", stated, answer)
-    return found if gap <= slack or answer.confidence >= _SURE else found.doubted(_UNSURE)
+    is_points = bool(answer.unit == "fraction" and cell.query and cell.query.trend == "change")
+    allowed = allowance(replace(number, scale=scale), is_points=is_points, is_tabled=True)
+    is_printed = len(answer.operands) == 1
+    agrees = allowed.holds(abs(value), _play(answer), is_printed) and (
+        stated * value >= 0 or _takes_either_sign(cell)
+    )
+    found = Judged(cell, "agrees" if agrees else "disagrees", stated, answer)
+    return found if agrees or answer.confidence >= _SURE else found.doubted(_UNSURE)
+
+
+def _is_in(number: Number, currency: str) -> bool:
+    """A bare "$" is read as USD, and may be any dollar."""
+    return number.currency == currency or (number.currency == "USD" and currency.endswith("D"))
 
 
 def _takes_either_sign(cell: StatedCell) -> bool:
@@ -141,24 +147,8 @@ def _takes_either_sign(cell: StatedCell) -> bool:
     return is_level and not _SIGNED.search(last_step(cell.about.partition(", ")[0]))
 
 
-def _imprecision(answer: Answer) -> float:
-    """How far the rounding of the report's own figures may move what is computed from them."""
-    program = answer.program
-    if program is None or not isinstance(answer.value, float | int):
-        return 0.0
-
-    def nudged(fact: Fact) -> float:
-        moved = replace(fact, value=fact.value + last_digit(fact) / 2)
-
-        def swap(operand: Operand) -> Operand:
-            if isinstance(operand, Figure) and operand.fact.id == fact.id:
-                return replace(operand, fact=moved)
-            return operand
-
-        steps = (replace(step, operands=tuple(map(swap, step.operands))) for step in program.steps)
-        return float(execute(Program(tuple(steps))))
-
+def _play(answer: Answer) -> float:
     try:
-        return sum(abs(nudged(fact) - answer.value) for fact in answer.operands) * 0.999
+        return play_of(answer.program) if answer.program else 0.0
     except ProgramError:
         return 0.0

@@ -1,7 +1,7 @@
 """A report's own cells, found by the wording and the period of a draft's cell."""
 
 from collections import defaultdict
-from functools import cached_property
+from functools import cache, cached_property
 
 from tieout.answering.answer import Answer
 from tieout.drafts.cell_queries import StatedCell, head_period
@@ -13,7 +13,7 @@ from tieout.text.period_parser import without_periods
 
 class ReportCells:
     def __init__(self, report: Report) -> None:
-        self._report = report
+        self._report, self._rounding_to = report, cache(self._by_size)
         self._by_label: dict[Keywords, list[Fact]] = defaultdict(list)
         for fact in report.facts:
             if fact.location.table is not None:
@@ -39,12 +39,19 @@ class ReportCells:
         size = abs(cell.number)
         periods = {fact.period for fact in answer.operands}
         used = {abs(fact.value) for fact in answer.operands}
-        for fact in (fact for fact in self._report.facts if abs(fact.value) not in used):
-            is_equal = any(round(abs(fact.number) / x, decimals) == size for x in (1, 1e3, 1e6))
-            is_then = is_equal and any(_same_period(fact.period, each) for each in periods)
-            if is_then and words.intersection(self.words_around(fact)):
+        for fact in self._rounding_to(decimals).get(size, ()):
+            is_then = any(_same_period(fact.period, each) for each in periods)
+            if is_then and abs(fact.value) not in used and words & {*self.words_around(fact)}:
                 return fact
         return None
+
+    def _by_size(self, decimals: int) -> dict[float, list[Fact]]:
+        """By what a draft would print for each, as it is or in a scale above."""
+        found = defaultdict(list)
+        for fact in self._report.facts:
+            for size in {round(abs(fact.number) / x, decimals) for x in (1, 1e3, 1e6)}:
+                found[size].append(fact)
+        return found
 
     def names_a_part(self, title: str) -> bool:
         """Whether rows or columns of the report go by that title, as a segment's do."""

@@ -12,9 +12,9 @@ from tieout.questions.query import Query
 from tieout.report.records import Report
 from tieout.report.transcript import Transcript
 
-_MANY = 8
+_MANY = 5
 _MOSTLY_WRONG = (
-    "Most figures in the tables differ from the report's. "
+    "Most of the figures found differ from the report's. "
     "Make sure that both files are about the same company and period."
 )
 
@@ -28,13 +28,13 @@ def check_whole(
     prose = check_prose(replace(draft, text=draft.prose, tables=(), visible=None))
     cells = list(check_tables(draft, report, evaluate))
     # The prose warns, and accuses nothing, when the two files do not belong together.
-    if prose.warning and not prose.disagreements:
+    if prose.warning:
         cells = [_withheld(cell, prose.warning) for cell in cells]
         guidance = tuple(find_guidance(draft))
     else:
         guidance = with_actuals(find_guidance(draft), report, evaluate)
-    counts = Check(draft.name, tuple(cells)).counts
-    is_mostly_wrong = counts["disagrees"] >= max(_MANY, counts["agrees"])
+    counts = (each.counts for each in (prose, Check(draft.name, tuple(cells))))
+    is_mostly_wrong = any(each["disagrees"] >= max(_MANY, each["agrees"]) for each in counts)
     return replace(
         prose,
         statements=tuple(sorted([*prose.statements, *cells], key=lambda each: each.start)),

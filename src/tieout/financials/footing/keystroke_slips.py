@@ -17,7 +17,12 @@ def slip(fact: Fact, value: float) -> Slip | None:
     """The one wrong keystroke that would print this fact for that value."""
     if fact.value * value <= 0:
         return None
-    printed, right = (str(round(abs(each) / last_digit(fact))) for each in (fact.value, value))
+    return slip_at(fact.value, value, last_digit(fact))
+
+
+def slip_at(typed: float, value: float, last_place: float) -> Slip | None:
+    """The same for any two sizes, given what a 1 in the last typed place is worth."""
+    printed, right = (str(round(abs(each) / last_place)) for each in (typed, value))
     if len(printed) != len(right):
         short, long = sorted((printed, right), key=len)
         is_dropped = any(long[:at] + long[at + 1 :] == short for at in range(len(long)))

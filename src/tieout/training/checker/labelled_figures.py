@@ -1,28 +1,30 @@
-"""Stated figures with the quantities that they mean: labelled speech, and reports' own prose."""
+"""Stated figures with the quantities that they mean: speech, written passages, reports' prose."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import dropwhile, groupby, islice
 from math import isclose
 from pathlib import Path
-from random import Random
 from typing import Any
 
 import numpy as np
 
-from tieout.checking.candidates import Candidates, Mask, Shortlist
 from tieout.checking.checker import read_figures
 from tieout.checking.rounding import PRECISE
+from tieout.checking.shortlists import Candidates, Mask, Shortlist
 from tieout.checking.stated_figures import FigureReader, StatedFigure
 from tieout.errors import InputError
+from tieout.readers.transcript import parse_transcript
 from tieout.report.records import Report, last_step
 from tieout.report.transcript import Transcript
-from tieout.training.checker.plain_sentences import plain_sentences
 
 Label = Mapping[str, Any]
 
+_MARKED = re.compile(r"\{(?P<held>.*?)\}|\[(?P<unsure>.*?)\]")
+_RESULTS = re.compile(r"> (?:consolidated )?results of operations", re.IGNORECASE)
 _EXACT = 0.004
 _NAMED, _UNRELATED = 0.3, 0.25
 
@@ -81,29 +83,45 @@ def _labelled(index: Candidates, own: Shortlist, label: Label | None) -> frozens
     return frozenset((*named, *(at for at in alike if not is_round and index[at].kind in kinds)))
 
 
-def written(index: Candidates, report: Report, most: int) -> Passage:
+def own_prose(index: Candidates, report: Report, most: int) -> Passage:
     """A report's own sentences, each against the rest of the report."""
-    figures = [f for section in _sections(report) for f in section]
-    # The discussion of results opens about a third of the way in, and reads most like a note.
-    start = max(0, min(len(figures) // 6, len(figures) - most))
+    figures = islice(_figures_of(report), most)
     sentences = np.array([hash(each.source.sentence) for each in index.quantities])
     lists = [
         _without(index, index.shortlist(each, index.hear(each)), sentences == hash(each.sentence))
-        for each in figures[start : start + most]
+        for each in figures
     ]
     return Passage(lists, [_confirmed(index, lists, at) for at in range(len(lists))])
 
 
-def drafted(index: Candidates, most: int, chance: Random) -> Passage:
-    """Plain sentences about the main lines, as a note has them and real speech seldom does."""
-    report, figures = index.financials.report, []
-    reader = FigureReader(report, report.period)
-    for sentence in plain_sentences(index, most, chance):
-        reader.new_speaker()
-        reader.at += chance.choice((0, 10))
-        figures += reader.read(sentence)
-    lists = [index.shortlist(figure, index.hear(figure)) for figure in figures]
-    return Passage(lists, [_confirmed(index, lists, at) or None for at in range(len(lists))])
+def load_written(path: Path) -> dict[str, list[str]]:
+    """The marked passages about each report, by its file's name."""
+    passages: dict[str, list[str]] = defaultdict(list)
+    text = path.read_text(encoding="utf-8") if path.exists() else ""
+    for part in re.split(r"^== ", text, flags=re.MULTILINE)[1:]:
+        name, _, passage = part.partition("\n")
+        passages[name].append(passage)
+    return passages
+
+
+def marked(index: Candidates, passage: str) -> Passage:
+    """The report holds a figure in braces, may hold one in brackets, and lacks any other."""
+    # Each mark before a figure has lost its two characters.
+    marks = [
+        (m.start() - 2 * n, m.end() - 2 * n - 2, m) for n, m in enumerate(_MARKED.finditer(passage))
+    ]
+    text = parse_transcript(_MARKED.sub(lambda mark: mark[0][1:-1], passage), "passage")
+    placed = read_figures(text, index.financials.report)
+    lists = [index.shortlist(each.figure, index.hear(each.figure)) for each in placed]
+    meant: list[frozenset[int] | None] = []
+    for at, each in enumerate(placed):
+        end = each.sentence.start + each.figure.number.span[1]
+        mark = next((mark for first, last, mark in marks if first < end <= last + 1), None)
+        found = _confirmed(index, lists, at, is_held=bool(mark))
+        # A made-up figure may happen to be the report's.
+        is_sure = mark["held"] and found if mark else not found
+        meant.append((found or frozenset()) if is_sure else None)
+    return Passage(lists, meant)
 
 
 def _without(index: Candidates, own: Shortlist, gone: Mask) -> Shortlist:
@@ -112,15 +130,19 @@ def _without(index: Candidates, own: Shortlist, gone: Mask) -> Shortlist:
     return index.shortlist(own.figure, replace(own.heard, score=score))
 
 
-def _sections(report: Report) -> Iterator[list[StatedFigure]]:
+def _figures_of(report: Report) -> Iterator[StatedFigure]:
+    """From the discussion of results on, which reads most like a note."""
     reader = FigureReader(report, report.period)
-    for section, sentences in groupby(report.sentences, key=lambda sentence: sentence.section):
+    results = list(dropwhile(lambda each: not _RESULTS.search(each.section), report.sentences))
+    for section, sentences in groupby(results or report.sentences, key=lambda each: each.section):
         reader.new_speaker()
         reader.read(last_step(section))
-        yield [figure for sentence in sentences for figure in reader.read(sentence.text)]
+        yield from (figure for sentence in sentences for figure in reader.read(sentence.text))
 
 
-def _confirmed(index: Candidates, lists: Sequence[Shortlist], at: int) -> frozenset[int] | None:
+def _confirmed(
+    index: Candidates, lists: Sequence[Shortlist], at: int, is_held: bool = False
+) -> frozenset[int] | None:
     """By many equal digits and a shared name, or by a neighbour's on the same line."""
     own = lists[at]
     near = lists[max(at - 3, 0) : at + 4]
@@ -136,6 +158,8 @@ def _confirmed(index: Candidates, lists: Sequence[Shortlist], at: int) -> frozen
         )
         behind = score[own.places[0]] - score[place]
         leeway = 1.5 if width < _EXACT or is_borne_out else 0.6 if width < PRECISE else 0.1
+        if is_held:
+            return bool(score[equal[0]] - score[place] < leeway / 2)
         return bool(behind < leeway and (overlap[source] > _NAMED or is_borne_out))
 
     if meant := frozenset(filter(is_meant, equal)):

@@ -5,11 +5,13 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
-from tieout.checking.candidates import Candidates, Shortlist
-from tieout.checking.evidence import Signs, evidence
+from tieout.checking.evidence import evidence
+from tieout.checking.shortlists import Candidates, Shortlist, Signs
 from tieout.checking.stated_figures import StatedFigure
 from tieout.training.checker.labelled_figures import Passage
 
+_NEAR = 20
+"""A line's quantities stand together."""
 _ROUNDS = 3
 """Only every third figure slips at a time, so that most of its neighbours stay true."""
 
@@ -46,13 +48,15 @@ def _slipped(
     number = figure.number
     size, step = abs(number.number), 0.1**number.decimals
     digits = f"{size:.{number.decimals}f}"
-    if roll < (0.08 if figure.query.trend != "level" else 0.03) and figure.sign:
+    if figure.sign and chance.random() < (0.15 if figure.query.trend != "level" else 0.03):
         return replace(figure, sign=-figure.sign)
-    if roll < 0.12 and (number.scale or 0) >= 1e6:
+    if roll < 0.1 and (number.scale or 0) >= 1e6:
         return replace(figure, number=replace(number, scale=1e6 if number.scale == 1e9 else 1e9))
-    if roll < 0.22 and (rivals := _rivals(index, own, meant)):
+    if roll < 0.2 and (rivals := _rivals(index, own, meant)):
         size = chance.choice(rivals) / (number.scale or 1)
-    elif roll < 0.42 and len(places := [at for at, c in enumerate(digits) if c.isdigit()]) > 1:
+    elif roll < 0.27 and (earlier := _earlier(index, meant)):
+        size = earlier / (number.scale or 1)
+    elif roll < 0.45 and len(places := [at for at, c in enumerate(digits) if c.isdigit()]) > 1:
         letters, at = list(digits), chance.randrange(len(places) - 1)
         one, two = places[at : at + 2]
         letters[one], letters[two] = letters[two], letters[one]
@@ -67,6 +71,14 @@ def _slipped(
         move = move if roll < 0.75 else max(move, size * chance.uniform(0.03, 0.9) ** 2)
         size += move if move >= size or chance.random() < 0.6 else -move
     return replace(figure, number=replace(number, number=max(round(size, number.decimals), step)))
+
+
+def _earlier(index: Candidates, meant: frozenset[int]) -> float:
+    """The same line's size in another period, as when the wrong column is read."""
+    own = index[min(meant)]
+    near = index.quantities[max(min(meant) - _NEAR, 0) : min(meant) + _NEAR]
+    alike = (q for q in near if (q.source, q.kind) == (own.source, own.kind))
+    return next((abs(q.worked.value) for q in alike if q.period != own.period), 0.0)
 
 
 def _rivals(index: Candidates, own: Shortlist, meant: frozenset[int]) -> list[float]:

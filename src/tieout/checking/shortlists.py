@@ -3,10 +3,9 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,11 +17,13 @@ from tieout.checking.quantities import Quantity, Source, find_quantities, month_
 from tieout.checking.stated_figures import StatedFigure
 from tieout.financials import Financials
 from tieout.report.currencies import own_currency
+from tieout.report.records import PATH_SEPARATOR
 from tieout.text.glossary import Entry, keywords
 from tieout.text.numbers import Number
 from tieout.text.period import Period
 
 Words = frozenset[str]
+Signs = dict[str, float]
 Mask = NDArray[np.bool_]
 Scores = NDArray[np.float64]
 
@@ -30,6 +31,11 @@ _BY_WORDS, _BY_VALUE = 16, 8
 _MOVES = ("change", "growth", "share change")
 _SHORTEST_MISHEARD = 5
 _FEWEST_SHARE = 10
+_EARNED = re.compile(r"\bearned(?=$| per )")
+_WINDOW = 40
+_WELL_NAMED = 0.6
+_QUOTED = 40
+"""The characters on each side of a figure that make its words the report's own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +62,9 @@ class Heard:
     nearness: dict[str, Scores]
     score: Scores
     """For each quantity, a rough sum of these. Minus infinity rules one out."""
-    context: NDArray[np.float32]
-    signs: dict[int, dict[str, float]] = field(default_factory=dict)
+    window: dict[str, float]
+    """The words of its sentence, each weighted by how near the figure it stands."""
+    signs: dict[int, Signs] = field(default_factory=dict)
     """The evidence of the words for each source, once it has been worked out."""
 
 
@@ -71,20 +78,25 @@ class Shortlist:
     """Which of all the quantities bear the stated value out."""
     equal_sources: frozenset[int]
     """The sources that do so in a period that could be meant."""
+    equal_homes: frozenset[object]
+    """Their rows and sentences."""
+    as_reported: bool | None
+    """Whether a reported line that its words name bears it out. None where they name none."""
 
 
 class Candidates:
     def __init__(self, financials: Financials, matcher: Matcher) -> None:
-        self.financials, self.matcher = financials, matcher
+        self.financials, self.matcher, report = financials, matcher, financials.report
         self.quantities = quantities = find_quantities(financials)
         self.sources = list(dict.fromkeys(each.source for each in quantities))
         self.wordings = [_wording(source) for source in self.sources]
         numbers = {source: at for at, source in enumerate(self.sources)}
         self.source_of = np.array([numbers[each.source] for each in quantities], np.intp)
         self._currency = own_currency(financials.report.facts)
-        self._company = naming_words(financials.report.company or "")
+        self._company = naming_words(f"{report.company or ''} {report.ticker or ''}")
         formulas = (each for each in financials.glossary.entries.values() if each.formulas)
         self._sums = [each for each in formulas if re.fullmatch(r"\w+ \+ \w+", each.formulas[0])]
+        self.weight = lru_cache(maxsize=1 << 16)(self._weight)
         self._index_words()
         self._lines = matcher.encode_lines(source.text for source in self.sources)
         self._labels = matcher.encode_lines(LineText(source.names[0]) for source in self.sources)
@@ -98,6 +110,7 @@ class Candidates:
         self._step = np.array([each.step for each in quantities])
         self._unit = np.array([each.unit or "" for each in quantities], str)
         self._moves = np.array([each.kind in _MOVES for each in quantities], bool)
+        self._ratios = np.array([each.ratio for each in quantities], str)
         self._month = np.array([month_of(q.period) if q.period else 0 for q in quantities])
         self._months = np.array([q.period.months if q.period else 0 for q in quantities])
         self._prose = np.array([bool(each.source.sentence) for each in quantities], bool)
@@ -105,12 +118,12 @@ class Candidates:
         self._dated = Counter((month_of(period), period.months) for period in periods if period)
         self._cued = cache(self._with_cues)
         self._in_units = cache(lambda units: np.isin(self._unit, units))
-        self.context_of = cache(lambda s: matcher.encode_figures(s.sentence, [s.span])[0])
         currencies = np.array([each.currency or "" for each in quantities], str)
-        self._in_currency = cache(
-            lambda code: (currencies == "") | (currencies == code) | (not code)
-        )
+        self._in_currency = cache(lambda code: np.isin(currencies, ("", code or "")) | (not code))
         self._known = cache(self._as_printed)
+        self.words = lru_cache(maxsize=1 << 14)(self._words)
+        self.window_of = cache(lambda source: self.window(source.sentence, source.span))
+        self.vector_of = cache(lambda word: matcher.encode([word])[0])
 
     def _index_words(self) -> None:
         self._named: dict[str, list[int]] = defaultdict(list)
@@ -120,76 +133,126 @@ class Candidates:
                 self._named[word].append(at)
             for word in own.names[0] | own.part:
                 self._labelled[word].append(at)
+        self._edges: dict[str, list[str]] = defaultdict(list)
+        for word in self._named:
+            self._edges[word[:2]].append(word)
+            self._edges[word[-3:]].append(word)
         total = len(self.sources) + 2
         self.rarity = {w: math.log(total / (len(at) + 1)) for w, at in self._named.items()}
         self._rarest = math.log(total)
         self._label_weights = np.array([self.weight(w.names[0] | w.part) for w in self.wordings])
-        lines = (source.line for source in self.sources)
-        self.parts = {naming_words(x.segment) for x in lines if x and x.segment} - {frozenset()}
+        parts = sorted({s.line.segment for s in self.sources if s.line and s.line.segment})
+        self.parts = set(map(naming_words, parts)) - {frozenset()}
         """The names of the report's segments, regions and products."""
+        initials = {"".join(re.findall(r"\b[A-Z]", part)).lower(): part for part in parts}
+        self._initialled = {k: naming_words(part) for k, part in initials.items() if len(k) > 2}
+
+    def quotes(self, figure: StatedFigure) -> bool:
+        """Whether the report has this very figure in these very words."""
+        start, end = figure.number.span
+        return (
+            "".join(figure.sentence[max(start - _QUOTED, 0) : end + _QUOTED].split()) in self._text
+        )
 
     @cached_property
-    def prose(self) -> str:
-        """All the report's running text, without its spaces."""
+    def _text(self) -> str:
         report = self.financials.report
         texts = [each.text for each in report.paragraphs] + [each.text for each in report.sentences]
         return "".join("".join(texts).split())
 
-    def weight(self, words: Iterable[str]) -> float:
-        return sum(self.rarity.get(word, self._rarest) for word in words)
+    def _weight(self, words: Words) -> float:
+        return math.fsum(map(self.rarity_of, words))
 
-    def words(self, text: str) -> Words:
-        return frozenset(map(self._known, naming_words(text)))
+    def rarity_of(self, word: str) -> float:
+        return self.rarity.get(word, self._rarest)
 
-    def _as_printed(self, word: str) -> str:
-        """Transcripts misspell the names of products."""
+    def _words(self, text: str) -> Words:
+        return frozenset().union(*map(self._known, naming_words(text)))
+
+    def window(self, sentence: str, span: tuple[int, int]) -> dict[str, float]:
+        """A word counts for less with each word, and each other figure, between it and this one."""
+        found: dict[str, float] = {}
+        for words in (sentence[span[1] :].split(), sentence[: span[0]].split()[::-1]):
+            closeness = 1.0
+            for word in words[:_WINDOW]:
+                for stem in self.words(word):
+                    found[stem] = max(closeness, found.get(stem, 0))
+                closeness *= 0.8 if word.lstrip("$€£(")[:1].isdigit() else 0.96
+        return found
+
+    def _as_printed(self, word: str) -> Words:
+        """Speakers call a segment by its initials, and transcripts misspell names."""
         if word in self._named or len(word) < _SHORTEST_MISHEARD:
-            return word
-        alike = [each for each in self._named if each[0] == word[0]]
-        return next(iter(get_close_matches(word, alike, 1, 0.84)), word)
+            return self._initialled.get(word, frozenset()) | {word}
+        alike = sorted({*self._edges.get(word[:2], ()), *self._edges.get(word[-3:], ())})
+        return frozenset(get_close_matches(word, alike, 1, 0.84) or [word])
 
     def hear(self, figure: StatedFigure) -> Heard:
-        said, query, glossary = figure.words[0], figure.query, self.financials.glossary
+        said, query = _EARNED.sub("net earnings", figure.words[0]), figure.query
         subject, hints, part = map(self.words, (said, query.hints, query.segment))
-        named = (glossary.named.get(phrase) for phrase in glossary.phrases(keywords(said)))
-        entries = tuple(filter(None, named))
-        keys = {entry.key for entry in entries}
-        entries += tuple(each for each in self._sums if keys.issuperset(each.ingredients))
+        entries = self._entries(said)
+        if not entries and any(each <= subject for each in self.parts):
+            # "Europe grew 5%" is of the measure last named in its sentence, or else of revenue.
+            entries = self._entries(query.hints if figure.place[1] else "")
+            entries = entries or self._entries("revenue")
         subject = subject - self._company or subject
         lead = " ".join(figure.earlier[-3:]) + " "
         start, end = (len(lead) + edge for edge in figure.number.span)
         [around] = self.matcher.encode_figures(lead + figure.sentence, [(start, end)])
         alone, placed = self.matcher.encode([said, f"{query.segment} {said}"])
-        covered, labelled = np.zeros((2, len(self.sources)))
+        covered, labelled, nearby = np.zeros((3, len(self.sources)))
+        window = self.window(figure.sentence, figure.number.span)
+        for word, closeness in window.items():
+            nearby[self._labelled.get(word, [])] += closeness * self.rarity_of(word)
         for word in subject:
-            covered[self._named.get(word, [])] += self.weight([word]) / self.weight(subject)
+            covered[self._named.get(word, [])] += self.rarity_of(word) / self.weight(subject)
         for word in subject | hints | part:
-            labelled[self._labelled.get(word, [])] += self.weight([word])
+            labelled[self._labelled.get(word, [])] += self.rarity_of(word)
         nearness = {
             "line to subject": self._lines @ placed,
             "label to subject": self._labels @ alone,
-            "line to context": self._lines @ around if figure.sentence else self._lines @ placed,
+            "line to context": self._lines @ around,
             "overlap": (covered + labelled / np.maximum(self._label_weights, 0.1)) / 2,
+            "label nearby": nearby / (self._label_weights + 2) / 2,
         }
         is_named = np.isin(self._keys, [entry.key for entry in entries])
         standing = np.where(self._metrics & ~is_named, -0.3, self._standing + 0.3 * is_named)
         score = (sum(nearness.values()) + standing)[self.source_of]
+        score += np.isin(self._ratios, [x for entry in entries for x in entry.formulas] or ["-"])
         score += 0.5 * (self._moves == (query.trend != "level"))
         score -= 0.3 * ((self._step > 0) & (self._step != (query.when.step or 12)))
         if period := figure.period:
             score += 0.3 * (self._month == month_of(period))
             score += 0.2 * ((self._months == period.months) | (self._months == 0))
-        return Heard(subject, hints, part, entries, nearness, score, around)
+        return Heard(subject, hints, part, entries, nearness, score, window)
+
+    def _entries(self, said: str) -> tuple[Entry, ...]:
+        glossary = self.financials.glossary
+        entries = tuple(filter(None, map(glossary.named.get, glossary.phrases(keywords(said)))))
+        keys = {entry.key for entry in entries}
+        return entries + tuple(each for each in self._sums if keys.issuperset(each.ingredients))
 
     def shortlist(self, figure: StatedFigure, heard: Heard) -> Shortlist:
-        equal, possible = self.equal(figure), self.possible(figure) & np.isfinite(heard.score)
+        is_there = np.isfinite(heard.score)
+        equal, possible = self.equal(figure) & is_there, self.possible(figure) & is_there
         places = {
             *_best(heard.score, possible, _BY_WORDS),
             *_best(heard.score, possible & equal, _BY_VALUE),
         }
         ranked = sorted(places, key=lambda at: (-heard.score[at], at))
         sources = frozenset(self.source_of[possible & equal].tolist())
-        return Shortlist(figure, heard, ranked, equal, sources)
+        homes = frozenset(self.sources[at].home for at in sources) - {None}
+        plain = (at for at in ranked if not self._cued("adjusted", "recast")[at])
+        named = [at for at in plain if heard.nearness["overlap"][self.source_of[at]] > _WELL_NAMED]
+        as_reported = bool(equal[named].any()) if named else None
+        return Shortlist(figure, heard, ranked, equal, sources, homes, as_reported)
+
+    def is_to_date(self, own: Shortlist, place: int) -> bool:
+        """Quarterly reports give cash flows to date, and speakers call those the quarter's."""
+        source = self[place].source
+        same = (self.source_of == self.source_of[place]) & (self._month == self._month[place])
+        is_flow = source.entry is not None and source.entry.statement == "cash_flow"
+        return is_flow and bool((own.equal & same).any())
 
     def covers(self, period: Period) -> bool:
         """Whether the report has statements for a period, and not just a stray figure."""
@@ -197,11 +260,7 @@ class Candidates:
         return self._dated[key] * _FEWEST_SHARE >= max(self._dated.values(), default=0)
 
     def equal(self, figure: StatedFigure) -> Mask:
-        allowed = figure.allowed
-        # A figure that is printed as finely as it is stated has no play.
-        play = np.where(self._printed & (2 * self._play <= allowed.step * 1.001), 0, self._play)
-        play = np.minimum(play, 0.1 * allowed.high) + 1e-9 * allowed.high
-        within = (self._size >= allowed.low - play) & (self._size <= allowed.high + play)
+        within = figure.allowed.holds(self._size, self._play, self._printed)
         found: Mask = within & (self._sign * figure.sign >= 0) & self._of_unit(figure.number)
         return found
 
@@ -215,8 +274,11 @@ class Candidates:
             possible &= self._cued("recast", "recast nearby", "adjusted", "adjusted nearby")
         elif "reported" in cues:
             possible &= ~self._cued("adjusted")
+        if figure.words[1]:
+            possible &= ~self._moves
         if "step said" in cues and figure.query.trend != "level":
             possible &= np.isin(self._step, (0, figure.query.when.step or 0))
+        possible &= "estimate" not in cues
         guided = self._cued("forecast")
         for end, other in (("low", "high"), ("high", "low")):
             possible &= ~(self._cued(other) & (end in cues))
@@ -238,7 +300,7 @@ class Candidates:
                 back = month_of(figure.now) - self._month
                 timely |= (back > 0) & (back <= 12) if "earlier" in cues else back == 0
             # Prose dates an event by its day, and a speaker by its quarter or year.
-            is_near = (self._month > month - max(period.months, 3)) & (self._month <= month + 2)
+            is_near = (self._month >= month - max(period.months, 3)) & (self._month <= month + 2)
             timely |= self._prose & (self._months == 0) & is_near
             timely |= self._month == 0
         found: Mask = possible & np.where(
@@ -265,9 +327,6 @@ class Candidates:
     def _with_cues(self, *cues: str) -> Mask:
         return np.array([not q.source.cues.isdisjoint(cues) for q in self.quantities], bool)
 
-    def wording(self, quantity: int) -> Wording:
-        return self.wordings[int(self.source_of[quantity])]
-
     def __getitem__(self, place: int) -> Quantity:
         return self.quantities[place]
 
@@ -287,7 +346,7 @@ def _wording(source: Source) -> Wording:
     line, text = source.line, source.text
     is_cell = line is not None and not source.sentence
     part = f"{line.segment or ''} {text.column}" if line and is_cell else ""
-    around = f"{source.sentence or text.title} {' '.join(text.section.split(' > ')[-2:])}"
+    around = f"{source.sentence or text.title} {' '.join(text.section.split(PATH_SEPARATOR)[-2:])}"
     parents = line.parents if line and is_cell else ""
     names = tuple(map(naming_words, source.names))
     return Wording(names, naming_words(part), naming_words(parents), naming_words(around))
