@@ -1,6 +1,6 @@
 import json
+import re
 import string
-from dataclasses import replace
 from pathlib import Path
 
 import pages
@@ -20,7 +20,6 @@ from tieout.program.syntax import sequential
 from tieout.text.glossary import Glossary
 from tieout.training.answerer.datasets import Corpus
 from tieout.training.answerer.recipe import QUESTION_FILES, Recipe, Stage
-from tieout.training.answerer.stages import Run
 from tieout.training.answerer.train_answerer import train_answerer
 from tieout.training.loop import Loop
 
@@ -98,7 +97,9 @@ def test_a_recipe_trains_a_model_that_answers_benchmarks_and_reports(encoder, da
     folder = train_answerer(recipe, data, tmp_path / "run", None, said.append)
     assert scored(folder, data, "finqa")["execution"] >= 75
     assert scored(folder, data, "convfinqa")["recall"] >= 90
-    in_torch, in_int8 = (line.split(": ")[1] for line in said if line.startswith("dev ("))
+    in_torch, in_int8 = (
+        line.split(": ")[1] for line in said if line.startswith(("dev (t", "dev (i"))
+    )
     assert in_torch.split(",")[0] == in_int8.split(",")[0]
     answer = tieout.open(ROOT / "examples/larkspur-10k.html", model=folder).ask("total revenue")
     assert answer.value in (412_600_000, None)
@@ -107,19 +108,33 @@ def test_a_recipe_trains_a_model_that_answers_benchmarks_and_reports(encoder, da
 
 
 def test_the_papers_configuration_is_a_recipe_of_the_same_model(encoder, data, tmp_path):
-    paper = Recipe.load(ROOT / "configs/paper-roberta-base.toml")
-    stage = Stage({"finqa": 1}, checks=1)
-    recipe = replace(
-        paper, encoder=encoder, retriever_encoder=encoder, decoder_width=16, stages=(stage,)
-    )
-    run = Run(recipe, Corpus(data, recipe), tmp_path, print)
-    run.train_generator()
-    assert not (run.model_folder / "ranker.onnx").exists()
-    summary = scored(run.model_folder, data, "finqa")
+    paper = (ROOT / "configs/paper-roberta-base.toml").read_text()
+    paper = re.sub('encoder = ".*"', f'encoder = "{encoder}"', paper)
+    recipe = tmp_path / "recipe.toml"
+    recipe.write_text(paper.replace("= 300", "= 1").replace("= 768", "= 16"))
+    folder = train_answerer(recipe, data, tmp_path / "run", None, print)
+    assert not (folder / "ranker.onnx").exists()
+    summary = scored(folder, data, "finqa")
     assert summary["questions"] == 8
     assert list(summary["by_candidates"]) == ["0-10"]
     with pytest.raises(InputError, match="benchmarks only"):
-        tieout.open(ROOT / "examples/larkspur-10k.html", model=run.model_folder).ask("revenue")
+        tieout.open(ROOT / "examples/larkspur-10k.html", model=folder).ask("revenue")
+
+
+def test_a_pupil_learns_from_samples_and_a_teacher_made_by_other_runs(encoder, data, tmp_path):
+    common = f'encoder = "{encoder}"\ndecoder_width = 32\ndecoder_rate = 1e-2\n'
+    stage = "[[stage]]\npasses = { finqa = 14, slipped = 1 }\nwarmup_steps = 5\nchecks = 1"
+    (tmp_path / "teacher.toml").write_text(common + stage)
+    (tmp_path / "pupil.toml").write_text(f'{common}teacher = "teacher.toml"\n{stage}')
+    pupil, run, said = tmp_path / "pupil.toml", tmp_path / "run", []
+    samples = train_answerer(pupil, data, tmp_path / "first", None, print, until="samples")
+    nowhere = tmp_path / "no-data"
+    train_answerer(
+        tmp_path / "teacher.toml", nowhere, run / "teacher", None, print, samples=samples
+    )
+    folder = train_answerer(pupil, nowhere, run, None, said.append, samples=samples)
+    assert sum(line.startswith("step ") for line in said) == 1
+    assert scored(folder, data, "finqa")["execution"] >= 75
 
 
 @pytest.mark.parametrize(

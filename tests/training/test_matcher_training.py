@@ -16,8 +16,8 @@ from tieout.answering.matcher_input import LineText
 from tieout.errors import InputError
 from tieout.evaluation.question_scores import Cited
 from tieout.modelfolder import write_config
-from tieout.training.matcher.lessons import Paraphraser, naming_lessons
 from tieout.training.matcher.matcher_network import MatcherNetwork
+from tieout.training.matcher.naming_lessons import Paraphraser, naming_lessons
 from tieout.training.matcher.namings import Naming, NamingIndex, read_namings
 from tieout.training.matcher.report_lines import ReportLines
 from tieout.training.matcher.train_matcher import MatcherRecipe, train_matcher

@@ -15,6 +15,8 @@ Arrays = Mapping[str, NDArray[Any]]
 
 ANCHORS = 3
 """Candidates are compared with the last, the first and the last-but-one operand chosen."""
+FLAGS = ("taken", "relations")
+"""The decoder's inputs that are booleans until they reach it."""
 _NEGLIGIBLE = np.log(2e-3)
 
 
@@ -63,8 +65,8 @@ class Context:
         against = self.pairs[np.array(anchors[-positions:]).T, :-1]
         return {
             "prefix": np.array(tokens),
-            "taken": self.pairs[tuple(np.array(steps).T)].astype(np.float32),
-            "relations": np.concatenate([*against, used[-positions:]], -1).astype(np.float32),
+            "taken": self.pairs[tuple(np.array(steps).T)],
+            "relations": np.concatenate([*against, used[-positions:]], -1),
         }
 
 
@@ -79,6 +81,7 @@ def beam_search(
     while live:
         rows = [context.inputs(prefix, 1) for _, prefix in live]
         batch = {name: np.stack([row[name] for row in rows]) for name in rows[0]}
+        batch |= {name: batch[name].astype(np.float32) for name in FLAGS}
         allowed = np.stack([grammar.allowed(prefix) for _, prefix in live])
         logits = np.where(allowed, network.decode({**encoded, **batch})[:, -1], -np.inf)
         logits -= np.logaddexp.reduce(logits, axis=1, keepdims=True)

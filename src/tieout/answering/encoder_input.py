@@ -26,11 +26,13 @@ if TYPE_CHECKING:
 
 MAX_TOKENS = 500
 POINTER_FEATURES = ("score", "log_score", "bare", "is_row")
+FIRST, SEPARATOR = "\1", "\2"
+"""The words that stand for a tokenizer's special tokens."""
 _MIN_LINES, _MIN_SCORE = 2, 0.006
 _MAX_CELLS = 10
 # Years from 2022 on are split by the tokenizer, and were never seen in its model's pre-training.
 _LATEST_YEAR_WRITTEN = 2013
-_QUESTION_WORDS, _HISTORY_WORDS = 70, 44
+_QUESTION_WORDS = 70
 _TITLE_WORDS, _LABEL_WORDS, _HEADING_WORDS = 9, 14, 8
 _SENTENCE_OPENING, _WORDS_BEFORE, _WORDS_AFTER = 8, 16, 9
 _WORD = re.compile(r"[^\W_]+(?:[&'][^\W_]+)*|[%/>+?;]")
@@ -58,6 +60,9 @@ class Evidence:
     features: NDArray[np.floating]
     """[N, F]: the fact's features, then `POINTER_FEATURES`."""
     traits: Traits
+    words: tuple[str, ...]
+    starts: NDArray[np.int64]
+    """The first token of each word, by which training spells the evidence for another encoder."""
 
 
 class Speller:
@@ -67,9 +72,13 @@ class Speller:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True
-        self.first, *_, self.separator = tokenizer.encode("a").ids
+        first, *_, separator = tokenizer.encode("a").ids
+        self.special = {FIRST: [first], SEPARATOR: [separator]}
         self.spell = lru_cache(1 << 16)(
-            lambda word: tokenizer.encode(f" {word}", add_special_tokens=False).ids[:6]
+            lambda word: (
+                self.special.get(word)
+                or tokenizer.encode(f" {word}", add_special_tokens=False).ids[:6]
+            )
         )
 
 
@@ -91,7 +100,8 @@ class Layout:
         starts, best = first_facts(lines), best_in_line(lines, priority)
         compact = self.settings.compact
         page = _Page(self.speller, index, query, compact)
-        page.conversation(dict(enumerate(query.given.facts)) if query.given else {})
+        given = dict(enumerate(query.given.facts)) if query.given else {}
+        page.conversation(given, self.settings.history_words if compact else MAX_TOKENS // 2)
         room = self.settings.token_budget - len(page.ids)
         chosen: dict[int, tuple[Line, dict[int, Fact]]] = {}
         misfits = 0
@@ -134,6 +144,8 @@ class Layout:
             np.array([mark.spans for mark in marks], np.int64).reshape(-1, 5),
             np.column_stack([features, *(extras[name] for name in POINTER_FEATURES)]),
             candidates.traits.take(sources),
+            tuple(page.words),
+            np.array(page.starts),
         )
 
 
@@ -174,8 +186,14 @@ class _Page:
         self.ids: list[int] = []
         self.segments: list[int] = []
         self.marks: list[_Mark] = []
+        self.words: list[str] = []
+        self.starts: list[int] = []
 
-    def put(self, ids: Sequence[int], part: Part, match: int = 0) -> None:
+    def put(self, word: str, part: Part, match: int = 0) -> None:
+        ids = self.speller.spell(word)
+        if ids and len(self.ids) < MAX_TOKENS:
+            self.words.append(word)
+            self.starts.append(len(self.ids))
         self.ids += ids
         self.segments += [part * MATCH_LEVELS + match] * len(ids)
 
@@ -189,7 +207,7 @@ class _Page:
             else:
                 term = stems[0] if stems else word
                 match = 1 if term in self.asked else 2 * (term in self.query.weights)
-            self.put(self.speller.spell(self.backdated(word)), part, match)
+            self.put(self.backdated(word), part, match)
         return start, len(self.ids)
 
     def backdated(self, word: str) -> str:
@@ -204,19 +222,19 @@ class _Page:
         if fact.value < 0 or (is_percent and self.query.convention != Convention.REPORT):
             self.marks.append(_Mark(Figure(fact, bare=True), (source,), spans))
         stand_in = "%" if is_percent else "#"
-        self.put(self.speller.spell(stand_in if self.compact else fact.printed), part)
+        self.put(stand_in if self.compact else fact.printed, part)
 
-    def conversation(self, given: dict[int, Fact]) -> None:
+    def conversation(self, given: dict[int, Fact], history_words: int) -> None:
         question, earlier = self.query.question, self.query.earlier
-        self.put([self.speller.first], Part.QUESTION)
+        self.put(FIRST, Part.QUESTION)
         said: list[str] = []
         for turn, text in enumerate(question.history):
             said += _words(text)
             if self.compact and turn < len(earlier) and turn >= len(question.history) - 2:
                 said += _operators_of(earlier[turn])
-        self.say(said[-_HISTORY_WORDS:] if self.compact else said[-MAX_TOKENS // 2 :], Part.HISTORY)
+        self.say(said[-history_words:], Part.HISTORY)
         self.prose(question.text, given, Part.QUESTION)
-        self.put([self.speller.separator], Part.QUESTION)
+        self.put(SEPARATOR, Part.QUESTION)
 
     def lines(self, chosen: Sequence[tuple[Line, dict[int, Fact]]]) -> None:
         headings: dict[int, dict[str, tuple[int, int]]] = {}
@@ -239,7 +257,7 @@ class _Page:
         counts = Counter(word for words in columns.values() for word in dict.fromkeys(words))
         shared = [word for word, count in counts.items() if count == len(columns) > 1]
         title = _words(f"{line.section} {line.title}")
-        self.put([self.speller.separator], Part.TITLE)
+        self.put(SEPARATOR, Part.TITLE)
         self.say(self.most_asked(title, _TITLE_WORDS), Part.TITLE)
         self.say(self.most_asked([w for w in shared if w.isalpha()], 4), Part.HEADING)
         return {

@@ -12,6 +12,8 @@ class Settings:
     max_lines: int = 14
     token_budget: int = 150
     """Lines are added, best first, while the encoder's input stays within this many tokens."""
+    history_words: int = 44
+    """How many of the last words of a conversation's earlier questions are read."""
     compact: bool = True
     """Write a number as one token and a heading once, instead of the paper's row template."""
     fact_features: bool = True

@@ -2,7 +2,7 @@
 
 import time
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 from typer.core import TyperGroup
@@ -34,12 +34,18 @@ def answerer(
         Path, typer.Option("--output", "-o", help="The run's folder. Give it again to resume.")
     ],
     seed: Annotated[int | None, typer.Option(min=0, help="Instead of the recipe's.")] = None,
+    samples: Annotated[
+        Path | None, typer.Option(help="A folder of prepared samples that several runs share.")
+    ] = None,
+    until: Annotated[
+        Literal["samples", "generator"] | None, typer.Option(help="Stop once this is made.")
+    ] = None,
 ) -> None:
     """Train the answering model. It is written to the folder `model` of the run."""
     need_extra("train", *TRAINING_MODULES)
     from tieout.training.answerer.train_answerer import train_answerer
 
-    typer.echo(train_answerer(recipe, data, output, seed, log))
+    typer.echo(train_answerer(recipe, data, output, seed, log, samples=samples, until=until))
 
 
 @app.command()

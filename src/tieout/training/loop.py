@@ -16,7 +16,7 @@ from tieout.training.folders import Log, whole
 
 Batch = TypeVar("Batch")
 
-_SAVE_SECONDS = 300
+_SAVE_SECONDS = 600
 _MOST_SHARE_SAVING = 0.02
 _MAX_GRADIENT_NORM = 2.0
 _MOST_WORKERS = 5

@@ -1,5 +1,6 @@
 """FinQA, ConvFinQA and TAT-QA as examples."""
 
+import random
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -13,12 +14,13 @@ from tieout.evaluation.benchmark_pages import Conversation, Turn, load_conversat
 from tieout.evaluation.dataset_files import records_of
 from tieout.evaluation.gold import find_printed, gold_program
 from tieout.program.execute import ProgramError
-from tieout.program.language import Constant, Expression
-from tieout.report.records import Report
+from tieout.program.language import Constant, Expression, Figure, Operand, Program
+from tieout.report.records import Fact, Report
 from tieout.text.numbers import parse_number
 from tieout.training.answerer.examples import Example, from_arithmetic
 
 _COUNTING_CONSTANTS = {"1", "2", "3", "4", "5", "100"}
+_SLIP_REACH = 3
 
 
 def conversation_examples(path: Path, convention: Convention) -> Iterator[Example]:
@@ -49,6 +51,27 @@ def _examples(conversations: Iterable[Conversation]) -> Iterator[Example]:
             if program:
                 question = Question(texts[turn], texts[:turn])
                 yield Example(conversation.report, question, program, programs[:turn], convention)
+
+
+def after_slips(examples: Iterable[Example], seed: int) -> Iterator[Example]:
+    """Later turns as a model meets them after a mistake: one earlier operand is its neighbour."""
+    draw = random.Random(seed)
+    for example in examples:
+        cited = [fact for program in example.earlier if program for fact in program.facts]
+        facts = example.report.facts
+        if (meant := draw.choice(cited) if cited else None) in facts:
+            at = facts.index(meant)
+            taken = draw.choice(facts[max(at - _SLIP_REACH, 0) : at + _SLIP_REACH + 1])
+            earlier = (each and _swapped(each, facts[at], taken) for each in example.earlier)
+            yield replace(example, earlier=tuple(earlier))
+
+
+def _swapped(program: Program, meant: Fact, taken: Fact) -> Program:
+    def swap(operand: Operand) -> Operand:
+        return Figure(taken) if isinstance(operand, Figure) and operand.fact == meant else operand
+
+    steps = (replace(step, operands=tuple(map(swap, step.operands))) for step in program.steps)
+    return Program(tuple(steps))
 
 
 def tatqa_examples(path: Path) -> Iterator[Example]:

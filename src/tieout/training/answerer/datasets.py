@@ -12,6 +12,7 @@ from tieout.readers import read
 from tieout.report.records import Report
 from tieout.text.glossary import Glossary
 from tieout.training.answerer.benchmarks import (
+    after_slips,
     conversation_examples,
     tatqa_examples,
     written_examples,
@@ -35,6 +36,8 @@ class Corpus:
             return list(labelled_examples(self.questions(split)))
         if name == "written":
             return list(written_examples(self._file("finqa", split), self.recipe.page_questions))
+        if name == "slipped":
+            return list(after_slips(self.examples("convfinqa", split), seed))
         if name == "tatqa":
             return list(tatqa_examples(self._file(name, split)))
         return list(conversation_examples(self._file(name, split), Convention[name.upper()]))

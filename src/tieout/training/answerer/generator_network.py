@@ -44,6 +44,8 @@ class Encoder(nn.Module):
         super().__init__()
         size, self.frozen_layers = backbone.config.hidden_size, frozen_layers
         self.backbone, self.fact_features = backbone, settings.fact_features
+        self.kept: dict[tuple[int, ...], Tensor] | None = None
+        """The frozen layers' output for each input, where training shows the same one again."""
         self.segments = nn.Embedding(SEGMENTS, size)
         self.conventions = nn.Embedding(len(Convention), size)
         self.features = _mlp(features, 128, size)
@@ -70,6 +72,18 @@ class Encoder(nn.Module):
         features: Tensor,
     ) -> tuple[Tensor, ...]:
         """Gives the tensors named in `ENCODED`; `options` is [B, RESERVED + N, H]."""
+        return self.with_states(ids, mask, segments, convention, spans, features)[1:]
+
+    def with_states(
+        self,
+        ids: Tensor,
+        mask: Tensor,
+        segments: Tensor,
+        convention: Tensor,
+        spans: Tensor,
+        features: Tensor,
+    ) -> tuple[Tensor, ...]:
+        """The last layer's vector for each token, and then what `forward` gives."""
         places = torch.arange(ids.shape[1], device=ids.device)
         at = ((spans[..., :1] == places) & (places > 0)).float()
         name, heading = (
@@ -91,7 +105,8 @@ class Encoder(nn.Module):
             features = features * (kinds >= POINTER_FEATURES.index("bare") - len(POINTER_FEATURES))
             name, heading = name * 0, heading * 0
         bias = (1 - mask[:, None, None].float()) * -1e4
-        states = self.dropout(self._read(words, added, bias))
+        read = self._read(ids, words, added, bias)
+        states = self.dropout(read)
         views = [
             each @ states / each.sum(-1, keepdim=True).clamp(min=1) for each in (name, heading)
         ]
@@ -100,20 +115,34 @@ class Encoder(nn.Module):
         asked = ((segments < 3) * mask).float()[:, None]
         summary = self.summary(asked @ states / asked.sum(-1, keepdim=True))
         keys, values = (_split_heads(each) for each in self.tokens(states).chunk(2, -1))
-        return keys, values, bias, options, summary
+        return read, keys, values, bias, options, summary
 
-    def _read(self, words: Tensor, added: Tensor, bias: Tensor) -> Tensor:
+    def _read(self, ids: Tensor, words: Tensor, added: Tensor, bias: Tensor) -> Tensor:
         """What is added enters above the frozen layers, so no gradient has to pass through them."""
         backbone: Any = self.backbone
         if torch.is_autocast_enabled(bias.device.type):
             # A float32 mask would promote the attention scores, at a tenth of a step's time.
             bias = bias.bfloat16()
-        states: Tensor = backbone.embeddings(
-            inputs_embeds=words if self.frozen_layers else words + added
-        )
-        for depth, layer in enumerate(backbone.encoder.layer):
-            if depth == self.frozen_layers > 0:
-                states = states + _STATE_SIZE * added
+        if not self.frozen_layers:
+            states = self._frozen(words + added, bias)
+        elif self.kept is None or not self.training:
+            states = self._frozen(words, bias) + _STATE_SIZE * added
+        else:
+            lengths = (bias == 0).sum(-1).flatten().tolist()
+            keys = [tuple(row[:length]) for row, length in zip(ids.tolist(), lengths, strict=True)]
+            if any(key not in self.kept for key in keys):
+                for key, row in zip(keys, self._frozen(words, bias), strict=True):
+                    self.kept[key] = row[: len(key)].half()
+            kept = nn.utils.rnn.pad_sequence([self.kept[key] for key in keys], batch_first=True)
+            states = kept + _STATE_SIZE * added
+        for layer in backbone.encoder.layer[self.frozen_layers :]:
+            states = layer(states, bias)
+        return states
+
+    def _frozen(self, words: Tensor, bias: Tensor) -> Tensor:
+        backbone: Any = self.backbone
+        states: Tensor = backbone.embeddings(inputs_embeds=words)
+        for layer in backbone.encoder.layer[: self.frozen_layers]:
             states = layer(states, bias)
         return states
 

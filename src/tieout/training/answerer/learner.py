@@ -1,7 +1,9 @@
 """The generator under training: its loss, its dev score and its export."""
 
 import inspect
+import random
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,16 +13,17 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer, PreTrainedModel
 
-from tieout.answering.beam_search import Arrays, Network, beam_search
-from tieout.answering.encoder_input import POINTER_FEATURES
+from tieout.answering.beam_search import FLAGS, Arrays, Network, beam_search
+from tieout.answering.encoder_input import POINTER_FEATURES, Speller
 from tieout.answering.generator import DECODER_FILE, ENCODER_FILE, pool
 from tieout.program.execute import same_result
 from tieout.program.grammar import FIRST_MEMORY, NONE, RESERVED, START
 from tieout.training.answerer import losses
-from tieout.training.answerer.batches import Noise, collate
+from tieout.training.answerer.batches import Lot, Tensors, collate
 from tieout.training.answerer.examples import reading
 from tieout.training.answerer.generator_network import ENCODED, Generator
 from tieout.training.answerer.recipe import Recipe
+from tieout.training.answerer.rewording import MASK, blurred, spelled
 from tieout.training.answerer.samples import Sample
 from tieout.training.hardware import best_device, mixed_precision
 from tieout.training.onnx_export import export_int8
@@ -43,7 +46,10 @@ _AXES = {
 
 def load_backbone(name: str, dropout: float) -> PreTrainedModel:
     # Plain attention trains a third faster than the fused kernel on a CPU.
-    backbone: PreTrainedModel = AutoModel.from_pretrained(name, attn_implementation="eager")
+    attention = "sdpa" if best_device().type == "cuda" else "eager"
+    backbone: PreTrainedModel = AutoModel.from_pretrained(
+        name, attn_implementation=attention, dtype=torch.float32
+    )
     for module in backbone.modules():
         if isinstance(module, nn.Dropout):
             module.p = dropout
@@ -56,8 +62,17 @@ def _freeze(backbone: Any, layers: int) -> None:
         backbone.encoder.layer[:layers].requires_grad_(False)
 
 
-def inputs_of(module: nn.Module, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+def inputs_of(module: nn.Module, tensors: Tensors) -> Tensors:
     return {name: tensors[name] for name in inspect.signature(module.forward).parameters}
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A batch as the generator sees it, when it is led along the gold programs."""
+
+    states: Tensor
+    options: Tensor
+    logits: Tensor
 
 
 class Learner:
@@ -78,8 +93,12 @@ class Learner:
             recipe.decoder_width,
         )
         self.network = Generator(backbone, *sizes, recipe.settings).to(self.device)
+        if not (recipe.noise or recipe.encoder_dropout):
+            self.network.encoder.kept = {}
         tokenizer = AutoTokenizer.from_pretrained(recipe.encoder)
-        self.noise = Noise(tokenizer.backend_tokenizer, tokenizer.mask_token_id, recipe.noise)
+        self.tokenizer = tokenizer.backend_tokenizer
+        self.speller = Speller(self.tokenizer)
+        self.speller.special[MASK] = [tokenizer.mask_token_id]
 
     def parameter_groups(self) -> list[dict[str, Any]]:
         pretrained = set(self.network.encoder.backbone.parameters())
@@ -89,16 +108,46 @@ class Learner:
             {"params": [p for p in learned if p not in pretrained], "lr": self.recipe.decoder_rate},
         ]
 
-    def loss(self, samples: Sequence[Sample]) -> Tensor:
-        """Equation 10, with the side task."""
-        batch = self.noise.apply(collate(samples, self.relation_names))
-        batch = {name: tensor.to(self.device) for name, tensor in batch.items()}
+    def spell(
+        self, samples: Sequence[Sample], wordings: Sequence[Sequence[str]] = ()
+    ) -> list[Sample]:
+        """The samples in this encoder's tokens, and in other words if those are given."""
+        wordings = wordings or [sample.evidence.words for sample in samples]
+        return [
+            replace(sample, evidence=spelled(sample.evidence, words, self.speller))
+            for sample, words in zip(samples, wordings, strict=True)
+        ]
+
+    def prepare(self, lot: Lot) -> Tensors:
+        draw = random.Random(lot.seed)
+        wordings = [blurred(sample.evidence, self.recipe.noise, draw) for sample in lot.samples]
+        return collate(self.spell(lot.samples, wordings), self.relation_names)
+
+    def on_device(self, tensors: Tensors) -> Tensors:
+        batch = {name: each.to(self.device, non_blocking=True) for name, each in tensors.items()}
+        return batch | {name: batch[name].float() for name in FLAGS}
+
+    def hide_features(self, batch: Tensors) -> Tensors:
+        kept = torch.rand_like(batch["features"]) >= self.recipe.noise
+        # The last two features say what a pointer is, and are never in doubt.
+        kept[..., -2:] = True
+        return batch | {"features": batch["features"] * kept}
+
+    def read(self, batch: Tensors) -> Reading:
         encoder, decoder = self.network.encoder, self.network.decoder
         with mixed_precision(self.device):
-            encoded = encoder(**inputs_of(encoder, batch))
-        batch |= {name: tensor.float() for name, tensor in zip(ENCODED, encoded, strict=True)}
-        logits = decoder(**inputs_of(decoder, batch))
-        log_probabilities = logits.masked_fill(~batch["allowed"], -1e4).log_softmax(-1)
+            states, *parts = encoder.with_states(**inputs_of(encoder, batch))
+        encoded = {name: tensor.float() for name, tensor in zip(ENCODED, parts, strict=True)}
+        logits = decoder(**inputs_of(decoder, batch | encoded))
+        return Reading(states, encoded["options"], logits.masked_fill(~batch["allowed"], -1e4))
+
+    def loss(self, tensors: Tensors) -> Tensor:
+        batch = self.hide_features(self.on_device(tensors))
+        return self.label_loss(self.read(batch), batch).mean()
+
+    def label_loss(self, read: Reading, batch: Tensors) -> Tensor:
+        """Equation 10 for each sample, with the side task."""
+        log_probabilities = read.logits.log_softmax(-1)
         accepted = batch["accepted"]
         total = losses.program_loss(log_probabilities, accepted)
 
@@ -110,12 +159,18 @@ class Learner:
         pooled = losses.aggregate_arguments(log_probabilities.exp(), arguments)
         total += self.recipe.set_loss_weight * losses.arguments_set_loss(pooled, gold, counted)
 
-        guesses = self.network.is_operand(batch["options"][:, RESERVED:])[..., 0]
+        guesses = self.network.is_operand(read.options[:, RESERVED:])[..., 0]
         side = nn.functional.binary_cross_entropy_with_logits(
             guesses, acceptable[:, RESERVED:].float(), reduction="none"
         )
         total += self.recipe.operand_loss_weight * (side * (batch["spans"][..., 0] > 0)).sum(-1)
-        return total.mean()
+        return total
+
+    def count_right(self, tensors: Tensors) -> int:
+        """How many of the gold programs greedy decoding would give."""
+        batch = self.on_device(tensors)
+        accepted, chosen = batch["accepted"], self.read(batch).logits.argmax(-1, keepdim=True)
+        return int((accepted.gather(-1, chosen)[..., 0] == accepted.any(-1)).all(-1).sum())
 
     @torch.no_grad()
     def _run(self, module: nn.Module, inputs: Arrays) -> Any:
@@ -131,7 +186,10 @@ class Learner:
 
     def export(self, sample: Sample, folder: Path) -> None:
         encoder, decoder = self.network.cpu().encoder, self.network.decoder
-        batch = collate([sample], self.relation_names)
+        encoder.backbone.set_attn_implementation("eager")
+        self.tokenizer.save(str(folder / "tokenizer.json"))
+        batch = collate(self.spell([sample]), self.relation_names)
+        batch |= {name: batch[name].float() for name in FLAGS}
         inputs = inputs_of(encoder, batch)
         axes = {name: _AXES[name] for name in (*inputs, *ENCODED) if name in _AXES}
         export_int8(encoder, inputs, ENCODED, axes, folder / ENCODER_FILE)

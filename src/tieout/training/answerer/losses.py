@@ -1,6 +1,6 @@
-"""The program loss and the Arguments Set Loss of Lim et al. (2024), equations 5 to 10.
+"""The losses of Lim et al. (2024), equations 5 to 10, and those of learning from a teacher.
 
-Shapes: B examples, L positions, V tokens. Each loss is summed within an example.
+Shapes: B examples, L positions, V tokens. A program's losses are summed within an example.
 """
 
 import torch
@@ -9,6 +9,7 @@ from torch import Tensor
 from tieout.program.grammar import STEP_LENGTH
 
 _EPSILON = 1e-6
+_TEMPERATURE = 2.0
 
 
 def program_loss(log_probabilities: Tensor, accepted: Tensor) -> Tensor:
@@ -35,3 +36,20 @@ def arguments_set_loss(pooled: Tensor, gold: Tensor, counted: Tensor) -> Tensor:
     """
     agreement = torch.where(gold, pooled, 1 - pooled)
     return -(agreement.clamp(min=_EPSILON).log() * counted).sum(-1)
+
+
+def divergence(logits: Tensor, taught: Tensor, live: Tensor) -> Tensor:
+    """How far the choices [B, L, V] are from a teacher's, both softened to show the runners-up."""
+    own, theirs = ((each / _TEMPERATURE).log_softmax(-1) for each in (logits, taught))
+    return ((theirs.exp() * (theirs - own)).sum(-1) * live).sum(-1)
+
+
+def misfit(vectors: Tensor, taught: Tensor, live: Tensor) -> Tensor:
+    """The batch's mean squared distance from a teacher's vectors [B, N, H], in their own spread.
+
+    A few dimensions of a pretrained encoder are huge, and would otherwise be all that is learnt.
+    """
+    weights = live[..., None] / live.sum().clamp(min=1)
+    centred = taught - (taught * weights).sum((0, 1))
+    spread = ((centred.square() * weights).sum((0, 1)) + _EPSILON).sqrt()
+    return ((vectors - centred / spread).square() * weights).sum((0, 1)).mean()

@@ -8,7 +8,7 @@ from tieout.answering.settings import Settings
 from tieout.errors import InputError
 from tieout.training.loop import Pace
 
-DATA_SETS = ("finqa", "convfinqa", "tatqa", "written", "questions", "generated")
+DATA_SETS = ("finqa", "convfinqa", "tatqa", "written", "slipped", "questions", "generated")
 QUESTION_FILES = ("more_questions", "page_questions", "held_out_questions", "dev_questions")
 
 
@@ -42,6 +42,11 @@ class Recipe:
     """The weight of a side task: telling operands from other facts before decoding."""
     noise: float = 0.05
     """The share of words and features hidden in training. Above zero, years are shifted too."""
+    teacher: "Recipe | None" = None
+    """A larger model, trained first, whose reading of each sample this one learns to repeat.
+
+    In the file it is the path of another recipe. It learns from this recipe's samples.
+    """
     seed: int = 0
     more_questions: tuple[Path, ...] = ()
     """Labelled questions to train on besides the data folder's, relative to the recipe."""
@@ -54,6 +59,11 @@ class Recipe:
     most_wrong: float = 0.05
     """The share of wrong answers on dev at which the threshold for declining is set."""
 
+    @property
+    def data_sets(self) -> tuple[str, ...]:
+        own = (name for stage in self.stages for name in stage.passes)
+        return tuple(dict.fromkeys((*own, *(self.teacher.data_sets if self.teacher else ()))))
+
     @classmethod
     def load(cls, path: Path) -> "Recipe":
         try:
@@ -61,8 +71,10 @@ class Recipe:
             stages = tuple(Stage(**stage) for stage in fields.pop("stage"))
             for name in QUESTION_FILES:
                 fields[name] = tuple(path.parent / file for file in fields.get(name, ()))
+            if "teacher" in fields:
+                fields["teacher"] = cls.load(path.parent / fields["teacher"])
             recipe = cls(stages=stages, settings=Settings(**fields.pop("settings", {})), **fields)
-        except (OSError, ValueError, KeyError, TypeError) as error:
+        except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
             raise InputError(
                 f"{path} is not a recipe ({error}). Start from one in configs/."
             ) from error

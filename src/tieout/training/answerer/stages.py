@@ -1,182 +1,101 @@
-"""Training the retriever and the generator, stage by stage."""
+"""Training the generator, stage by stage, after its teacher if it has one."""
 
-import pickle
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from statistics import fmean
 
 import torch
-from transformers import AutoTokenizer
 
-from tieout.answering.encoder_input import Layout, Speller
-from tieout.answering.fact_relations import relations
-from tieout.answering.generator import RANKER_FILE, OnnxNetwork
-from tieout.answering.retrieve import Retriever
-from tieout.answering.trees import Trees
+from tieout.answering.beam_search import Network
+from tieout.answering.generator import OnnxNetwork
 from tieout.modelfolder import ModelFolder, write_config
-from tieout.training.answerer.batches import schedule
-from tieout.training.answerer.datasets import Corpus
+from tieout.training.answerer.batches import by_length, collate, schedule
 from tieout.training.answerer.learner import Learner, accuracy
-from tieout.training.answerer.recipe import Recipe, Stage
-from tieout.training.answerer.retriever import train_retriever
-from tieout.training.answerer.samples import FOLDS, Sample, describe_all, fit_ranker, sample_of
-from tieout.training.folders import Log, make_folder, run_folder, whole
+from tieout.training.answerer.pupil import Pupil
+from tieout.training.answerer.recipe import QUESTION_FILES, Recipe, Stage
+from tieout.training.answerer.sample_folder import Prepared
+from tieout.training.folders import Log, make_folder, run_folder
 from tieout.training.loop import Loop
 
-_SETS_WITH_DEV = ("finqa", "convfinqa", "questions")
-
-
-@dataclass(frozen=True, slots=True)
-class Prepared:
-    """A stage's samples. They are kept in the run's folder, and never enter a model folder."""
-
-    train: dict[str, list[Sample]]
-    dev: dict[str, list[Sample]]
-    features: tuple[str, ...]
-    relations: tuple[str, ...]
+_PARITY_SAMPLES = 300
 
 
 @dataclass(frozen=True)
 class Run:
     recipe: Recipe
-    corpus: Corpus
+    prepared: Prepared
     folder: Path
     log: Log
 
-    @property
-    def model_folder(self) -> Path:
-        return self.folder / "model"
+    def trained(self) -> Learner:
+        recipe, names = self.recipe, (self.prepared.features, self.prepared.relations)
+        folders = [self._stage_folder(number + 1) for number in range(len(recipe.stages))]
+        teacher = None
+        if recipe.teacher:
+            self.log("The teacher")
+            teacher = replace(self, recipe=recipe.teacher, folder=self.folder / "teacher").trained()
+        torch.manual_seed(recipe.seed)
+        learner = Pupil(recipe, *names, teacher) if teacher else Learner(recipe, *names)
+        for number, (stage, folder) in enumerate(zip(recipe.stages, folders, strict=True), 1):
+            self.log(f"Stage {number} of {len(recipe.stages)}")
+            self._train(learner, stage, folder, recipe.seed * 100 + number)
+        return learner
 
-    def train_generator(self) -> None:
-        make_folder(self.model_folder)
-        learner = None
-        for number, stage in enumerate(self.recipe.stages, 1):
-            self.log(f"Stage {number} of {len(self.recipe.stages)}")
-            folder = self._stage_folder(number)
-            seed = self.recipe.seed * 100 + number
-            prepared = self._prepared(stage, folder, seed)
-            torch.manual_seed(seed)
-            learner = learner or Learner(self.recipe, prepared.features, prepared.relations)
-            self._train(learner, prepared, stage, folder, seed)
-        if learner:
-            self._export(learner, prepared)
-
-    def _stage_folder(self, number: int) -> Path:
-        """Refuses to resume under another recipe. Stages may be added at the end."""
-        recipe = replace(
-            self.recipe,
-            stages=self.recipe.stages[:number],
-            more_questions=(),
-            page_questions=(),
-            held_out_questions=(),
-            dev_questions=(),
-            most_wrong=0,
-        )
-        return run_folder(self.folder / f"stage-{number}", recipe)
-
-    def _prepared(self, stage: Stage, folder: Path, seed: int) -> Prepared:
-        kept = folder / "samples.pickle"
-        if not kept.exists():
-            with whole(kept) as partial:
-                partial.write_bytes(pickle.dumps(self._prepare(stage, seed)))
-        prepared: Prepared = pickle.loads(kept.read_bytes())
-        return prepared
-
-    def _prepare(self, stage: Stage, seed: int) -> Prepared:
-        corpus, settings = self.corpus, self.recipe.settings
-        train, dev = {}, {}
-        for name in stage.passes:
-            examples = corpus.examples(name, "train", stage.generated_per_report, seed)
-            train[name] = describe_all(examples, corpus.glossary)
-            self.log(f"{name}: {len(examples):,} examples")
-        for name in (name for name in _SETS_WITH_DEV if name in stage.passes):
-            # Later turns are left out, because they would be shown the gold earlier programs.
-            openers = [each for each in corpus.examples(name, "dev") if not each.question.history]
-            dev[name] = describe_all(openers, corpus.glossary)
-        everything = [each for some in train.values() for each in some]
-
-        line_scorer = None
-        if settings.cross_encoder:
-            (self.folder / "retriever").mkdir(exist_ok=True)
-            checks = [each for some in dev.values() for each in some]
-            reader = train_retriever(
-                self.recipe, everything, checks, self.folder / "retriever", self.log
-            )
-            reader.export(self.model_folder)
-            line_scorer = reader.score
-        rankers: Sequence[Trees | None] = [None] * (FOLDS + 1)
-        if settings.tree_ranker:
-            self.log("Fitting the tree ranker")
-            # Training samples are ranked by trees that never saw them, as a user's question is.
-            rankers = [
-                fit_ranker([each for each in everything if each.fold != fold], seed)
-                for fold in range(FOLDS + 1)
-            ]
-            rankers[FOLDS].save(self.model_folder / RANKER_FILE)
-
-        self.log("Laying out the evidence")
-        retrievers = [Retriever(ranker, line_scorer) for ranker in rankers]
-        first = everything[0].candidates
-        tokenizer = AutoTokenizer.from_pretrained(self.recipe.encoder).backend_tokenizer
-        tokenizer.save(str(self.model_folder / "tokenizer.json"))
-        layout = Layout(Speller(tokenizer), settings, first.names)
-        return Prepared(
-            {
-                name: [
-                    sample
-                    for each in some
-                    if (
-                        sample := sample_of(each, retrievers[each.fold], layout, training=True)
-                    ).targets
-                ]
-                for name, some in train.items()
-            },
-            {
-                name: [sample_of(each, retrievers[FOLDS], layout, training=False) for each in some]
-                for name, some in dev.items()
-            },
-            first.names,
-            tuple(relations(first.traits)),
-        )
-
-    def _train(
-        self, learner: Learner, prepared: Prepared, stage: Stage, folder: Path, seed: int
-    ) -> None:
-        for name, samples in prepared.train.items():
-            tokens = fmean(len(sample.evidence.ids) for sample in samples)
-            self.log(f"{name}: {len(samples):,} samples of {tokens:.0f} tokens")
-
-        def score() -> float:
-            scores = self._scores(learner, prepared, "torch")
-            return fmean(scores) if scores else 0
-
-        batches = schedule(prepared.train, stage.passes, self.recipe.batch_size, seed)
-        groups = learner.parameter_groups()
-        optimizer = torch.optim.AdamW(groups, weight_decay=self.recipe.weight_decay, fused=True)
-        Loop(learner.network, optimizer, stage, folder, seed, self.log).run(
-            batches, learner.loss, score
-        )
-
-    def _scores(
-        self, network: Learner | OnnxNetwork, prepared: Prepared, runtime: str
-    ) -> list[float]:
-        scores = {
-            name: accuracy(network, samples, prepared.relations, self.recipe.settings.beam)
-            for name, samples in prepared.dev.items()
-        }
-        self.log(
-            f"dev ({runtime}): " + ", ".join(f"{n} {score:.1f}" for n, score in scores.items())
-        )
-        return list(scores.values())
-
-    def _export(self, learner: Learner, prepared: Prepared) -> None:
-        learner.export(next(iter(prepared.train.values()))[0], self.model_folder)
+    def export(self, learner: Learner, model: Path) -> None:
+        """Writes the networks, and scores them in both runtimes on the start of each dev set."""
+        make_folder(model)
+        learner.export(next(iter(self.prepared.train.values()))[0], model)
         config = {
             "encoder": self.recipe.encoder,
             "settings": asdict(self.recipe.settings),
-            "features": prepared.features,
-            "relations": prepared.relations,
+            "features": self.prepared.features,
+            "relations": self.prepared.relations,
         }
-        write_config(self.model_folder, "answerer", config)
-        self._scores(OnnxNetwork(ModelFolder(self.model_folder, "answerer")), prepared, "int8")
+        write_config(model, "answerer", config)
+        self.log(f"The networks are in {model}")
+        self._decode_dev(learner, learner, "torch")
+        self._decode_dev(learner, OnnxNetwork(ModelFolder(model, "answerer")), "int8")
+
+    def _stage_folder(self, number: int) -> Path:
+        """Refuses to resume under another recipe. Stages may be added at the end."""
+        recipe = replace(self.recipe, stages=self.recipe.stages[:number], most_wrong=0)
+        fields = {key: value for key, value in asdict(recipe).items() if key not in QUESTION_FILES}
+        return run_folder(self.folder / f"stage-{number}", fields | {"teacher": None})
+
+    def _train(self, learner: Learner, stage: Stage, folder: Path, seed: int) -> None:
+        size, relations = self.recipe.batch_size, self.prepared.relations
+        dev = {
+            name: [
+                collate(learner.spell(some), relations)
+                for some in by_length([each for each in samples if each.targets], size)
+            ]
+            for name, samples in self.prepared.dev.items()
+            if name in stage.passes
+        }
+
+        def score() -> float:
+            scores = {
+                name: 100 * sum(map(learner.count_right, batches)) / len(self.prepared.dev[name])
+                for name, batches in dev.items()
+            }
+            self._report("programs, after gold earlier turns", scores)
+            return fmean(scores.values()) if scores else 0
+
+        lots = schedule(self.prepared.train, stage.passes, size, seed)
+        self.log(f"{sum(len(lot.samples) for lot in lots):,} samples in {len(lots):,} steps")
+        groups = learner.parameter_groups()
+        optimizer = torch.optim.AdamW(groups, weight_decay=self.recipe.weight_decay, fused=True)
+        loop = Loop(learner.network, optimizer, stage, folder, seed, self.log)
+        loop.run(lots, learner.loss, score, prepare=learner.prepare)
+
+    def _decode_dev(self, learner: Learner, network: Network, runtime: str) -> None:
+        relations, beam = self.prepared.relations, self.recipe.settings.beam
+        scores = {
+            name: accuracy(network, learner.spell(samples[:_PARITY_SAMPLES]), relations, beam)
+            for name, samples in self.prepared.dev.items()
+        }
+        self._report(runtime, scores)
+
+    def _report(self, measure: str, scores: dict[str, float]) -> None:
+        figures = ", ".join(f"{name} {score:.1f}" for name, score in scores.items())
+        self.log(f"dev ({measure}): {figures}")

@@ -9,7 +9,7 @@ from random import Random
 from tieout.financials.measurer import Measurer
 from tieout.text.glossary import Entry
 from tieout.training.generated.askable_lines import BASIS_WORDS, Ledger, Line, bag, tag_words
-from tieout.training.generated.wording import WORDING, draw_form, pattern
+from tieout.training.generated.phrasings import WORDING, draw_form, pattern
 
 _LONGEST_NAME = 10
 _LONGEST_QUALIFIER = 5

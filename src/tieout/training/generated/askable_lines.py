@@ -11,8 +11,8 @@ from tieout.financials import Financials, LineItem
 from tieout.report.records import PATH_SEPARATOR, Fact, Report
 from tieout.text.glossary import keywords
 from tieout.text.period_parser import find_periods
+from tieout.training.generated.phrasings import WORDING, pattern
 from tieout.training.generated.quarter_spans import Span, span_of
-from tieout.training.generated.wording import WORDING, pattern
 
 Bag = frozenset[str]
 

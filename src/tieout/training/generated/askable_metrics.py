@@ -11,10 +11,10 @@ from tieout.program.language import INFIX_OPERATORS, Constant, Expression, Figur
 from tieout.text.measures import Unit
 from tieout.training.generated.analyst_names import entry_names
 from tieout.training.generated.askable_lines import bag
+from tieout.training.generated.askable_measures import Measure, call
 from tieout.training.generated.askables import Book
-from tieout.training.generated.measures import Measure, call
+from tieout.training.generated.phrasings import WORDING, draw_form
 from tieout.training.generated.quarter_spans import Span
-from tieout.training.generated.wording import WORDING, draw_form
 
 _DAYS_IN_YEAR = "365"
 _KEY = re.compile(r"\b[a-z][a-z_\d]*\b(?!\()")

@@ -22,10 +22,10 @@ from tieout.training.generated.askable_lines import (
     plain,
     table_lines,
 )
-from tieout.training.generated.measures import Measure, reader
+from tieout.training.generated.askable_measures import Measure, reader
+from tieout.training.generated.phrasings import WORDING, draw_form, pattern
 from tieout.training.generated.prose_figures import STAFF, prose_lines
 from tieout.training.generated.quarter_spans import Span
-from tieout.training.generated.wording import WORDING, draw_form, pattern
 
 _YEAR_ROW = re.compile(r"(?:fiscal (?:year )?)?20\d\d", re.IGNORECASE)
 

@@ -7,12 +7,12 @@ from typing import TypeVar
 
 from tieout.program.language import Call
 from tieout.training.generated.askable_lines import Line
+from tieout.training.generated.askable_measures import Measure
 from tieout.training.generated.askable_metrics import Metrics
 from tieout.training.generated.askables import Book
 from tieout.training.generated.meanings import Ask
-from tieout.training.generated.measures import Measure
+from tieout.training.generated.phrasings import WORDING
 from tieout.training.generated.quarter_spans import Span
-from tieout.training.generated.wording import WORDING
 
 _T = TypeVar("_T")
 _FORMULAS = WORDING["formulas"]

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from tieout.training.generated.askable_measures import Measure
 from tieout.training.generated.first_questions import Drafter, Unsuited, needed
 from tieout.training.generated.meanings import OVER_TIME, Ask
-from tieout.training.generated.measures import Measure
+from tieout.training.generated.phrasings import WORDING, tidy
 from tieout.training.generated.quarter_spans import Span
 from tieout.training.generated.voice import Voice
-from tieout.training.generated.wording import WORDING, tidy
 
 Turn = tuple[Ask, str]
 

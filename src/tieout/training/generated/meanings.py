@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tieout.program.execute import ProgramError, execute
 from tieout.program.grammar import CONSTANTS, MAX_STEPS
 from tieout.program.language import Constant, Expression, Figure, Program, flatten
-from tieout.training.generated.measures import Measure, call
+from tieout.training.generated.askable_measures import Measure, call
 from tieout.training.generated.quarter_spans import Span
 
 QUOTIENTS = ("share", "mix", "ratio", "absorbed", "cover")

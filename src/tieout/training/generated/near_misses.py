@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from tieout.text.glossary import Glossary
 from tieout.training.generated.analyst_names import company_name, entry_names, lowered
 from tieout.training.generated.askable_lines import Bag, bag
+from tieout.training.generated.askable_measures import Measure
 from tieout.training.generated.askables import Book
 from tieout.training.generated.first_questions import Unsuited, needed
 from tieout.training.generated.follow_ups import Follower
 from tieout.training.generated.meanings import Ask
-from tieout.training.generated.measures import Measure
+from tieout.training.generated.phrasings import WORDING
 from tieout.training.generated.quarter_spans import Span, span_of
-from tieout.training.generated.wording import WORDING
 
 _YEARS_BACK = 5
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tieout.financials import Financials, LineItem
 from tieout.report.records import Fact
 from tieout.training.generated.askable_lines import Line, bag, new_line, plain, tag_words
-from tieout.training.generated.wording import pattern
+from tieout.training.generated.phrasings import pattern
 
 STAFF = "employees"
 _LONGEST_CONCEPT = 5

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tieout.report.records import Report
 from tieout.text.fiscal_calendar import FiscalCalendar
 from tieout.text.period import Period
-from tieout.training.generated.wording import WORDING, draw_form
+from tieout.training.generated.phrasings import WORDING, draw_form
 
 _ORDINALS = ("first", "second", "third", "fourth")
 _KINDS = {(0, 4): "year_end", (6, 2): "half", (6, 4): "second_half", (9, 3): "nine_months"}

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from random import Random
 
 from tieout.training.generated.analyst_names import abbreviated, company_name, mistyped
+from tieout.training.generated.askable_measures import Measure
 from tieout.training.generated.askables import Book
 from tieout.training.generated.meanings import QUOTIENTS, Ask
-from tieout.training.generated.measures import Measure
+from tieout.training.generated.phrasings import WORDING, draw_form, tidy
 from tieout.training.generated.quarter_spans import Said, Span, Speller
-from tieout.training.generated.wording import WORDING, draw_form, tidy
 
 _STYLE = WORDING["style"]
 _SHAPES = {"terse": 0.5, "nouns": 0.27, "full": 0.23}

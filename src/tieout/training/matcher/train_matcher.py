@@ -22,19 +22,19 @@ from tieout.readers.transcript import read_transcript
 from tieout.text.glossary import Glossary
 from tieout.training.folders import Log, make_folder
 from tieout.training.matcher import naming_scores
-from tieout.training.matcher.lessons import (
+from tieout.training.matcher.matcher_network import (
+    MatcherNetwork,
+    is_word,
+    vocabulary_of,
+    word_vectors,
+)
+from tieout.training.matcher.naming_lessons import (
     Lesson,
     Paraphraser,
     concept_names,
     figure_lessons,
     naming_lessons,
     question_lessons,
-)
-from tieout.training.matcher.matcher_network import (
-    MatcherNetwork,
-    is_word,
-    vocabulary_of,
-    word_vectors,
 )
 from tieout.training.matcher.namings import NamingIndex, glossary_namings, read_namings
 from tieout.training.matcher.report_lines import ReportLines
