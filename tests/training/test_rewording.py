@@ -5,7 +5,7 @@ import pages
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tieout.evaluation.pages import load_conversations
+from tieout.evaluation.benchmark_pages import load_conversations
 
 from tieout.answering.encoder_input import Speller
 from tieout.answering.generator import Generator
