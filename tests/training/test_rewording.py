@@ -5,11 +5,11 @@ import pages
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tieout.evaluation.benchmark_pages import load_conversations
 
 from tieout.answering.encoder_input import Speller
 from tieout.answering.generator import Generator
 from tieout.answering.question_terms import Convention
+from tieout.evaluation.benchmark_pages import load_conversations
 from tieout.evaluation.predict import predict
 from tieout.modelfolder import ModelFolder
 from tieout.text.glossary import Glossary
