@@ -3,6 +3,7 @@ from figures import program
 from marlow import ANNUAL, YEARS, report, table
 
 from tieout.answering.audit import Audit
+from tieout.answering.matching.line_index import NEAR, OWN
 from tieout.answering.model import Answerer, Model
 from tieout.answering.objections import objection
 from tieout.answering.question import Proposal
@@ -28,13 +29,13 @@ def is_refused(question, text, answerer=YEARLY, facts=FACTS):
 
 
 def test_the_groups_figure_leaves_a_segment_unaccounted_for():
-    assert audit("Marine revenue", "sales")["unmet_words"] == 1
-    assert audit("Marine revenue", "marine")["unmet_words"] == 0
+    assert audit("Marine revenue", "sales")["weakest_need"] < NEAR
+    assert audit("Marine revenue", "marine")["weakest_need"] > OWN
 
 
 def test_a_metric_is_accounted_for_by_all_its_ingredients():
-    assert audit("FCF", "add(cfo, capex)")["unmet_words"] == 0
-    assert audit("FCF", "capex")["unmet_words"] == 1
+    assert audit("FCF", "add(cfo, capex)")["weakest_need"] > OWN
+    assert audit("FCF", "capex")["weakest_need"] < NEAR
 
 
 @pytest.mark.parametrize(
@@ -42,7 +43,7 @@ def test_a_metric_is_accounted_for_by_all_its_ingredients():
     [
         ("revenue growth", "divide(subtract(sales, old_sales), old_sales)", "sales"),
         ("revenue in 2023", "old_sales", "sales"),
-        ("revenue", "sales", "subtract(sales, old_sales)"),
+        ("dividends plus capex", "add(cfo, capex)", "capex"),
         ("Marine as a % of revenue", "divide(marine, sales)", "marine"),
     ],
 )
@@ -56,6 +57,8 @@ def test_a_program_of_another_shape_is_faulted(question, right, wrong):
     [
         ("Marine and other revenue together", "add(marine, sales)"),
         ("Marine units sold", "marine"),
+        ("revenue excluding Marine", "marine"),
+        ("revenue excluding Brazil", "sales"),
         ("Did revenue grow?", "subtract(sales, old_sales)"),
     ],
 )

@@ -2,7 +2,8 @@ from dataclasses import replace
 
 from figures import fact, program
 
-from tieout.answering.pooling import Generated, options_of
+from tieout.answering.planning.roundings import agree
+from tieout.answering.pooling import options_of
 from tieout.answering.question import Proposal
 from tieout.report.records import Location
 
@@ -12,7 +13,7 @@ NAMED = {"new": fact(20), "old": fact(11), "staff": fact(7, unit="count")}
 def options(planned, generated):
     proposals = [Proposal(program(text, **NAMED), score) for text, score in planned]
     beams = [(text and program(text, **NAMED), chance) for text, chance in generated]
-    return options_of(proposals, Generated(beams, {}))
+    return options_of(proposals, beams)
 
 
 def test_programs_with_one_result_pool_their_probability():
@@ -42,5 +43,10 @@ def test_a_rounded_figure_of_the_prose_counts_for_the_exact_one():
         fact(9653), id="exact", printed="9,653", value=9653e6, scale=1e6, location=Location(table=0)
     )
     beams = [(program("x", x=said), 0.9)]
-    (found,) = options_of([Proposal(program("x", x=tabled), 0.8)], Generated(beams, {}))
+    (found,) = options_of([Proposal(program("x", x=tabled), 0.8)], beams)
     assert (found.result, found.signals["generator_score"]) == (9653e6, 0.9)
+
+
+def test_a_rate_agrees_with_its_printed_rounding_and_two_small_rates_do_not():
+    assert agree(0.12073, 0.121)
+    assert not agree(0.0004, 0.0007)

@@ -83,6 +83,8 @@ EXPLAINED = Answerer(
         "<p>Net sales could fall because of tariffs.</p>",
         "<p>Research and development expense decreased, as the valve project ended. That was due "
         "to lower prototype costs.</p>",
+        "<p>Diluted EPS is computed from net income attributable to shareholders, which results in "
+        "a lower figure than basic EPS.</p>",
         "<p>Demand was firm. Net sales increased primarily due to higher pump prices.</p>",
     ),
     MODEL,
@@ -101,8 +103,9 @@ def test_why_may_follow_a_question_about_the_figure():
     assert "prototype" in answer.quotes[0].text
 
 
-def test_why_is_declined_where_the_report_gives_no_cause():
-    assert EXPLAINED.answer("Why did goodwill fall?").is_declined
+@pytest.mark.parametrize("question", ["Why did goodwill fall?", "Why did net income change?"])
+def test_why_is_declined_where_the_report_gives_no_cause(question):
+    assert EXPLAINED.answer(question).is_declined
 
 
 @pytest.mark.parametrize("question", ["revenue by segment", "Why did revenue grow?"])

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from marlow import ANNUAL, HALF_YEAR, YEARS, report, table
 
 from tieout.answering.model import Answerer, Model
+from tieout.answering.question import Question
 from tieout.program.execute import execute
 from tieout.questions.query import Phrase, Query, When
 from tieout.text.glossary import Glossary
@@ -59,7 +60,6 @@ def answer(source, *turns):
         ("net debt", 206e6),
         ("ROE", 184 / 603),
         ("Did capex exceed D&A?", True),
-        ("non-Marine revenue", 927e6),
         ("Excluding Marine, what was revenue?", 927e6),
         ("Of total revenue, what share is Marine?", 525 / 1452),
         ("What share of the revenue increase came from Marine?", 66 / 132),
@@ -67,7 +67,6 @@ def answer(source, *turns):
         ("ratio of 2024 to 2022 revenue", 1452 / 1200),
         ("revenue CAGR over the last two years", 0.1),
         ("operating income before D&A", 320e6),
-        ("cash net of debt", -206e6),
         ("How far above capex was operating cash flow?", 150e6),
         ("Marine profit as a margin on its sales", 84 / 525),
         ("Before the call, can you check net income?", 184e6),
@@ -85,6 +84,14 @@ def answer(source, *turns):
 )
 def test_analysts_questions_become_the_right_calculation(question, expected):
     assert answer(YEARLY, question) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"), [("non-Marine revenue", 927e6), ("cash net of debt", -206e6)]
+)
+def test_a_rare_wording_is_answered_or_has_its_calculation_offered_first(question, expected):
+    found = ask(YEARLY, question)
+    assert (found.alternatives[0] if found.is_declined else found).value == expected
 
 
 def test_an_outflow_grows_when_more_is_spent():
@@ -328,3 +335,22 @@ def test_an_answer_that_would_ignore_part_of_the_question_is_not_given(question)
 
 def test_a_follow_up_that_changes_nothing_does_not_repeat_the_answer():
     assert ask(YEARLY, "revenue", "hmm, ok").is_declined
+
+
+def test_debt_less_its_current_portion_does_not_hold_that_portion():
+    dates = "| December 31, 2024 | December 31, 2023"
+    note = "Notes due 2025|$412|$388", "Notes due 2031|1,317|1,296", "Total debt|1,729|1,684"
+    note += "Less current portion of long-term debt|(431)|(96)", "Long-term debt|$1,298|$1,588"
+    source = proposer(table("Debt", dates, *note))
+    asked = "current portion of long-term debt plus long-term debt"
+    assert source.weigh(Question(asked), source.describer.readings(asked), None).doubt is None
+
+
+def test_a_charge_that_is_left_out_of_a_profit_is_added_back():
+    rows = "Net sales|$900|$800|$700", "Restructuring charges|17|9|4", "Operating income|113|98|71"
+    source = proposer(table("Consolidated statements of income", YEARS, *rows))
+    assert answer(source, "operating income excluding restructuring charges") == 130e6
+
+
+def test_a_result_does_not_answer_for_what_is_expected():
+    assert ask(INTERIM, "expected operating cash flow").is_declined

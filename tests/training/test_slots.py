@@ -2,12 +2,17 @@ from marlow import ANNUAL
 
 from tieout.answering.matcher import Matcher
 from tieout.answering.matching.candidates import Describer
+from tieout.answering.matching.line_rules import Slot
+from tieout.answering.model import Model
+from tieout.answering.part_groups import Groups
 from tieout.answering.planning.proposals import FormulaProposer
 from tieout.answering.question import Question
 from tieout.evaluation.question_scores import Label
 from tieout.program.execute import execute
 from tieout.text.glossary import Glossary
-from tieout.training.slots import Teacher, fit_slot_scorer
+from tieout.training.answerer.part_choice import fit_part_weights, judged_groups
+from tieout.training.slot_scorer import fit_slot_scorer
+from tieout.training.slots import Teacher
 
 DESCRIBER = Describer.of(ANNUAL, Glossary.load(), Matcher.load())
 
@@ -35,3 +40,21 @@ def test_a_trained_scorer_answers_a_question_like_its_examples():
     formulas = FormulaProposer(DESCRIBER, fit_slot_scorer(taught * 60))
     best, *_ = formulas.propose(DESCRIBER.readings("Marine operating income")).proposals
     assert execute(best.program) == 84e6
+
+
+def test_a_line_that_lacks_a_word_has_another_cue_than_a_line_that_has_it():
+    plain, narrowed = (DESCRIBER.candidates(Slot(words)) for words in ("sales", "Marine sales"))
+    cues = {line.name: set(own) for line, own in zip(narrowed.lines, narrowed.cues, strict=True)}
+    marine = next(own for name, own in cues.items() if "Marine" in name)
+    assert marine - cues["Net sales"] - set(plain.cues.flat)
+
+
+def test_the_breakdown_with_the_labelled_parts_is_learnt():
+    parts = {"Industrial Water Systems": 927, "Marine": 525}
+    asked = Question("revenue by segment")
+    items = tuple(Label(name, "", asked, n * 1e6, formula=f"{n}*1e6") for name, n in parts.items())
+    formulas = FormulaProposer(DESCRIBER, Model.load().slot_scorer)
+    judged = list(judged_groups(formulas, Label("", "", asked, None, items=items)))
+    weights = fit_part_weights([*judged, ({"bias": 1, "summed": 1}, False)] * 20)
+    groups = Groups(DESCRIBER.readings(asked.text)[0].query, formulas).all()
+    assert list(max(groups, key=lambda group: group.chance(weights)).parts) == list(parts)

@@ -5,25 +5,26 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+
+import numpy as np
 
 from tieout.answering.answer import Quote
 from tieout.answering.matching.needs import Need, Needs
 from tieout.questions.query import Query, said_in
-from tieout.questions.wording import phrases_of, stems
+from tieout.questions.wording import stems
 from tieout.report.records import last_step
 from tieout.text.glossary import Keywords, keywords
 from tieout.text.sentences import split_sentences
 
 MOST_QUOTES = 3
 LONGEST_QUOTE = 1200
-_LEAST_COVER, _NAMED = 0.55, 0.7
+_LEAST_COVER, _LEAST_SCORE = 0.55, 0.4
+_CHANCES = (0.6, 0.95, 1.2), (0.1, 0.55, 0.85)
+"""Scores, and how often the first quote was the cause at each, among 81 model-labelled answers."""
 _CAUSES = frozenset(stems("causes"))
 _DOUBTS = frozenset(stems("doubts"))
-_MOVES = frozenset(
-    w for each in phrases_of("change", "grew", "growth", "more") for w in keywords(each)
-)
-_FALLS = frozenset(word for each in phrases_of("downward") for word in keywords(each)[-1:]) & _MOVES
+_FALLS = frozenset(stems("falls"))
+_MOVES = _FALLS | frozenset(stems("rises"))
 _OPENING_WORDS = 12
 
 _Wanted = tuple[float, list[Keywords]]
@@ -32,6 +33,7 @@ _Wanted = tuple[float, list[Keywords]]
 
 @dataclass(frozen=True, slots=True)
 class _Passage:
+    file: str | None
     paragraph: int
     start: int
     words: Keywords
@@ -39,6 +41,8 @@ class _Passage:
     """The words of its headings, and of its paragraph up to it."""
     causes: int
     """The words of cause in it and in the sentences right after it."""
+    moved: float
+    """1 if it says that something moved, and less if only the next sentence does, or neither."""
 
 
 class Causes:
@@ -48,7 +52,7 @@ class Causes:
         self.report, self.needs = needs.index.report, needs
 
     def quotes(self, query: Query) -> tuple[tuple[Quote, ...], float]:
-        """Best first, and how well the first fits, from 0 to 1."""
+        """Best first, and the chance that the first gives the cause."""
         said = f"{query.segment} {said_in(query.subject)}"
         asked = self.needs.of(said)
         needs = [self._weighed(need) for need in [n for n in asked if not n.is_loose] or asked]
@@ -56,15 +60,19 @@ class Causes:
             return (), 0.0
         period = next(iter(query.when.periods), self.report.period)
         year = str(self.report.calendar.fiscal_year(period.end)) if period else ""
-        scores = [(self._score(each, needs, year, query.downward), each) for each in self._passages]
+        # Of several filings, only those that print the period can explain it.
+        files = {fact.location.file for fact in self.report.facts if fact.period == period}
+        own = (p for p in self._passages if not files or p.file in files)
+        rated = ((self._score(each, needs, year, query.downward), each) for each in own)
+        scores = sorted((pair for pair in rated if pair[0] >= _LEAST_SCORE), key=lambda p: -p[0])
         quotes: dict[int, Quote] = {}
-        for score, passage in sorted(scores, key=lambda pair: -pair[0]):
-            if not score or len(quotes) == MOST_QUOTES:
+        for _, passage in scores:
+            if len(quotes) == MOST_QUOTES:
                 break
             quote = self._quote(passage)
             if all(quote.text[:80] not in other.text for other in quotes.values()):
                 quotes.setdefault(passage.paragraph, quote)
-        return tuple(quotes.values()), min(max((s for s, _ in scores), default=0.0), 0.95)
+        return tuple(quotes.values()), float(np.interp(scores[0][0], *_CHANCES)) if scores else 0
 
     def _weighed(self, need: Need) -> _Wanted:
         """A word that the report never uses is the asker's own, unless it is a name."""
@@ -83,8 +91,6 @@ class Causes:
         if cover < _LEAST_COVER * total:
             return 0
         moves = [word for word in words if word in _MOVES]
-        if not moves and cover < _NAMED * total:
-            return 0
         is_opposite = bool(moves) and fell and moves[0] not in _FALLS
         years = {word for word in words if len(word) == 4 and word.startswith("20")}
         lead = next((at for at, word in enumerate(words) if word in _MOVES), len(words))
@@ -92,7 +98,7 @@ class Causes:
         unasked = sum(word not in asked and not word[0].isdigit() for word in words[:lead])
         return (
             (cover / total) ** 2
-            * (1 if moves else 0.5)
+            * passage.moved
             * (0.75 if is_opposite else 1)
             * (0.7 if years and year and year not in years else 1)
             * (0.4 if _DOUBTS.intersection(words) else 1)
@@ -122,9 +128,11 @@ class Causes:
             spans = split_sentences(paragraph.text)
             sentences = [keywords(paragraph.text[start:end]) for start, end in spans]
             for at, words in enumerate(sentences):
-                later = sentences[at + 1 : at + 3] if _MOVES.intersection(words) else []
-                if causes := len(_CAUSES.intersection(chain(words, *later))):
-                    yield _Passage(number, spans[at][0], words, frozenset(around), causes)
+                own, *later = (set(each) for each in sentences[at : at + 3])
+                moved = 1 if own & _MOVES else 0.8 if later and later[0] & _MOVES else 0.4
+                if causes := len(_CAUSES & own.union(*later * (moved > 0.5))):
+                    place = paragraph.location.file, number, spans[at][0]
+                    yield _Passage(*place, words, frozenset(around), causes, moved)
                 around.update(words[:_OPENING_WORDS])
 
     @cached_property

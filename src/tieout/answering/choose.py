@@ -6,14 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tieout.answering.pooling import ABSENT
 from tieout.answering.trees import Trees
+
+_ABSENT = -1.0
 
 
 def signal_matrix(
     options: Sequence[Mapping[str, float]], names: Sequence[str]
 ) -> NDArray[np.float32]:
-    rows = [[option.get(name, ABSENT) for name in names] for option in options]
+    rows = [[option.get(name, _ABSENT) for name in names] for option in options]
     return np.array(rows, np.float32)
 
 

@@ -1,7 +1,7 @@
 """The answering model, and its work on one report."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -33,7 +33,7 @@ from tieout.text.glossary import Glossary
 
 SLOTS_FILE, CHOOSER_FILE = "slots.onnx", "chooser.onnx"
 _CERTAIN = 0.95
-TREES_VERSION = 2
+TREES_VERSION = 3
 """Goes up when the features of the slot scorer or the chooser change their meaning."""
 MAX_TURNS = 8
 """How many earlier questions a follow-up may lean on."""
@@ -46,6 +46,7 @@ class Model:
     matcher: Matcher
     slot_scorer: Trees
     chooser: Chooser
+    part_weights: Mapping[str, float]
 
     @classmethod
     def load(cls, path: str | os.PathLike[str] | None = None) -> "Model":
@@ -62,8 +63,8 @@ class Model:
             )
         with folder.loading():
             chooser = Chooser(Trees.load(folder.file(CHOOSER_FILE)), **folder.config["choice"])
-            slot_scorer = Trees.load(folder.file(SLOTS_FILE))
-            return cls(Generator.load(folder), Matcher.load(), slot_scorer, chooser)
+            slot_scorer, parts = Trees.load(folder.file(SLOTS_FILE)), folder.config["parts"]
+            return cls(Generator.load(folder), Matcher.load(), slot_scorer, chooser, parts)
 
 
 class Answerer:
@@ -115,7 +116,7 @@ class Answerer:
         if not readings[0].follows:
             question, earlier = Question(question.text), ()
         terms = QuestionTerms.read(question, self._words, self.glossary, earlier=earlier)
-        return Generated.of(self.model.generator, self._words, terms)
+        return self.model.generator.propose(self.model.generator.retrieve(self._words, terms))
 
     def _answer(
         self,
@@ -129,7 +130,8 @@ class Answerer:
             return Answer(question, None, 0.0, reason=UNREAD.reason)
         if flaw := next((FLAWS[note] for note in readings[0].notes if note in FLAWS), None):
             return Answer(question, None, 0.0, reason=flaw)
-        query, several = readings[0].query, SeveralValues(self.single, question)
+        query = readings[0].query
+        several = SeveralValues(self.single, self.model.part_weights, question)
         if query.shape == "why":
             return self._why(question, query)
         first = None if query.shape in SINGLE_SHAPES else several.answer(query)
@@ -141,10 +143,12 @@ class Answerer:
         # "Revenue and net income" are two figures, unless one line has all of those words.
         listed = next((each for each in readings if each.query.shape == "several"), None)
         if listed and not any(map(_is_one_name, weighing.attempt.proposals)):
+            apart = several.answer(listed.query)
+            is_joined = any(_is_joined(fact.label) for fact in answer.operands[:1])
             # In "EPS growth, diluted" the comma parts nothing.
             is_aside = "parted_by_commas" in listed.notes and answer.confidence > _CERTAIN
-            apart = several.answer(listed.query)
-            if not is_aside and len({item.operands for item in apart.items}) > 1:
+            is_surer = is_aside or (is_joined and answer.confidence > apart.confidence)
+            if not is_surer and len({item.operands for item in apart.items}) > 1:
                 return apart
         return first if first and answer.is_declined else answer
 
@@ -168,7 +172,10 @@ class Answerer:
         return Causes(self.describer.needs)
 
 
+def _is_joined(name: str) -> bool:
+    return any(link in name for link in (" and ", "&", ",", "/"))
+
+
 def _is_one_name(proposal: Proposal) -> bool:
-    is_joined = any(link in x.name for x in proposal.lines for link in (" and ", "&", ",", "/"))
-    signals = proposal.signals
+    is_joined, signals = any(_is_joined(line.name) for line in proposal.lines), proposal.signals
     return is_joined and signals["least_weakest_need"] > OWN and signals["most_unasked_head"] < 1

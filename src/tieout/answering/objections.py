@@ -21,6 +21,7 @@ _FAULTS = {
     "wrong_rate": "The nearest figure is a percentage, and the question asks for an amount.",
     "wrong_exclusion": "The nearest figure leaves out something that the question includes.",
     "wrong_inclusion": "The report does not give what the question leaves out. Name its line.",
+    "wrong_basis": "The nearest figure is a result, and the question asks what is expected.",
     "wrong_bound": "The nearest figure is the other end of the range.",
     "wrong_double_count": "The nearest calculation would count a figure twice.",
 }

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from tieout.financials.line_items import LineItem
-from tieout.program.language import Program
+from tieout.program.execute import execute
+from tieout.program.language import Program, Result
 from tieout.questions.query import Query
 from tieout.report.records import Fact
 from tieout.text.measures import Unit
@@ -35,6 +36,10 @@ class Proposal:
     """The reading that it answers."""
     periods: tuple[Period | None, ...] = ()
     lines: tuple[LineItem, ...] = ()
+
+    @property
+    def result(self) -> Result:
+        return execute(self.program)
 
 
 @dataclass(frozen=True, slots=True)

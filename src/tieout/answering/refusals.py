@@ -66,7 +66,8 @@ def _is_optional(slot: Slot, filler: Filler) -> bool:
 
 def _unsure(attempt: Attempt) -> Doubt:
     lines = [each.lines[0] for each in attempt.proposals[:3] if each.lines]
-    names = list(dict.fromkeys(f'"{line.name}"' for line in lines))
+    is_told_by_leaf = len({line.leaf for line in lines[:2]}) > 1
+    names = list(dict.fromkeys(f'"{x.leaf if is_told_by_leaf else x.name}"' for x in lines))
     facts = tuple(dict.fromkeys(f for each in attempt.proposals[:2] for f in each.program.facts))
     if len(names) > 1:
         reason = (

@@ -1,7 +1,7 @@
 """Answers that are not one number: series, breakdowns, rankings, ranges and several metrics."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from tieout.answering.answer import Answer
@@ -23,8 +23,9 @@ from tieout.text.period import Period
 
 _LENIENCY = 0.6
 """Items bear one another out, so each needs less confidence than a lone answer."""
+_LEAST_CHANCE = 0.3
+"""Low, since a breakdown that was not the one meant is still true, and its names show it."""
 _USUAL_YEARS, _USUAL_QUARTERS = 5, 8
-_SURE_OF_A_PART = 0.95
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,7 @@ class SeveralValues:
     """Serves one question."""
 
     single: SingleValues
+    part_weights: Mapping[str, float]
     question: Question
 
     def answer(self, query: Query) -> Answer:
@@ -125,7 +127,13 @@ class SeveralValues:
         return items
 
     def _parts(self, query: Query) -> list[Answer]:
-        for group in Groups(query, self.single.formulas).best()[:3]:
+        groups = Groups(query, self.single.formulas).all()
+        groups.sort(key=lambda group: -group.chance(self.part_weights))
+        # Several tables may lend the same names.
+        distinct = {(*each.parts, each.is_of_subject): each for each in reversed(groups)}
+        for group in [each for each in groups if each in distinct.values()][:3]:
+            if (chance := group.chance(self.part_weights)) < _LEAST_CHANCE:
+                break
             parts = dict(self._entrants(query, group))
             if group.is_of_subject:
                 found = (self._printed(query, name, line, group) for name, line in parts.items())
@@ -134,7 +142,7 @@ class SeveralValues:
                 items = [self._one(replace(query, segment=name), name) for name in parts]
             values = [item.value for item in items if not item.is_declined]
             if 2 * len(set(values)) > max(len(items), 2):
-                return items
+                return [replace(item, confidence=chance * item.confidence) for item in items]
         return []
 
     def _entrants(self, query: Query, group: Group) -> Iterator[tuple[str, LineItem]]:
@@ -159,9 +167,8 @@ class SeveralValues:
                 parts = [group.whole] if group.whole else group.parts.values()
                 wholes = [whole for part in parts if (whole := amount(part, periods[0], False))]
                 value = Call("divide", (value, added(wholes))) if wholes else value
-            confidence = _SURE_OF_A_PART * float(group.fit) ** 0.5
             try:
-                item = Answer.computed(self.question, flatten(value), confidence)
+                item = Answer.computed(self.question, flatten(value), 1)
             except ProgramError:
                 return None
             when = replace(query.when, periods=tuple(filter(None, periods)), base=None)

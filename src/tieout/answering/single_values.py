@@ -8,12 +8,11 @@ from tieout.answering.audit import Audit
 from tieout.answering.choose import Chooser
 from tieout.answering.objections import objection
 from tieout.answering.planning.proposals import Attempt, FormulaProposer
-from tieout.answering.pooling import Generated, Option, options_of
+from tieout.answering.pooling import Generated, options_of
 from tieout.answering.question import Doubt, Proposal, Question
 from tieout.answering.refusals import doubt_of
-from tieout.financials import Financials, MixedBases
+from tieout.financials import MixedBases
 from tieout.financials.line_items import LineItem
-from tieout.program.execute import execute
 from tieout.program.language import Program
 from tieout.questions.paraphrase import paraphrase
 from tieout.questions.query import Query, Reading
@@ -40,35 +39,8 @@ class Weighing:
     """A question's possible answers. `doubt` is set where an objection rules them all out."""
 
     attempt: Attempt
-    options: list[Option]
+    options: list[Proposal]
     doubt: Doubt | None = None
-
-
-def weigh(attempt: Attempt, generated: Generated | None, formulas: FormulaProposer) -> Weighing:
-    found = options_of(attempt.proposals, generated)
-    if not found:
-        return Weighing(attempt, [])
-    audit = Audit(attempt, [each.proposal for each in found], formulas.describer)
-    found = [replace(each, signals={**each.signals, **audit.of(each.proposal)}) for each in found]
-    reasons = [objection(attempt.query, each.proposal.program, each.signals) for each in found]
-    for at, option in enumerate(found):
-        try:
-            found[at] = _on_one_basis(option, formulas.describer.index.financials)
-        except MixedBases as error:
-            reasons[at] = str(error)
-    kept = [each for each, reason in zip(found, reasons, strict=True) if not reason]
-    # A runner-up is a worse guess at the same question, so it cannot replace a favourite.
-    if any(reasons) and not any(each.is_a_favourite for each in kept):
-        first = next(at for at, reason in enumerate(reasons) if reason)
-        return Weighing(
-            attempt, [], Doubt(reasons[first] or "", found[first].proposal.program.facts)
-        )
-    return Weighing(attempt, kept)
-
-
-def _on_one_basis(option: Option, financials: Financials) -> Option:
-    program = financials.on_one_basis(option.proposal.program)
-    return Option(replace(option.proposal, program=program), execute(program), option.signals)
 
 
 def _kind(line: LineItem | None) -> str | None:
@@ -81,18 +53,32 @@ class SingleValues:
     chooser: Chooser
 
     def weigh(self, readings: Sequence[Reading], generated: Generated | None = None) -> Weighing:
-        return weigh(self.formulas.propose(readings), generated, self.formulas)
+        attempt, describer = self.formulas.propose(readings), self.formulas.describer
+        found = options_of(attempt.proposals, generated)
+        audit, kept, doubts = Audit(attempt, found, describer), [], []
+        for each in found:
+            signals = {**each.signals, **audit.of(each)}
+            reason = objection(attempt.query, each.program, signals)
+            try:
+                program = describer.index.financials.on_one_basis(each.program)
+            except MixedBases as error:
+                reason = str(error)
+            if reason:
+                doubts.append(Doubt(reason, each.program.facts))
+            else:
+                kept.append(replace(each, program=program, signals=signals))
+        return Weighing(attempt, kept, doubts[0] if doubts and not kept else None)
 
     def candidates(self, question: Question, weighing: Weighing) -> list[Answer]:
         """Every calculation that was proposed, likeliest first."""
         confidences = self.chooser.confidences([each.signals for each in weighing.options])
         rated = zip(weighing.options, self._settled(weighing, confidences), strict=True)
-        answers = [self._answer(question, o.proposal, sure, weighing.attempt) for o, sure in rated]
+        answers = [self._answer(question, o, sure, weighing.attempt) for o, sure in rated]
         return sorted(answers, key=lambda each: -each.confidence)
 
     def _settled(self, weighing: Weighing, confidences: list[float]) -> list[float]:
         """A bare name is the consolidated line, so doubt between it and its like is no doubt."""
-        first = weighing.options[0].proposal if weighing.options else None
+        first = weighing.options[0] if weighing.options else None
         if not first or not first.signals.get("least_bare") or first.score < _SURE:
             return confidences
         line_of = self.formulas.describer.index.financials.line_of
@@ -103,7 +89,7 @@ class SingleValues:
 
         own = form(first.program)
         is_keyed = all(line.key for line in first.lines)
-        are_like = [is_keyed and form(o.proposal.program) == own for o in weighing.options[1:]]
+        are_like = [is_keyed and form(o.program) == own for o in weighing.options[1:]]
         pairs = zip(confidences[1:], are_like, strict=True)
         others = [min(each, _PLAUSIBLE) if is_like else each for each, is_like in pairs]
         return [sum(confidences) - sum(others), *others]

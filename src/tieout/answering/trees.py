@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from tieout.modelfolder import open_session
 
 class Trees:
     def __init__(self, onnx: bytes) -> None:
-        self._onnx, self._session = onnx, open_session(onnx, threads=1)
+        self.onnx, self._session = onnx, open_session(onnx, threads=1)
         names = self._session.get_modelmeta().custom_metadata_map["features"]
         self.names: tuple[str, ...] = tuple(json.loads(names))
         """The features, in the order of the columns that `predict` expects."""
@@ -21,10 +22,10 @@ class Trees:
         return cls(path.read_bytes())
 
     def save(self, path: Path) -> None:
-        path.write_bytes(self._onnx)
+        path.write_bytes(self.onnx)
 
-    def predict(self, matrix: NDArray[np.floating]) -> NDArray[np.float32]:
-        """The probability for each row."""
+    def predict(self, matrix: NDArray[np.floating], **more: NDArray[Any]) -> NDArray[np.float32]:
+        """The probability for each row. `more` are the further inputs that some models have."""
         rows = np.asarray(matrix, np.float32).reshape(-1, len(self.names))
-        margins = self._session.run(None, {"features": rows})[0][:, 0]
+        margins = self._session.run(None, {"features": rows, **more})[0][:, 0]
         return np.asarray(1 / (1 + np.exp(-margins)), np.float32)

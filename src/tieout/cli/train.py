@@ -116,6 +116,9 @@ def trees(
     ] = None,
     recipe: Annotated[Path | None, typer.Option(help="A recipe that names the questions.")] = None,
     data: Annotated[Path | None, typer.Option(help="The folder of data sets.")] = None,
+    run: Annotated[
+        Path | None, typer.Option(help="A folder that keeps the steps other networks can reuse.")
+    ] = None,
 ) -> None:
     """Copy an answering model, keeping its networks and fitting its trees again.
 
@@ -127,4 +130,5 @@ def trees(
         need_extra("train", *TRAINING_MODULES)
     from tieout.training.answerer.new_trees import with_new_trees
 
-    typer.echo(with_new_trees(model, output, (recipe, data) if recipe and data else None, log))
+    sources = (recipe, data) if recipe and data else None
+    typer.echo(with_new_trees(model, output, sources, log, run))

@@ -41,6 +41,8 @@ class Label:
     either_sign: bool = False
     formula: str = ""
     evidence: tuple[Cited, ...] = ()
+    items: tuple["Label", ...] = ()
+    """The values of a list, or those that a ranking compares. Each has its name for an id."""
 
     @property
     def operands(self) -> frozenset[float]:
@@ -95,16 +97,19 @@ def _label(row: dict[str, Any]) -> Label:
         Cited(*(each.get(name) or "" for name in ("printed", "row", "column", "quote")))
         for each in row.get("evidence") or ()
     )
+    listed = row.get("items") or row.get("compared") or ()
+    asked = {name: row[name] for name in ("file", "question")}
     return Label(
         row["id"],
         row["file"],
         question,
-        row["answer"],
+        None if listed else row["answer"],
         unit=row.get("unit"),
         kind=row.get("kind", ""),
         either_sign=bool(row.get("either_sign")),
         formula=row.get("formula") or "",
         evidence=tuple(evidence),
+        items=tuple(_label({**asked, "id": each["name"], **each}) for each in listed),
     )
 
 

@@ -58,6 +58,13 @@ def fit_trees(
     return _as_onnx(lightgbm.train(settings, data, rounds).dump_model(), names)
 
 
+def directions(names: Sequence[str], raising: str, lowering: str) -> dict[str, int]:
+    """`monotone` from two lists of names, or their beginnings. The longest that fits decides."""
+    ways = dict.fromkeys(raising.split(), 1) | dict.fromkeys(lowering.split(), -1)
+    starts = sorted(ways, key=len)
+    return {name: ways[start] for start in starts for name in names if name.startswith(start)}
+
+
 def _rivalry(
     groups: NDArray[np.intp], margins: NDArray[np.float64], data: lightgbm.Dataset
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

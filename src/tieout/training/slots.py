@@ -1,11 +1,11 @@
-"""Training the scorer that says which line a slot means.
+"""The lessons of the scorer that says which line a slot means.
 
 Questions are labelled with answers, not with lines. A line is right for a slot when it takes part
 in a filling that reproduces the answer, or prints the same values as a line that does.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from random import Random
@@ -13,38 +13,20 @@ from random import Random
 import numpy as np
 
 from tieout.answering.matching.candidates import Candidates, Describer, Pick
+from tieout.answering.matching.cues import Cues
 from tieout.answering.matching.line_index import NEAR, Flags, Floats
 from tieout.answering.matching.line_rules import Slot
 from tieout.answering.planning.fillings import Filler
 from tieout.answering.planning.proposals import outcomes
 from tieout.answering.planning.timings import Periods
 from tieout.answering.planning.trend_programs import value_of
-from tieout.answering.trees import Trees
 from tieout.evaluation.question_scores import Label
 from tieout.financials.line_items import LineItem
 from tieout.questions.query import SINGLE_SHAPES, Query, Reading
-from tieout.training.boosting import fit_trees
-
-_RAISING = """cover cover_leaf cover_own cover_near cover_literal weakest_need weakest_qualifier
-    weakest_modifier weakest_contrast weakest_item weakest_name weakest_segment last_need word_pairs
-    loose_cover hint_cover fit same_item item_in_head concept_match at_home asked_unit usual_unit
-    asked_statement right_side twin_fit twin_cover twin_concept_match twin_at_home lead digits
-    likeness label_likeness unmet_likeness twin_likeness is_the_item twin_is_the_item"""
-_LOWERING = """missing missing_weight missing_nouns missing_label_words missing_absent_words
-    distant_label_words avoided unasked_head unhinted_head unasked_leaf unasked_own unasked_column
-    unasked_marks contrasts_head contrasts_parents contrasts_column segments_own is_zero
-    segments_around basis_differs outlook_differs exclusion_differs other_item wrong_tense
-    other_items_in_head fit_behind fit_behind_tables twin_fit_behind cover_near_behind
-    hint_cover_behind under_other_item cover_literal_behind span_for_date fit_behind_its_total
-    fit_behind_neighbours home_behind size_behind item_behind likeness_behind label_likeness_behind
-    is_parent_only"""
-MONOTONE = dict.fromkeys(_RAISING.split(), 1) | dict.fromkeys(_LOWERING.split(), -1)
 
 _FULL_FIT = 0.85
 _SCALES = {0.01, 100, 1e3, 1e6, 1e9}
 _NEAR_MISSES = 0.3
-_RIVALS, _THINNING = 14, 4
-"""Beyond the closest rivals, one wrong line in so many is kept, and counts for the others."""
 _ITEMS = ["revenue", "operating income", "net income", "gross profit", "capex", "total assets"]
 _STRANGERS = ["brazil", "japan", "texas", "online", "wholesale", "larkspur", "zenith", "aviation"]
 _CONTRASTS = ["deferred", "unrecognized", "accrued", "restricted", "discontinued", "recurring"]
@@ -54,29 +36,17 @@ _CONTRASTS = ["deferred", "unrecognized", "accrued", "restricted", "discontinued
 class Lesson:
     """The candidates of one slot, and which of them are right."""
 
-    file: str
     names: tuple[str, ...]
     matrix: Floats
+    cues: Cues
     labels: Flags
 
-
-def fit_slot_scorer(taught: Sequence[Lesson], seed: int = 0) -> Trees:
-    labels = np.concatenate([lesson.labels for lesson in taught])
-    places = np.concatenate([np.arange(len(lesson.labels)) for lesson in taught])
-    is_far = (places >= _RIVALS) & ~labels
-    kept = ~is_far | (places % _THINNING == 0)
-    return fit_trees(
-        taught[0].names,
-        np.concatenate([lesson.matrix for lesson in taught])[kept],
-        labels[kept],
-        weights=np.where(is_far, _THINNING, 1)[kept],
-        rounds=320,
-        learning_rate=0.06,
-        min_leaf=60,
-        feature_share=0.35,
-        monotone=MONOTONE,
-        seed=seed,
-    )
+    @classmethod
+    def of(cls, found: Candidates, labels: dict[int, bool]) -> "Lesson":
+        """`labels` are by the candidates' places. The others teach nothing."""
+        names, places = tuple(found.features), list(labels)
+        are_right = np.array(list(labels.values()), np.bool_)
+        return cls(names, found.matrix(names)[places], found.cues[places], are_right)
 
 
 class Teacher:
@@ -131,9 +101,7 @@ class Teacher:
                 yield self._all_wrong(found, found.needs[-1].closeness[found.rows] < 0.55)
 
     def _all_wrong(self, found: Candidates, wrong: Flags) -> Lesson:
-        names = tuple(found.features)
-        matrix = found.matrix(names)[wrong][:20]
-        return Lesson(self.label.file, names, matrix, np.zeros(len(matrix), np.bool_))
+        return Lesson.of(found, dict.fromkeys(np.flatnonzero(wrong)[:20].tolist(), False))
 
     def _right_picks(self) -> tuple[Pick, ...]:
         readings = [each for each in self._readings() if each.query.shape in SINGLE_SHAPES]
@@ -179,9 +147,7 @@ class Teacher:
             if is_right or not self._is_rounding(sizes[0], wanted):
                 labels[at] = is_right
         if labels:
-            names = tuple(found.features)
-            matrix = found.matrix(names)[list(labels)]
-            yield Lesson(self.label.file, names, matrix, np.array(list(labels.values())))
+            yield Lesson.of(found, labels)
 
     def _sizes(self, pick: Pick, periods: Periods) -> list[float]:
         return [abs(value_of(value)) for value in self.filler.values(pick, periods)]

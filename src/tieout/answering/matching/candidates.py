@@ -3,25 +3,26 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from tieout.answering.matcher import Matcher
 from tieout.answering.matcher_input import LineText
+from tieout.answering.matching.cues import Cues, cues_of
 from tieout.answering.matching.line_index import NEAR, OWN, Flags, Floats, LineIndex, Rows
 from tieout.answering.matching.line_places import Place
 from tieout.answering.matching.line_rules import Rules, Slot
 from tieout.answering.matching.line_traits import Traits, against_rivals
-from tieout.answering.matching.needs import Need, Needs, modifiers
+from tieout.answering.matching.needs import Need, Needs
 from tieout.answering.matching.report_spelling import ReportSpelling
 from tieout.financials import Financials
 from tieout.financials.line_items import LineItem
 from tieout.questions.query import Query, Reading
 from tieout.questions.reader import read
 from tieout.questions.times import Clock
-from tieout.questions.tokens import has, says_total
+from tieout.questions.tokens import says_total
 from tieout.questions.wording import stems
 from tieout.report.records import Report, last_step
 from tieout.text.glossary import Glossary, keywords
@@ -33,7 +34,6 @@ OWN_PLACES = [Place.HEAD, Place.PARENTS, Place.COLUMN, Place.MARKS]
 _BY_WORDS, _BY_LIKENESS = 40, 8
 """How many candidates are found each way."""
 _UNASKED_COSTS = np.array([0.05, 0.02, 0.03, 0.03])
-_EARNING, _SPENDING = keywords("revenue sales"), keywords("expense cost")
 _HEADINGS = frozenset(stems("headings"))
 
 
@@ -43,6 +43,7 @@ class Candidates:
     needs: list[Need]
     rows: Rows
     features: dict[str, Floats]
+    cues: Cues
     is_spending: bool
     """Whether the slot calls its line a cost, whatever the report calls it."""
     is_bare: bool
@@ -85,6 +86,7 @@ class Describer:
         self._under_generic_heading = np.array(is_generic, np.bool_) & ~index.is_prose
         self._rules = Rules(index)
         self.vectors = matcher.encode_lines(self._text_of(line) for line in lines)
+        self._label_vector = cache(lambda leaf: matcher.encode_lines([LineText(leaf)])[0])
 
     @classmethod
     def of(
@@ -128,16 +130,12 @@ class Describer:
         columns: Columns = {
             "fit": fit[best],
             "likeness": likeness[rows],
-            "label_likeness": self.matcher.encode_lines(LineText(x.leaf) for x in lines) @ phrase,
+            "label_likeness": [self._label_vector(line.leaf) @ phrase for line in lines],
             "unmet_likeness": self.unmet_likeness(needs, rows),
             "is_the_item": [line is item for line in lines],
-            "loose_cover": _cover(loose, rows),
             "loose_words": len(loose),
             "names_company": _cover([n for n in asked if is_company(n.text)], rows) > OWN,
-            "hint_cover": _cover(hints, rows),
             "hints": len(hints),
-            "unhinted_head": self.unasked(asked, rows)[:, Place.HEAD, 0],
-            "avoided": _cover(avoided, rows),
         }
         columns |= self._coverage(needs, rows) | _unasked_columns(unasked[best])
         columns |= self._glossary(slot, needs, lines) | self._kind(slot, asked, lines, rows)
@@ -145,7 +143,8 @@ class Describer:
         features |= against_rivals(features, lines)
         is_spending = any(n.token.plays("spending") or (n.entry and n.entry.outflow) for n in asked)
         is_bare = len(needs) == 1 and item is not None and _is_all_of_it(slot, item, asked)
-        return Candidates(lines, needs, rows, features, is_spending, is_bare)
+        cues = cues_of(self.index, needs, rows)
+        return Candidates(lines, needs, rows, features, cues, is_spending, is_bare)
 
     def _the_item(self, needs: list[Need]) -> LineItem | None:
         """The consolidated line of the last item named."""
@@ -178,46 +177,21 @@ class Describer:
         return np.asarray(np.where(is_met, 1, likeness).min(axis=1), np.float32)
 
     def _coverage(self, needs: list[Need], rows: Rows) -> Columns:
-        index = self.index
         closeness = np.array([need.closeness[rows] for need in needs])
         weights = np.array([need.weight for need in needs], np.float32)
         shares, missing = weights / weights.sum(), closeness < NEAR
-        literal = [sum(index.closeness(w)[rows] for w in n.words) / len(n.words) for n in needs]
         is_plain = np.array([need.entry is None for need in needs])
-        in_labels = np.array([n.closeness[~index.is_prose].max(initial=0) > OWN for n in needs])
-        is_segment = np.array([not index.segment_words.isdisjoint(n.words) for n in needs])
-        is_verb = np.array([need.is_verb for need in needs])
-        pairs = set(pairwise(word for need in needs for word in need.words))
-        names = (keywords(index.lines[row].name) for row in rows)
-        kinds = {
-            "qualifier": is_plain,
-            "item": ~is_plain,
-            "segment": is_segment & is_plain,
-            "name": [need.is_name for need in needs],
-            "modifier": modifiers(needs),
-            "contrast": [need.is_contrast for need in needs],
-        }
-        weakest = {
-            f"weakest_{k}": closeness[own].min(axis=0, initial=1) for k, own in kinds.items()
-        }
+        kinds = self.needs.kinds(needs).items()
+        weakest = {f"weakest_{k}": closeness[own].min(axis=0, initial=1) for k, own in kinds}
         return weakest | {
             "cover": shares @ closeness,
-            "cover_leaf": shares @ (closeness > 0.91),
             "cover_own": shares @ (closeness > OWN),
             "cover_near": shares @ ~missing,
-            "cover_literal": shares @ np.array(literal),
-            "weakest_need": closeness.min(axis=0),
             "strongest_need": closeness.max(axis=0),
-            "last_need": closeness[-1],
             "missing": missing.sum(axis=0),
             "missing_weight": weights @ missing,
-            "missing_nouns": missing[is_plain & ~is_verb].sum(axis=0),
-            "missing_label_words": missing[in_labels].sum(axis=0),
-            "missing_absent_words": missing[[n.closeness.max() < NEAR for n in needs]].sum(axis=0),
-            "distant_label_words": (closeness <= OWN)[in_labels & is_plain].sum(axis=0),
             "matched_weight": weights @ closeness,
             "matched_qualifiers": (closeness[is_plain] > OWN).sum(axis=0),
-            "word_pairs": [len(pairs.intersection(pairwise(n))) / (len(pairs) or 1) for n in names],
             "qualifiers": is_plain.sum(),
             "items": (~is_plain).sum(),
         }
@@ -225,27 +199,16 @@ class Describer:
     def _glossary(self, slot: Slot, needs: list[Need], lines: list[LineItem]) -> Columns:
         entries = [need.entry for need in needs if need.entry]
         keys = {entry.key for entry in entries}
-        ranks = {name: 1 / n for e in entries for n, name in enumerate(e.concepts, 1)}
-        concepts = [(line.first.concept or "").rpartition(":")[2] for line in lines]
         in_head = [self.traits.items_in(line.leaf) for line in lines]
         above = [self.traits.items_in(last_step(line.parents)) for line in lines]
         homes = {entry.statement for entry in entries if entry.statement}
         homes = {slot.statement} if slot.statement and slot.is_whole else homes
-        as_balance = [home == "balance" for home in homes]
-        periods = [line.first.period for line in lines]
         return {
             "same_item": [line.measure in keys for line in lines],
             "other_item": [bool(line.measure) and line.measure not in keys for line in lines],
-            "item_in_head": [bool(keys & items) for items in in_head],
             "other_items_in_head": [len(items - keys) if keys else 0 for items in in_head],
             "under_other_item": [bool(keys and items and not keys & items) for items in above],
-            "asks_metric": any(entry.is_metric for entry in entries),
-            "concept_match": [ranks.get(concept, 0) for concept in concepts],
-            "other_concept": [bool(c and ranks and c not in ranks) for c in concepts],
             "at_home": [line.statement in homes for line in lines],
-            "asked_statement": [agreement(slot.statement, line.statement or "") for line in lines],
-            "span_for_date": [bool(slot.is_at_date and p and p.start) for p in periods],
-            "wrong_tense": [bool(p and homes and (not p.start) not in as_balance) for p in periods],
         }
 
     def _kind(self, slot: Slot, asked: list[Need], lines: list[LineItem], rows: Rows) -> Columns:
@@ -260,23 +223,13 @@ class Describer:
         traits = [self.traits.of(line) for line in lines]
         table = np.array([list(each.values()) for each in traits], np.float32).T
         own = dict(zip(traits[0], table, strict=True))
-        # Income and spending often share a label, as "Marketing" does.
-        earns, spends = (
-            np.maximum.reduce([self.index.closeness(word)[rows] for word in side])
-            for side in (_EARNING, _SPENDING)
-        )
-        leaning = any(entry.key == "revenue" for entry in entries) - has(tokens, "spending")
         return own | {
-            "right_side": leaning * (earns - spends),
-            "near_revenue": earns,
             "asked_unit": [agreement(slot.unit, line.first.unit) for line in lines],
             "usual_unit": [agreement(usual, line.first.unit) for line in lines],
             "asks_total": says_total(tokens),
             "asks_change": slot.is_change,
             "is_whole": slot.is_whole,
-            "exclusion_differs": own["says_excluding"] != has(tokens, "excluding"),
             "basis_differs": own["is_adjusted"] != any(map(_is_adjusted, asked)),
-            "outlook_differs": own["is_outlook"] != slot.is_guidance,
         }
 
 
@@ -305,12 +258,9 @@ def agreement(wanted: str | None, found: str | None) -> float:
 
 
 def _unasked_columns(unasked: Floats) -> Columns:
-    words, contrasts, segments = unasked.transpose(2, 1, 0)
-    counted = (*OWN_PLACES, Place.LEAF, Place.CONCEPT, Place.TITLE)
-    contrasted = (Place.HEAD, Place.PARENTS, Place.COLUMN, Place.TITLE)
-    columns: Columns = {f"unasked_{place.name.lower()}": words[place] for place in counted}
-    columns |= {f"contrasts_{place.name.lower()}": contrasts[place] for place in contrasted}
-    return columns | {
+    words, segments = unasked.transpose(2, 1, 0)
+    counted = (Place.HEAD, Place.LEAF, Place.PARENTS, Place.COLUMN, Place.CONCEPT, Place.TITLE)
+    return {f"unasked_{place.name.lower()}": words[place] for place in counted} | {
         "unasked_own": words[OWN_PLACES].sum(axis=0),
         "segments_own": segments[OWN_PLACES].max(axis=0),
         "segments_around": segments[[Place.KIN, Place.TITLE, Place.SECTION]].max(axis=0),

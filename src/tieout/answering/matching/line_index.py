@@ -23,8 +23,8 @@ CLOSENESS = np.array([1, 0.95, 0.9, 0.9, 0.9, 0.7, 0.65, 0.6, 0.55, 0.3], np.flo
 """For each `Place`."""
 OWN, NEAR = 0.72, 0.45
 """Closeness from which a word is in a line's own name, and from which it is around the line."""
-NEUTRAL, CONTRASTS = frozenset(stems("neutral")), frozenset(stems("contrasts"))
 
+NEUTRAL = frozenset(stems("neutral"))
 _PAID_OUT, _EITHER_WAY = frozenset(stems("paid_out")), frozenset(stems("either_way"))
 _SCATTERED_IN_NAME, _SCATTERED_AROUND, _SCATTERED_IN_PROSE = 0.88, 0.68, 0.55
 _MOST_WORDS_BETWEEN = 3
@@ -45,34 +45,35 @@ class LineIndex:
         places = [[ids.setdefault(text, len(ids)) for text in around.of(x)] for x in self.lines]
         self.places = np.array(places, np.int32).reshape(-1, len(Place))
         """For each line and place, the number of the text that stands there."""
-        self._words = [keywords(text) for text in ids]
+        self.texts = [keywords(text) for text in ids]
         self.postings: dict[str, list[int]] = {}
-        for text, words in enumerate(self._words):
+        for text, words in enumerate(self.texts):
             for word in set(words):
                 self.postings.setdefault(word, []).append(text)
         self.row_of = {line: row for row, line in enumerate(self.lines)}
         self.totals_of = cache(lambda line: list(financials.totals_of(line)))
+        self.wholes_of = cache(self._wholes_of)
         self.amount = lru_cache(maxsize=8192)(self._amount)
         self.where = lru_cache(maxsize=512)(self._where)
         self.closeness = lru_cache(maxsize=2048)(self._closeness)
 
     def rarity(self, word: str) -> float:
-        texts = len(self._words) + 1
+        texts = len(self.texts) + 1
         return math.log(1 + texts / (1 + len(self.postings.get(word, ())))) / math.log(1 + texts)
 
-    def weights(self, word: str) -> tuple[float, float, float]:
-        """Whether it counts when unasked, changes a figure's meaning, or names a segment."""
+    def weights(self, word: str) -> tuple[float, float]:
+        """How much it counts when unasked, and whether it names a segment."""
         if word in NEUTRAL or word in self.company or len(word) < 2:
-            return 0, 0, 0
-        return 0.3 if word[0].isdigit() else 1, word in CONTRASTS, word in self.segment_words
+            return 0, 0
+        return 0.3 if word[0].isdigit() else 1, word in self.segment_words
 
     @cached_property
     def text_weights(self) -> Floats:
         """The sum of `weights` over each text."""
-        weights = np.array([*map(self.weights, self.postings)], np.float32).reshape(-1, 3)
+        weights = np.array([*map(self.weights, self.postings)], np.float32).reshape(-1, 2)
         words = np.repeat(np.arange(len(weights)), [len(each) for each in self.postings.values()])
         texts = np.array([text for each in self.postings.values() for text in each], np.intp)
-        sums = [np.bincount(texts, kind[words], len(self._words)) for kind in weights.T]
+        sums = [np.bincount(texts, kind[words], len(self.texts)) for kind in weights.T]
         return np.array(sums, np.float32).T
 
     @cached_property
@@ -105,6 +106,16 @@ class LineIndex:
         are_added = all(sign > 0 for sign, _ in line.terms)
         return list(line.parts) or [term.line for term in line.terms if are_added]
 
+    def _wholes_of(self, line: LineItem) -> list[LineItem]:
+        """The totals that hold it. Debt less its current portion does not hold that portion."""
+        found = [line]
+        for total in self.totals_of(line):
+            signs = (sign * term.first.value for sign, term in total.terms if term in found)
+            if any(sign * total.first.value < 0 for sign in signs):
+                break
+            found.append(total)
+        return found[1:]
+
     def _amount(
         self, line: LineItem, period: Period | None, is_spending: bool
     ) -> Expression | None:
@@ -118,8 +129,11 @@ class LineIndex:
 
     def is_term(self, part: Fact, whole: Fact) -> bool:
         """Whether one figure adds up to the other, wherever the report prints the two."""
-        lines = (self.lines[row] for row in self.copies(part)[:8])
-        totals = (total for line in lines for total in self.totals_of(line))
+        own, other = map(self.financials.line_of, (part, whole))
+        # A statement's own sums are surer than a note's.
+        is_stated = own and other and own.statement and own.statement == other.statement
+        lines = [own] if own and is_stated else [self.lines[row] for row in self.copies(part)[:8]]
+        totals = (total for line in lines for total in self.wholes_of(line))
         printed = (fact for total in totals if not total.parts for fact in total.facts)
         sizes = (abs(fact.value) for fact in printed if fact.period == part.period)
         return abs(part.value) != abs(whole.value) and abs(whole.value) in sizes
@@ -129,8 +143,8 @@ class LineIndex:
         texts = self.postings.get(words[0], [])
         if len(words) > 1:
             shared = set(texts).intersection(*(self.postings.get(word, ()) for word in words[1:]))
-            texts = [text for text in shared if _holds_in_order(self._words[text], words)]
-        has_words = np.zeros(len(self._words), np.bool_)
+            texts = [text for text in shared if _holds_in_order(self.texts[text], words)]
+        has_words = np.zeros(len(self.texts), np.bool_)
         has_words[texts] = True
         return has_words[self.places]
 

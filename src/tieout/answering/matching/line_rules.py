@@ -32,7 +32,6 @@ class Slot:
     """Whether it stands for all that was asked about, and not for one operand."""
     is_change: bool = False
     """Whether a printed change is wanted."""
-    is_at_date: bool = False
 
 
 class Rules:
@@ -43,7 +42,6 @@ class Rules:
         self._is_money = np.array([fact.unit == "money" for fact in facts], np.bool_)
         self._is_fraction = np.array([fact.unit == "fraction" for fact in facts], np.bool_)
         self._currencies = np.array([fact.currency or "" for fact in facts])
-        self._measures = np.array([line.measure or "" for line in index.lines])
         self._statements = np.array([line.statement or "" for line in index.lines])
 
     def allowed(self, slot: Slot, needs: list[Need], avoided: list[Need]) -> Flags:
@@ -55,7 +53,7 @@ class Rules:
         return np.asarray(allowed, np.bool_)
 
     def _of_another_kind(self, slot: Slot, needs: list[Need]) -> Flags:
-        """A change is not a level, guidance not a result, and a metric not its own ingredient."""
+        """A change is not a level, guidance not a result, and a balance not a flow."""
         wrong = self._is_change & (not slot.is_change)
         wrong |= self._is_guidance & (not slot.is_guidance)
         wrong |= self._is_money & (slot.unit == "fraction")
@@ -63,9 +61,6 @@ class Rules:
         if slot.currency and slot.currency in self._currencies:
             wrong |= self._is_money & (self._currencies != slot.currency)
         for entry in (need.entry for need in needs if need.entry):
-            is_computed = entry.is_metric and all(len(keys) > 1 for keys in entry.required)
-            if is_computed and (slot.unit != "money" or entry.unit == "money"):
-                wrong |= self._is_money & np.isin(self._measures, entry.ingredients)
             if entry.statement and not needs[1:] and not needs[0].token.plays("adjusted"):
                 wrong |= (self._statements == "balance") & (entry.statement != "balance")
                 wrong |= (self._named("adjust") | self._named("nongaap")) & (not entry.is_metric)

@@ -1,14 +1,14 @@
 """What a line must say to be the one that a phrase names."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
-from tieout.answering.matching.line_index import CONTRASTS, Floats, LineIndex
+from tieout.answering.matching.line_index import NEAR, Floats, LineIndex
 from tieout.answering.matching.report_spelling import ReportSpelling
-from tieout.questions.tokens import Token, Tokens, tokenize
+from tieout.questions.tokens import Token, tokenize
 from tieout.questions.wording import phrases_of
 from tieout.text.glossary import Entry, Keywords, keywords
 
@@ -40,21 +40,6 @@ class Need:
     def is_name(self) -> bool:
         return self.entry is None and self.text[0].isupper()
 
-    @property
-    def is_verb(self) -> bool:
-        return self.entry is None and self.text.endswith(("ed", "ing", "ly"))
-
-    @property
-    def is_contrast(self) -> bool:
-        """Whether it turns one figure into another, as "deferred" does."""
-        return self.entry is None and not CONTRASTS.isdisjoint(self.words)
-
-
-def modifiers(needs: Sequence[Need]) -> list[bool]:
-    """For each need, whether it stands before an item. Such words narrow it; verbs come after."""
-    last = max((at for at, need in enumerate(needs) if need.entry), default=0)
-    return [at < last and not need.entry for at, need in enumerate(needs)]
-
 
 class Needs:
     """Reads phrases against one report."""
@@ -68,15 +53,29 @@ class Needs:
     def of(self, text: str) -> list[Need]:
         tokens = map(self._as_a_name, tokenize(text, self.index.glossary))
         said = {t.word: replace(t, span=(0, 0)) for t in tokens if not t.is_silent}
-        needs = [self._need(token) for token in self._with_abbreviations(tuple(said.values()))]
+        needs = [self._need(token) for token in said.values()]
         for at, need in enumerate(needs):
             is_last = all(later.is_loose for later in needs[at + 1 :])
             if need.token.plays("modifier") and is_last and "per" not in said:
                 needs[at] = replace(need, is_loose=True)
         return needs
 
-    def of_entry(self, entry: Entry) -> Need:
+    def of_key(self, key: str) -> Need:
+        entry = self.index.glossary.entries[key]
         return self._need(Token(entry.name, entry=entry))
+
+    def kinds(self, needs: Sequence[Need]) -> dict[str, list[bool]]:
+        """Which of the needs are of each kind. A modifier stands before an item, and narrows it."""
+        last = max((at for at, need in enumerate(needs) if need.entry), default=0)
+        segments = self.index.segment_words
+        return {
+            "need": [True for _ in needs],
+            "item": [need.entry is not None for need in needs],
+            "segment": [not (need.entry or segments.isdisjoint(need.words)) for need in needs],
+            "name": [need.is_name for need in needs],
+            "modifier": [at < last and not need.entry for at, need in enumerate(needs)],
+            "known_word": [bool(need.entry or need.closeness.max() >= NEAR) for need in needs],
+        }
 
     def _as_a_name(self, token: Token) -> Token:
         """A report may have a segment that is called "Business"."""
@@ -84,16 +83,6 @@ class Needs:
         may_be = token.plays("segment") and first.istitle() and first.lower() in _MODIFIERS
         is_own = may_be and self.index.segment_words.issuperset(keywords(first))
         return Token(first) if is_own else token
-
-    def _with_abbreviations(self, tokens: Tokens) -> Iterator[Token]:
-        """Joins words that the report gives by their initials."""
-        while tokens:
-            runs = (tokens[:size] for size in (4, 3) if size <= len(tokens))
-            plain = (run for run in runs if all(t.is_content and not t.entry for t in run))
-            known = (run for run in plain if self.spelling.abbreviation([t.word for t in run]))
-            run = next(known, tokens[:1])
-            yield Token(" ".join(token.text for token in run)) if run[1:] else run[0]
-            tokens = tokens[len(run) :]
 
     def _read(self, token: Token) -> Need:
         index, words = self.index, keywords(token.text)
@@ -124,14 +113,9 @@ class Needs:
             found |= {keywords(name): 1.0 for name in entry.names}
         elif len(words) == 1 and not text.isupper() and len(text) > 2 + text.istitle():
             found |= {(relative,): _RELATIVE for relative in spelling.relatives(words[0])}
-            found |= {tuple(halves.split()): _SYNONYM for halves in spelling.halves(token.word)}
-        if token.plays("foresees"):
-            found |= {keywords(word): _RELATIVE for word in phrases_of("guidance")}
         is_unknown = words not in synonyms and words[0] not in self.index.label_words
         is_initials = text.rstrip("s'").isupper() and (len(text) > 2 or words not in synonyms)
         if (is_initials or is_unknown) and not (entry and (entry.is_metric or "&" in text)):
             found |= {keywords(name): _SYNONYM for name in spelling.spelled_out(text)}
         found |= {keywords(other): _SYNONYM for other in synonyms.get(words, ())}
-        if len(words) > 2:
-            found[keywords(spelling.abbreviation(list(words)))] = _SYNONYM
         return found | {words: 1.0}

@@ -11,7 +11,6 @@ from tieout.text.glossary import Glossary, keywords
 
 _WORD = re.compile(r"[A-Za-z]+")
 _TRIMMINGS = re.compile(r"\(.*|^total\s|\s(?:segment|revenues?|sales|results)\b.*", re.I)
-_INTRODUCED = re.compile(r"\((?:the |or )?[\"“]?([A-Z][A-Z&]{1,5}s?)[\"”]?\)")
 _SHORTEST_TYPO = 5
 _LIKENESS = 0.85
 _CUES = phrases_of("growth", "percent", "average", "margin", "excluding", "including", "cagr")
@@ -47,7 +46,7 @@ class ReportSpelling:
             return "company"
         if len(word) < _SHORTEST_TYPO or len(stems) != 1 or stems[0] in self._known:
             return word
-        if stems[0] in self.index.postings or self.is_company(word) or self.halves(lower):
+        if stems[0] in self.index.postings or self.is_company(word):
             return word
         alike = [each for each in self._spellings[lower[0]] if abs(len(each) - len(word)) <= 1]
         shuffled = [each for each in alike if sorted(each) == sorted(lower)]
@@ -74,25 +73,8 @@ class ReportSpelling:
         """The report's names that have these initials."""
         word = word.removesuffix("'s")
         letters = (word[:-1] if word[:-1].isupper() and word[-1] == "s" else word).replace("&", "")
-        if not 2 <= len(letters) <= 6 or (len(word) == 2 and word.islower()):
-            return []
-        letters = letters.lower()
-        # The last letter may stand for a "group", "segment" or "expense" that tables leave out.
-        is_clipped = len(letters) > 2 and letters[-1] in "gse" and word.isupper()
-        found = self._defined.get(letters) or self._initials.get(letters, [])
-        return found or (self._initials.get(letters[:-1], []) if is_clipped else [])
-
-    def abbreviation(self, words: list[str]) -> str:
-        """The initials of the words, if the report's tables use them as a word."""
-        letters = "".join(word[0] for word in words)
-        is_used = letters.upper() in self._capitals and (letters,) not in self.index.glossary.named
-        return letters if is_used else ""
-
-    def halves(self, word: str) -> list[str]:
-        """The two words that the report writes it as: "multi-family"."""
-        cuts = (keywords(f"{word[:at]} {word[at:]}") for at in range(3, len(word) - 2))
-        known = self.index.label_words
-        return [" ".join(cut) for cut in cuts if len(cut) == 2 and known.issuperset(cut)]
+        is_short = 2 <= len(letters) <= 6 and not (len(word) == 2 and word.islower())
+        return self._initials.get(letters.lower(), []) if is_short else []
 
     def relatives(self, stem: str) -> list[str]:
         """The report's other stems of the same family: "collab" and "collaboration"."""
@@ -141,30 +123,6 @@ class ReportSpelling:
             for letters in {"".join(w[0] for w in each).lower() for each in (words, meaningful)}:
                 initials[letters].append(name)
         return initials
-
-    @cached_property
-    def _defined(self) -> dict[str, list[str]]:
-        """The abbreviations that the report introduces: "Network and Edge (NEX)"."""
-        report, defined = self.index.report, dict[str, list[str]]()
-        text = "\n".join([*(each.text for each in report.paragraphs), *sorted(self.index.names)])
-        for found in _INTRODUCED.finditer(text):
-            letters = found[1].replace("&", "").removesuffix("s").lower()
-            before = text[max(found.start() - 80, 0) : found.start()].rpartition("\n")[2]
-            words = _WORD.findall(before) if letters not in defined else []
-            names = [" ".join(words[-count:]) for count in range(2, len(letters) + 3)]
-            # "Network and Edge (NEX)" keeps to all but its last letter.
-            fitting = (
-                n for part in (letters, letters[:-1]) for n in names if part[1:] and _opens(part, n)
-            )
-            if name := next(fitting, None):
-                defined[letters] = [name]
-        return defined
-
-    @cached_property
-    def _capitals(self) -> frozenset[str]:
-        mixed = (name for name in self.index.names if not name.isupper() or len(name) <= 5)
-        words = (word.removesuffix("s") for name in mixed for word in _WORD.findall(name))
-        return frozenset(word for word in words if word.isupper() and len(word) > 2)
 
 
 def _opens(letters: str, name: str) -> bool:

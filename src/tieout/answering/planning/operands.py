@@ -4,17 +4,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from tieout.answering.matching.candidates import Pick
-from tieout.answering.matching.line_index import NEAR, OWN, LineIndex
+from tieout.answering.matching.line_index import LineIndex
 from tieout.answering.planning.fillings import BEAM, Filling
 from tieout.answering.planning.trend_programs import value_of
 from tieout.program.language import Call
 from tieout.questions.query import Phrase, Term, phrases_in, with_phrases
 from tieout.questions.tokens import Tokens, content, entries, has, says_total, tokenize, words_of
-from tieout.text.glossary import Glossary
+from tieout.questions.wording import stems
+from tieout.text.glossary import Glossary, keywords
 
 _OPERATORS = {"share": "divide", "excluding": "subtract", "including": "add"}
 _RATES = ("fraction", "ratio", "days")
+_PROFITS = ("gross_profit", "operating_income", "pretax_income", "net_income", "ebitda")
+_CHARGES = frozenset(stems("charges"))
 
 
 def completions(
@@ -29,13 +31,7 @@ def completions(
         return
     one, other = first[-1], second[0]
     own, others = _item(one), _item(other)
-    if operator == "share" and not own:
-        whole = tuple(token for token in content(other) if not token.text.endswith("'s"))
-        if len(whole) > len(others) and content(one):
-            yield 1, _extended(left, after=whole, glossary=glossary), right
-        if others:
-            yield 1, _extended(left, after=others, glossary=glossary), right
-    elif others and not own and operator != "divide":
+    if others and not own and operator != "divide":
         yield 1, _extended(left, after=others, glossary=glossary), right
     elif own and not others and (operator != "divide" or not content(other)):
         yield 1, left, _extended(right, after=own, glossary=glossary)
@@ -43,12 +39,6 @@ def completions(
         is_shared = entries(own) != entries(others) and not has(one, "adjusted")
         if is_shared or (has(one, "adjusted") and operator == "add"):
             yield 0.95, left, _extended(right, before=_scope(one), glossary=glossary)
-    if not own and not others and operator != "share":
-        # "Fixed plus variable lease cost", "the US price and the UK's".
-        if len(content(one)) == 1 < len(content(other)):
-            yield 0.95, _extended(left, after=content(other)[1:], glossary=glossary), right
-        elif len(content(other)) == 1 < len(content(one)) and operator != "divide":
-            yield 0.95, left, _extended(right, after=content(one)[1:], glossary=glossary)
     yield 0.95 if bool(own) != bool(others) and operator != "divide" else 1, left, right
     if operator == "share" and own and others and entries(own) != entries(others):
         # R&D's share of stock compensation is the stock compensation within R&D.
@@ -83,7 +73,8 @@ def combined(
         elif not left.values:
             yield from [right.weighted(left.odds)] * (operator == "add")
         elif odds := _coherence(operator, left, right, index):
-            name = _OPERATORS.get(operator, operator)
+            is_added_back = operator == "excluding" and _is_charge_on(right, left)
+            name = "add" if is_added_back else _OPERATORS.get(operator, operator)
             pairs = zip(left.values, right.values, strict=True)
             joined = replace(
                 left,
@@ -94,6 +85,13 @@ def combined(
                 definitions=left.definitions + right.definitions,
             )
             yield joined.weighted(odds * right.odds, *["apart"] * (odds < 0.8))
+
+
+def _is_charge_on(part: Filling, whole: Filling) -> bool:
+    """A profit without a charge is the larger for it, unless the charge is printed as a minus."""
+    said = keywords(" ".join(pick.slot.words for pick in part.picks))
+    is_profit = any(pick.line.measure in _PROFITS for pick in whole.picks[:1])
+    return is_profit and not _CHARGES.isdisjoint(said) and value_of(part.values[0]) > 0
 
 
 def _coherence(operator: str, left: Filling, right: Filling, index: LineIndex) -> float:
@@ -111,27 +109,13 @@ def _coherence(operator: str, left: Filling, right: Filling, index: LineIndex) -
     is_mixed = "money" in units and any(unit in _RATES for unit in units) and units[1] != "days"
     if is_mixed and operator in ("divide", "share"):
         return 0
-    is_no_revenue = other.line.statement in ("balance", "cash_flow")
-    if operator == "excluding" and one.line.measure == "revenue" and is_no_revenue:
-        return 0
     if operator in ("add", "including") and _overlap(left, right, index):
         return 0.02
-    if not _share_their_scope(one, other):
-        return 0.1
     first, second = one.line.facts[0], other.line.facts[0]
     is_near = first.location.table == second.location.table
     if operator in ("divide", "multiply"):
         return 1 if is_near else 0.97
-    if None not in units and units[0] != units[1]:
-        return 0.3
-    part, whole = sizes if operator == "share" else sizes[::-1]
     are_items = bool(one.line.key and other.line.key and one.line.key != other.line.key)
-    if (
-        operator in ("share", "excluding")
-        and part > (3 if are_items else 1.5) * whole
-        and other.line.key != "revenue"
-    ):
-        return 0.15
     is_parallel = one.line.leaf == other.line.leaf or index.is_term(first, second)
     return 1 if is_near or are_items else 0.95 if is_parallel else 0.8
 
@@ -146,10 +130,3 @@ def _overlap(left: Filling, right: Filling, index: LineIndex) -> bool:
         ):
             return True
     return False
-
-
-def _share_their_scope(first: Pick, second: Pick) -> bool:
-    """A word that both slots ask for must not be in one line's name and far from the other's."""
-    one, other = first.closeness(), second.closeness()
-    pairs = (sorted((one[word], other[word])) for word in one.keys() & other.keys())
-    return not any(far < NEAR and close > OWN for far, close in pairs)

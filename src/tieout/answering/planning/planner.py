@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from tieout.answering.matching.line_rules import Slot
-from tieout.answering.planning.fillings import Filling, Way, best_of, either, noted
+from tieout.answering.planning.fillings import Filling, Way, either, noted
 from tieout.answering.planning.operands import combined, completions
 from tieout.answering.planning.term_planner import TermPlanner
 from tieout.answering.planning.timings import Periods, is_ahead, timings
@@ -45,12 +45,7 @@ class Planner(TermPlanner):
         if has(tokens, "restated"):
             return either([(1, printed), (0.5, computed[1])])
         is_usual = query.when.step != 3 and not query.when.is_range and query.trend != "cagr"
-        found = either([computed, (0.8 if is_usual else 0.3, printed)])
-        if query.when.compares or query.trend != "change":
-            return found
-        # "Change in fair value" may be a line's own name.
-        labels = (each for each in printed() if each.picks[0].feature("says_change"))
-        return best_of([*found, *(each.weighted(0.8, "label_says_change") for each in labels)])
+        return either([computed, (0.8 if is_usual else 0.3, printed)])
 
     def _in_time(self, term: Term, trend: Trend) -> list[Filling]:
         report, when = self.filler.index.report, self.query.when
@@ -60,13 +55,7 @@ class Planner(TermPlanner):
             # What is expected for "this year" is for all of it.
             when = When((calendar.year(calendar.fiscal_year(own.end)),))
         sets = timings(when, trend, report)
-        ways: list[Way] = [(odds, partial(self._trended, term, trend, each)) for odds, each in sets]
-        return either([*ways, *[(0.7, partial(self._undated, term))] * is_outlook])
-
-    def _undated(self, term: Term) -> Iterator[Filling]:
-        """A table of guidance often names no period."""
-        found = self._subject(term, (None,))
-        return (each for each in found if not any(pick.line.first.period for pick in each.picks))
+        return either((odds, partial(self._trended, term, trend, each)) for odds, each in sets)
 
     def _trended(self, term: Term, asked: Trend, periods: Periods) -> Iterator[Filling]:
         for each in self._over(term, periods):

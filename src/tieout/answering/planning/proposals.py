@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -11,9 +12,9 @@ from tieout.answering.matching.candidates import Describer, Pick
 from tieout.answering.matching.line_rules import Slot
 from tieout.answering.planning.fillings import SETTLED, Filler, Filling
 from tieout.answering.planning.planner import Planner
+from tieout.answering.planning.roundings import agree
 from tieout.answering.question import Proposal
 from tieout.answering.trees import Trees
-from tieout.financials.precision import rounds_to
 from tieout.program.execute import ProgramError, execute
 from tieout.program.language import Program, Result, flatten
 from tieout.program.units import unit_of
@@ -22,18 +23,10 @@ from tieout.text.measures import Unit
 
 MOST_PROPOSALS = 8
 _SURE_OF_THE_ITEM = 0.98
-_NOTES = """level change growth cagr average sum rise metric item_formula share share_of_total
-    divide add subtract including excluding one_side rivals defined definition_dropped
-    clause_dropped subject_from_remark listed derived printed_change label_says_change
-    year_in_label periods closing_balance fallback apart stands_alone operand new_scope new_item
-    new_subject narrowed both_terms remark_dropped shown_apart alias"""
-_LEAST = """cover cover_own weakest_need weakest_qualifier weakest_name weakest_segment weakest_item
-    lead twins digits asked_unit usual_unit same_item twin_at_home twin_is_the_item likeness
-    label_likeness unmet_likeness in_statement"""
-_MOST = """under_other_item missing missing_weight missing_nouns missing_absent_words is_zero
-    missing_label_words distant_label_words unasked_head unasked_own contrasts_head segments_own
-    other_items_in_head segments_around basis_differs outlook_differs explains_change is_prose
-    is_unprinted_total fit_behind likeness_behind is_range_end in_cash_flows"""
+_LEAST = """cover cover_own weakest_need weakest_name weakest_item lead twins digits asked_unit
+    usual_unit twin_at_home likeness label_likeness unmet_likeness"""
+_MOST = """under_other_item missing missing_weight unasked_head unasked_own segments_own is_prose
+    other_items_in_head segments_around basis_differs fit_behind likeness_behind"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +35,6 @@ class Outcome:
     filling: Filling
     program: Program
     result: Result
-    unit: Unit | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,23 +65,18 @@ def _computed(reading: Reading, filler: Filler) -> Iterator[Outcome]:
     for filling in Planner(reading.query, filler).fillings():
         if filling.values and filling.picks:
             program = flatten(filling.values[0])
-            try:
-                result = execute(program)
-                yield Outcome(
-                    reading.query, filling, program, result, _unit(filling, program, result)
-                )
-            except ProgramError:
-                continue
+            with suppress(ProgramError):
+                unit_of(program)
+                yield Outcome(reading.query, filling, program, execute(program))
 
 
-def _unit(filling: Filling, program: Program, result: Result) -> Unit | None:
-    unit = unit_of(program)
-    if program.steps[-1].operator == "greater":
-        return None
-    if program.steps[-1].operator == "lookup":
-        return unit or filling.unit
+def _unit(outcome: Outcome) -> Unit | None:
+    filling, last = outcome.filling, outcome.program.steps[-1].operator
+    unit = unit_of(outcome.program)
+    if last in ("greater", "lookup"):
+        return unit or filling.unit if last == "lookup" else None
     is_plain_quotient = not filling.unit and "divide" in filling.notes and unit == "fraction"
-    return "ratio" if is_plain_quotient and abs(result) > 1 else filling.unit or unit
+    return "ratio" if is_plain_quotient and abs(outcome.result) > 1 else filling.unit or unit
 
 
 class FormulaProposer:
@@ -99,19 +86,19 @@ class FormulaProposer:
 
     def propose(self, readings: Sequence[Reading]) -> Attempt:
         filler = Filler(self.describer.index, self.rank)
-        distinct: dict[str, Outcome] = {}
+        best: list[Outcome] = []
         for outcome in outcomes(readings, filler):
-            distinct.setdefault(f"{outcome.result:.4g}", outcome)
-        best = list(distinct.values())[:MOST_PROPOSALS]
+            is_new = not any(agree(each.result, outcome.result) for each in best)
+            if is_new and len(best) < MOST_PROPOSALS:
+                best.append(outcome)
         scores = [outcome.filling.score for outcome in best]
         proposals = []
         for rank, each in enumerate(best):
             filling, rival = each.filling, max(scores[:rank] + scores[rank + 1 :], default=0)
             signals = _signals(each, filler) | {"rank": rank, "margin": filling.score - rival}
-            signals["has_opposite"] = bool(each.result) and f"{-each.result:.4g}" in distinct
             definition = "; ".join(dict.fromkeys(filling.definitions)) or None
+            proposal = Proposal(each.program, filling.score, _unit(each), definition, signals)
             lines = tuple(pick.line for pick in filling.picks)
-            proposal = Proposal(each.program, filling.score, each.unit, definition, signals)
             proposals.append(
                 replace(proposal, query=each.query, periods=filling.periods, lines=lines)
             )
@@ -123,7 +110,7 @@ class FormulaProposer:
         found = self.describer.candidates(slot)
         if found is None:
             return []
-        scores = self.scorer.predict(found.matrix(self.scorer.names))
+        scores = self.scorer.predict(found.matrix(self.scorer.names), cues=found.cues)
         is_item = found.features["is_the_item"] > 0
         if found.is_bare and is_item.any():
             # A bare "net income" is the consolidated statement's, whatever else is so called.
@@ -134,7 +121,7 @@ class FormulaProposer:
 
 def _signals(outcome: Outcome, filler: Filler) -> dict[str, float]:
     filling, result, picks = outcome.filling, outcome.result, outcome.filling.picks
-    signals = {f"plan_{note}": float(note in filling.notes) for note in _NOTES.split()}
+    signals = {f"plan_{note}": 1.0 for note in filling.notes}
     signals |= {f"least_{n}": min(pick.feature(n) for pick in picks) for n in _LEAST.split()}
     signals |= {f"most_{n}": max(pick.feature(n) for pick in picks) for n in _MOST.split()}
     return signals | {
@@ -142,21 +129,8 @@ def _signals(outcome: Outcome, filler: Filler) -> dict[str, float]:
         "least_bare": all(pick.candidates.is_bare for pick in picks),
         "plan_odds": filling.odds,
         "slots": len(picks),
+        "mixes_tenses": len({not f.period.start for f in outcome.program.facts if f.period}) > 1,
         "better_line_lacks_period": max(filler.ranked[p.slot][0].score - p.score for p in picks),
-        "period_any": any(None in pick.periods for pick in picks),
-        "printed_agrees": _is_printed(outcome, filler),
         "result_is_negative": result < 0,
         "result_size": math.log10(abs(result) + 1e-6),
     }
-
-
-def _is_printed(outcome: Outcome, filler: Filler) -> bool:
-    """Whether an operand's table prints the result too, to its own rounding."""
-    facts = outcome.program.facts
-    tables = {fact.location.table for fact in facts}
-    lines = (
-        line for table in tables if table is not None for line in filler.index.tables.get(table, ())
-    )
-    rates = (line for line in lines if line.first.unit == "fraction" or line.first.is_change)
-    printed = (fact for line in rates for fact in line.facts if fact.value)
-    return len(facts) > 1 and any(rounds_to(outcome.result, fact) for fact in printed)

@@ -1,10 +1,19 @@
 """Telling a rounded printing of a figure from another figure."""
 
+import math
+
 from tieout.answering.planning.trend_programs import value_of
 from tieout.financials.precision import rounds_to
-from tieout.program.language import Expression, Figure, Program, nest
+from tieout.program.language import Expression, Figure, Program, Result, nest
 from tieout.program.units import unit_of
 from tieout.text.numbers import digits_of
+
+
+def agree(first: Result | None, second: Result) -> bool:
+    """Whether they are one figure to two precisions: 96,169 and 96,200, 12.07% and 12.1%."""
+    if first is None or isinstance(first, bool) or isinstance(second, bool):
+        return first is second
+    return math.isclose(first, second, rel_tol=0.001, abs_tol=min(0.0005, abs(first) / 50))
 
 
 def is_coarse(value: Expression) -> bool:

@@ -1,6 +1,7 @@
 """Values for a query's terms. A phrase is a printed line or a formula, and a line is a slot."""
 
 import ast
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -36,7 +37,6 @@ from tieout.text.measures import Unit
 from tieout.text.period import DAY, Period
 
 _DEEPEST = 4
-_PROFITS = ("operating_margin", "gross_margin", "net_margin")
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +101,11 @@ class TermPlanner:
     def _of_its_total(self, term: Term, periods: Periods) -> Iterator[Filling]:
         for part in (each for each in self._operand(Phrase()).fill(term, periods) if each.picks):
             pick = part.picks[0]
-            totals = self.filler.index.totals_of(pick.line)
+            if part.unit == "fraction":
+                yield part
+                continue
+            size, wholes_of = abs(pick.line.first.value), self.filler.index.wholes_of
+            totals = [line for line in wholes_of(pick.line) if abs(line.first.value) > size]
             asked = {need.entry.key for need in pick.candidates.needs if need.entry}
             named = [line for line in totals if line.key in asked]
             called = [line for line in totals if line.is_total or "total" in line.column.lower()]
@@ -133,12 +137,6 @@ class TermPlanner:
             yield from _ways(printed, mean) if self.is_whole else _ways(mean, printed)
         elif has(tokens, "margin") and not is_rate and self.unit != "money":
             yield from self._margin(tokens, periods)
-        elif self.unit == "fraction" and not is_rate and not has(tokens, "rate"):
-            # An amount asked for in percent is a share: a cost's of revenue, a part's of its total.
-            is_cost = bool(named) and named[-1].key != "revenue" and not is_balance
-            share = Arithmetic("share", Phrase(words_of(tokens)), Phrase("revenue" * is_cost))
-            shared = partial(self.fill, share, periods)
-            yield from _ways(shared, printed) if named else _ways(printed, shared)
         elif computed and not any(word.isdecimal() for word in self.scope.split()):
             entry = max(reversed(computed), key=lambda each: each.is_metric)
             yield from self._entry(entry, tuple(t for t in tokens if t.entry is not entry), periods)
@@ -169,9 +167,6 @@ class TermPlanner:
         over = Arithmetic("divide", Phrase(top), Phrase(f"{scope} revenue"))
         computed = partial(rate.fill, over, periods)
         yield from _ways(computed, printed) if items else _ways(printed, computed)
-        for odds, key in zip((0.9, 0.7, 0.5), () if items else _PROFITS, strict=False):
-            entry = self._glossary.entries[key]
-            yield odds, partial(either, self._entry(entry, rest, periods))
 
     def _entry(self, entry: Entry, rest: Tokens, periods: Periods) -> Iterator[Way]:
         """`rest` are the phrase's other words, which narrow each ingredient."""
@@ -223,31 +218,18 @@ class TermPlanner:
     def _defined(self, entry: Entry, term: Term, periods: Periods) -> Iterator[Filling]:
         said = f"{entry.name} = {spelled(term, self.filler.index.report.calendar)}"
         inner = replace(self, hints=f"{self.hints} {entry.name}")
-        is_difference = isinstance(term, Arithmetic) and term.operator == "subtract"
-        if entry.unit == "fraction" and is_difference:
-            # "Gross margin (sales less cost of sales)" defines only the numerator.
-            term = Arithmetic("divide", term, Phrase("revenue"))
         for each in noted(inner.fill(term, periods), "defined", entry.unit):
             yield replace(each, definitions=(said, *each.definitions))
 
     def _computed(self, entry: Entry, formula: str, periods: Periods) -> Iterator[Filling]:
         tree = ast.parse(formula, mode="eval").body
-        said = f"{entry.name} = {ast.unparse(self._in_words(tree))}"
+        unsaid = r"\b(optional|average)\b" if self.query.closing_balances else r"\boptional\b"
+        spoken, known = ast.unparse(ast.parse(re.sub(unsaid, "", formula))), self._glossary.entries
+        words = re.sub(r"\w+", lambda k: known[k[0]].name if k[0] in known else k[0], spoken)
+        said = f"{entry.name} = {words}"
         note = "metric" if entry.is_metric else "item_formula"
         for each in noted(self._formula(tree, periods), note, entry.unit):
             yield replace(each, definitions=(said, *each.definitions))
-
-    def _in_words(self, node: ast.expr) -> ast.expr:
-        match node:
-            case ast.BinOp(left, operator, right):
-                return ast.BinOp(self._in_words(left), operator, self._in_words(right))
-            case ast.Call(ast.Name(name) as function, [inner]):
-                is_unsaid = name in ("optional", "average" * self.query.closing_balances)
-                inner = self._in_words(inner)
-                return inner if is_unsaid else ast.Call(function, [inner], [])
-            case ast.Name(key) if key in self._glossary.entries:
-                return ast.Name(self._glossary.entries[key].name)
-        return node
 
     def _formula(self, node: ast.expr, periods: Periods) -> list[Filling]:
         calendar, known = self.filler.index.report.calendar, [*filter(None, periods)]
@@ -319,7 +301,6 @@ class TermPlanner:
             query.currency,
             is_guidance=query.basis == "guidance",
             is_whole=self.is_whole,
-            is_at_date=self.is_whole and any(not each.start for each in query.when.periods[:1]),
         )
 
     def _tokens(self, term: Term) -> Tokens:

@@ -69,8 +69,6 @@ def _latest(when: When, report: Report, trend: Trend) -> list[tuple[float, Perio
     usual = to_date if own and own.months > 3 else quarter
     if not named and trend != "level" and when.step == 3:
         return [(1, quarter)]
-    if not named and when.base and when.base.start and when.has_length:
-        return [(1, calendar.ending(end, when.base.months))]
     first = named or (Period(None, end) if when.base and not when.base.start else own) or usual
     spans = [usual, to_date, quarter] if calendar.ends_quarter(end) else []
     others = [span for span in dict.fromkeys(spans) if not span.matches(first)]

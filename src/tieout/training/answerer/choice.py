@@ -1,6 +1,6 @@
 """Training the chooser on questions that neither proposer has seen, and calibrating it on dev."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,19 +9,16 @@ from numpy.typing import NDArray
 from tieout.answering.choose import Chooser, signal_matrix
 from tieout.answering.model import Answerer
 from tieout.answering.question import Question
-from tieout.answering.single_values import Weighing, weigh
 from tieout.answering.trees import Trees
 from tieout.evaluation.question_scores import Label
 from tieout.program.language import Program
 from tieout.questions.query import Query
-from tieout.training.boosting import fit_trees
+from tieout.training.boosting import directions, fit_trees
 
 _RAISING = """formula_score generator_score generator_shares_operands formula_shares_operands margin
-    plan_odds printed_agrees operands_as_slots words_met words_in_names met_weight copies unit_fit
-    order_of_operands divides_by_its_total all_keyed weakest_ least_"""
+    plan_odds operands_as_slots words_met met_weight unit_fit weakest_ least_"""
 _LOWERING = """formula_rival generator_rival generator_declines rank faults words_behind_best_line
-    one_sided_words only_in_prose is_span_for_date is_outlook_unasked
-    wrong_ unmet_ stray_ most_missing most_unasked"""
+    only_in_prose wrong_ unmet_ stray_ most_missing most_unasked"""
 """Signals, or the beginnings of their names, that can only count for or only against an option."""
 _LOWEST_THRESHOLD = 0.5
 _NEWTON_STEPS = 25
@@ -31,43 +28,29 @@ _NEWTON_STEPS = 25
 class Trial:
     """The signals of each option for one question, and whether it is right."""
 
+    label: Label
     signals: list[Mapping[str, float]]
     labels: list[bool]
-    has_generator: bool
 
 
-def trials(answerer: Answerer, label: Label, *, is_new_to_generator: bool) -> Iterator[Trial]:
-    """Without the generator, as a built query is answered, and then with it."""
+def trial(answerer: Answerer, label: Label, *, with_generator: bool) -> Trial:
     history, queries = label.question.history, tuple[Query, ...]()
     earlier: tuple[Program | None, ...] = ()
     for turn, text in enumerate(history):
         readings = answerer.describer.readings(text, queries)
         weighing = answerer.weigh(Question(text, history[:turn]), readings, None)
-        best = max(weighing.options if weighing else (), key=lambda o: o.support, default=None)
-        earlier += (best.proposal.program if best else None,)
+        best = max(weighing.options if weighing else (), key=lambda o: o.score, default=None)
+        earlier += (best.program if best else None,)
         queries += (weighing.attempt.query,) if weighing else ()
     readings = answerer.describer.readings(label.question.text, queries)
-    if alone := answerer.weigh(label.question, readings, None):
-        yield _trial(alone, label, has_generator=False)
-        if is_new_to_generator:
-            generated = answerer.generate(label.question, readings, earlier)
-            yield _trial(
-                weigh(alone.attempt, generated, answerer.single.formulas), label, has_generator=True
-            )
-
-
-def _trial(weighing: Weighing, label: Label, *, has_generator: bool) -> Trial:
-    options = weighing.options
-    return Trial(
-        [o.signals for o in options], [label.accepts(o.result) for o in options], has_generator
-    )
+    weighing = answerer.weigh(label.question, readings, earlier if with_generator else None)
+    options = weighing.options if weighing else []
+    return Trial(label, [o.signals for o in options], [label.accepts(o.result) for o in options])
 
 
 def fit_chooser(held_out: Sequence[Trial], seed: int) -> Trees:
     signals = [each for trial in held_out for each in trial.signals]
     names = sorted({name for each in signals for name in each})
-    directions = ((tuple(_RAISING.split()), 1), (tuple(_LOWERING.split()), -1))
-    monotone = {n: way for starts, way in directions for n in names if n.startswith(starts)}
     return fit_trees(
         names,
         signal_matrix(signals, names),
@@ -78,7 +61,7 @@ def fit_chooser(held_out: Sequence[Trial], seed: int) -> Trees:
         rounds=400,
         leaves=10,
         learning_rate=0.04,
-        monotone=monotone,
+        monotone=directions(names, _RAISING, _LOWERING),
         seed=seed,
     )
 
@@ -102,7 +85,8 @@ def calibrate(trees: Trees, dev: Sequence[Trial], most_wrong: float) -> Chooser:
         curvature = (inputs.T * chances * (1 - chances)) @ inputs + 2 * np.eye(2)
         line = line - np.clip(np.linalg.solve(curvature, slope), -0.3, 0.3)
     chooser = Chooser(trees, 0, *line.tolist())
-    surest, hits = outcomes(chooser, dev)
-    wrong = np.cumsum(1 - hits) / np.arange(1, len(hits) + 1)
+    # The wrong answers to be expected, since the few that a dev set holds come in by chance.
+    surest, _ = outcomes(chooser, dev)
+    wrong = np.cumsum(1 - surest) / np.arange(1, len(surest) + 1)
     lowest = surest[wrong <= most_wrong].min(initial=surest[0])
     return replace(chooser, threshold=max(float(lowest), _LOWEST_THRESHOLD))

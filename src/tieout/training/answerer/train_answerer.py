@@ -34,5 +34,5 @@ def train_answerer(
     sample_folder.copy_retrievers(model)
     run.export(run.trained(), model)
     if recipe.held_out_questions and until != "generator":
-        fit_trees_into(ModelFolder(model, "answerer"), corpus, log)
+        fit_trees_into(ModelFolder(model, "answerer"), corpus, output / "trees", log)
     return model

@@ -1,9 +1,13 @@
 """Fitting the parts that only whole reports need: the slot scorer and the chooser."""
 
+import gc
+import pickle
 import zlib
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain, groupby
+from pathlib import Path
+from typing import TypeVar
 
 from tieout.answering.choose import Chooser
 from tieout.answering.generator import Generator
@@ -14,74 +18,133 @@ from tieout.answering.trees import Trees
 from tieout.evaluation.question_scores import Example, Label
 from tieout.modelfolder import ModelFolder, write_config
 from tieout.report.records import Report
-from tieout.training.answerer.choice import Trial, calibrate, fit_chooser, trials
+from tieout.training.answerer.choice import Trial, calibrate, fit_chooser, trial
 from tieout.training.answerer.datasets import Corpus
-from tieout.training.folders import Log
-from tieout.training.slots import Lesson, Teacher, fit_slot_scorer
+from tieout.training.answerer.part_choice import Judged, fit_part_weights, judged_groups
+from tieout.training.folders import Log, run_folder, whole
+from tieout.training.slot_scorer import fit_slot_scorer
+from tieout.training.slots import Lesson, Teacher
 
 FOLDS = 2
+Course = tuple[Report, list[Label]]
+_Made = TypeVar("_Made")
 
 
-def fit_trees_into(folder: ModelFolder, corpus: Corpus, log: Log) -> None:
-    """The chooser learns from a slot scorer that has not seen the report in hand."""
-    recipe, glossary, matcher = corpus.recipe, corpus.glossary, Matcher.load()
-    seen = list(corpus.questions("train"))
-    held_out = list(corpus.questions_in(*recipe.held_out_questions))
-    known = {example.label for example in seen}
-    courses = list(_by_report([*seen, *held_out], strips_tags=True))
+@dataclass(frozen=True)
+class TreeFitting:
+    """The chooser learns from slot scorers that have not seen the company in hand."""
 
+    corpus: Corpus
+    generator: Generator
+    matcher: Matcher
+
+    def slot_scorers(self) -> list[bytes]:
+        """One without each fold, and last one that learns from every question."""
+        lessons: list[tuple[int, Lesson]] = []
+        for report, labels in self._all_courses():
+            describer = Describer.of(report, self.corpus.glossary, self.matcher)
+            teachers = (Teacher(describer, label) for label in labels if not label.items)
+            lessons += ((fold_of(report), each) for one in teachers for each in one.lessons())
+        everything = [lesson for _, lesson in lessons]
+        others = ([each for fold, each in lessons if fold != n] for n in range(FOLDS + 1))
+        return [fit_slot_scorer(own or everything, self.corpus.recipe.seed).onnx for own in others]
+
+    def formula_trials(self, scorers: Sequence[Trees]) -> tuple[list[Trial], list[Judged]]:
+        """Every question, answered as a built query or an item of a list is: by formulas alone."""
+        trials: list[Trial] = []
+        groups: list[Judged] = []
+        for answerer, labels in self._answerers(self._all_courses(), scorers):
+            for label in labels:
+                if label.items:
+                    groups += judged_groups(answerer.single.formulas, label)
+                else:
+                    trials.append(trial(answerer, label, with_generator=False))
+        return trials, groups
+
+    def held_out_trials(self, scorers: Sequence[Trees]) -> list[Trial]:
+        """The generator's programs teach only where it has not seen the question."""
+        held_out = self.corpus.questions_in(*self.corpus.recipe.held_out_questions)
+        return self._with_generator(_courses(_single(held_out), strips_tags=True), scorers)
+
+    def dev_trials(self, scorer: Trees) -> list[Trial]:
+        corpus, files = self.corpus, self.corpus.recipe.dev_questions
+        asked = corpus.questions_in(*files) if files else corpus.questions("dev")
+        return self._with_generator(_courses(_single(asked)), [scorer] * FOLDS)
+
+    def _all_courses(self) -> Iterator[Course]:
+        held_out = self.corpus.questions_in(*self.corpus.recipe.held_out_questions)
+        return _courses(chain(self.corpus.questions("train"), held_out), strips_tags=True)
+
+    def _with_generator(self, courses: Iterable[Course], scorers: Sequence[Trees]) -> list[Trial]:
+        asked = self._answerers(courses, scorers)
+        return [trial(each, label, with_generator=True) for each, own in asked for label in own]
+
+    def _answerers(
+        self, courses: Iterable[Course], scorers: Sequence[Trees]
+    ) -> Iterator[tuple[Answerer, list[Label]]]:
+        for report, labels in courses:
+            scorer = scorers[fold_of(report)]
+            model = Model(self.generator, self.matcher, scorer, Chooser(scorer, 1), {})
+            yield Answerer(report, model, self.corpus.glossary), labels
+
+
+def fit_trees_into(folder: ModelFolder, corpus: Corpus, run: Path, log: Log) -> None:
+    """`run` keeps the two steps that do not depend on the networks, for a later run to reuse."""
+    recipe, fitting = corpus.recipe, TreeFitting(corpus, Generator.load(folder), Matcher.load())
+    files = (*recipe.more_questions, *recipe.held_out_questions)
+    run_folder(run, (TREES_VERSION, recipe.seed, sorted(file.name for file in files)))
     log("Fitting the slot scorer")
-    lessons: list[Lesson] = []
-    for report, labels in courses:
-        describer = Describer.of(report, glossary, matcher)
-        lessons += chain.from_iterable(Teacher(describer, label).lessons() for label in labels)
-    slot_scorer = fit_slot_scorer(lessons, recipe.seed)
-    others = ([each for each in lessons if fold_of(each.file) != n] for n in range(FOLDS))
-    fold_scorers = [fit_slot_scorer(each or lessons, recipe.seed) for each in others]
-
+    scorers = [Trees(onnx) for onnx in _kept(run / "slot-scorers.pickle", fitting.slot_scorers)]
+    log("Trying the formulas")
+    taught, groups = _kept(run / "formula-trials.pickle", lambda: fitting.formula_trials(scorers))
+    log("Trying the generator")
+    taught += fitting.held_out_trials(scorers)
     log("Fitting the chooser")
-    generator = Generator.load(folder)
-
-    def tried(report: Report, labels: list[Label], scorer: Trees) -> Iterator[Trial]:
-        answerer = Answerer(report, Model(generator, matcher, scorer, Chooser(scorer, 1)), glossary)
-        for label in labels:
-            yield from trials(answerer, label, is_new_to_generator=label not in known)
-
-    taught = [t for r, own in courses for t in tried(r, own, fold_scorers[fold_of(own[0].file)])]
-    known.clear()  # Dev is tried as a user's question is, with the generator.
-    asked = chain(corpus.questions("dev"), corpus.questions_in(*recipe.dev_questions))
-    dev = [t for each in _by_report(asked) for t in tried(*each, slot_scorer) if t.has_generator]
+    dev = fitting.dev_trials(scorers[FOLDS])
     chooser = calibrate(fit_chooser(taught, recipe.seed), dev, recipe.most_wrong)
-    save_trees(folder, slot_scorer, chooser)
+    save_trees(folder, scorers[FOLDS], chooser, fit_part_weights(groups))
     log(f"Declining below a confidence of {chooser.threshold:.2f}")
 
 
-def save_trees(folder: ModelFolder, slot_scorer: Trees, chooser: Chooser) -> None:
+def save_trees(
+    folder: ModelFolder, slot_scorer: Trees, chooser: Chooser, parts: dict[str, float]
+) -> None:
     slot_scorer.save(folder.path / SLOTS_FILE)
     chooser.trees.save(folder.path / CHOOSER_FILE)
     choice = {name: getattr(chooser, name) for name in ("threshold", "slope", "intercept")}
-    settings = folder.config | {"choice": choice, "trees_version": TREES_VERSION}
+    settings = folder.config | {"choice": choice, "parts": parts, "trees_version": TREES_VERSION}
     write_config(folder.path, "answerer", settings)
 
 
-def fold_of(file: str) -> int:
-    return zlib.crc32(file.encode()) % FOLDS
+def fold_of(report: Report) -> int:
+    """One company's reports share their wording, so they share a fold."""
+    return zlib.crc32((report.company or report.name).lower()[:6].encode()) % FOLDS
 
 
-def is_stripped(file: str) -> bool:
+def _kept(path: Path, make: Callable[[], _Made]) -> _Made:
+    if not path.exists():
+        with whole(path) as partial:
+            partial.write_bytes(pickle.dumps(make()))
+    made: _Made = pickle.loads(path.read_bytes())
+    return made
+
+
+def _courses(examples: Iterable[Example], *, strips_tags: bool = False) -> Iterator[Course]:
     """Most reports to learn from carry XBRL tags, and PDFs, releases and older filings do not."""
-    return zlib.crc32(file.encode()) % 7 < 3
-
-
-def untagged(report: Report) -> Report:
-    facts = tuple(replace(fact, concept=None, members=(), axes=()) for fact in report.facts)
-    return replace(report, facts=facts)
-
-
-def _by_report(
-    examples: Iterable[Example], *, strips_tags: bool = False
-) -> Iterator[tuple[Report, list[Label]]]:
     ordered = sorted(examples, key=lambda example: example.label.file)
+    # The reports stay for the whole run, and the collector would walk them again and again.
+    gc.freeze()
     for report, own in groupby(ordered, lambda example: example.report):
         labels = [example.label for example in own]
-        yield untagged(report) if strips_tags and is_stripped(labels[0].file) else report, labels
+        is_stripped = strips_tags and zlib.crc32(labels[0].file.encode()) % 7 < 3
+        yield _untagged(report) if is_stripped else report, labels
+    gc.unfreeze()
+
+
+def _single(examples: Iterable[Example]) -> Iterator[Example]:
+    return (example for example in examples if not example.label.items)
+
+
+def _untagged(report: Report) -> Report:
+    facts = tuple(replace(fact, concept=None, members=(), axes=()) for fact in report.facts)
+    return replace(report, facts=facts)
