@@ -51,7 +51,7 @@ class CheckerRecipe:
     feature_share: float = 0.15
     agrees: float = 0.55
     """This and the next are the chances that a verdict needs."""
-    disagrees: float = 0.9
+    disagrees: float = 0.92
 
 
 def train_checker(
