@@ -21,7 +21,7 @@ from tieout.text.glossary import Glossary
 from tieout.training.boosting import fit_trees
 from tieout.training.folders import Log, make_folder
 
-_THRESHOLD = 0.45
+_THRESHOLD = 0.5
 _FOLDS = 5
 _MARKED = re.compile(r"\{(.*?)\}")
 
