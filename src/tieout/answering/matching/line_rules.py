@@ -8,9 +8,10 @@ from tieout.answering.matching.line_index import NEAR, OWN, Flags, LineIndex
 from tieout.answering.matching.line_places import Place
 from tieout.answering.matching.needs import Need
 from tieout.questions.wording import stems
-from tieout.text.glossary import Statement
+from tieout.text.glossary import Statement, keywords
 from tieout.text.measures import Unit
 
+_ONWARDS = keywords("after thereafter beyond")
 _PAIRS = stems("opposites")
 _OPPOSITES = dict(zip(_PAIRS[::2], _PAIRS[1::2], strict=True))
 _OPPOSITES |= {other: word for word, other in _OPPOSITES.items() if other != "net"}
@@ -78,6 +79,10 @@ class Rules:
         is_amount = any(need.entry and need.entry.statement for need in needs)
         for need in needs:
             is_year = len(need.text) == 4 and need.text.startswith("20") and need.text.isdecimal()
+            if is_year and asked.isdisjoint(_ONWARDS):
+                # "After 2029" and "2029 and thereafter" are no figures for 2029.
+                runs = ((_ONWARDS[0], need.text), *((need.text, word) for word in _ONWARDS[1:]))
+                wrong |= np.any([self.index.where(*run)[:, : Place.MARKS] for run in runs], (0, 2))
             if need.token.plays("restated") and not slot.is_change:
                 wrong |= need.closeness <= OWN
             elif (
