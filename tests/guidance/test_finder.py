@@ -41,6 +41,16 @@ def test_an_item_said_twice_is_listed_once():
     ]
 
 
+def test_a_range_does_not_repeat_a_figure_that_its_ends_add_up_to():
+    found = table("We expect sales of $7 million in Peru. We expect sales of $2 to $5 million.")
+    assert [each[2:] for each in found] == [(7e6, 7e6), (2e6, 5e6)]
+
+
+def test_what_was_reduced_is_guidance_only_if_it_is_a_forecast():
+    assert not table("As a result, we reduced our share count by about 4% for the year.")
+    assert table("We reduced our 2024 capital spending forecast to about $20 million.")
+
+
 def test_results_dividends_and_markets_are_not_guidance():
     assert not table(
         "We expect a good year, as our cash balance was about $80 million. We are raising our "

@@ -38,6 +38,11 @@ def ends(text):
         ("to grow from 3 to 5%", [(0.03, 0.05)]),
         ("raising our guidance from $4.00 to $4.20", [(4, 4), (4.2, 4.2)]),
         ("raising it by 25 cents to $10.85", [(0.25, 0.25), (10.85, 10.85)]),
+        ("back beyond 70%", [(0.7, None)]),
+        ("$10 billion in revenue and beyond", [(10e9, None)]),
+        ("a headwind from currency next year of about $65 million", [(-65e6, -65e6)]),
+        ("a headwind of $0.04 in the spring and $0.09 for the year", [(-0.04,) * 2, (-0.09,) * 2]),
+        ("down 2% in Europe and 3% growth in Asia", [(-0.02, -0.02), (0.03, 0.03)]),
         ("over the next 18 months in fiscal year 26", []),
     ],
 )

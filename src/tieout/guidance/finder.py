@@ -42,10 +42,10 @@ class GuidanceFinder:
         turns = [self._of_turn(remarks) for remarks in read_remarks(call, self._glossary)]
         turns += [list(tabled_guidance(call))] if call.tables else []
         # Prepared remarks say it first and fully, and answers say it again in fewer words.
-        kept: dict[float | None, list[tuple[int, Guidance]]] = {}
+        kept: dict[frozenset[str], list[tuple[int, Guidance]]] = {}
         for turn, items in enumerate(turns):
             for item in items:
-                alike = kept.setdefault(_rounded(item), [])
+                alike = kept.setdefault(_sizes(item), [])
                 same = [x for x in alike if _repeats(item, x[1], turn == x[0])]
                 best = max([*same, (turn, item)], key=lambda each: _fullness(each[1]))
                 alike[:] = [*(each for each in alike if each not in same), best]
@@ -98,9 +98,9 @@ def _place(item: Guidance) -> tuple[int, int]:
     return item.start, item.span[0]
 
 
-def _rounded(item: Guidance) -> float:
+def _sizes(item: Guidance) -> frozenset[str]:
     """An answer may drop the "at least" or the "down" of the remarks."""
-    return float(f"{abs(item.low or 0) + abs(item.high or 0) * (item.low != item.high):.6g}")
+    return frozenset(f"{abs(end):.6g}" for end in (item.low, item.high) if end)
 
 
 def _repeats(item: Guidance, earlier: Guidance, in_one_turn: bool) -> bool:

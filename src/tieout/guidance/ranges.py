@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import accumulate
 
 from tieout.text.measures import Unit
 from tieout.text.number_words import SMALL_NUMBERS, one_of
@@ -38,7 +40,9 @@ _BY = re.compile(rf"\bby (?:an? \w+ )?{_HEDGES}$", re.IGNORECASE)
 _HEDGED = re.compile(rf"\b(?:{_HEDGE}|maybe|like|call it) $", re.IGNORECASE)
 _REPAYS = re.compile(r"\b(?:pay|paying|draw|writ\w+)[ -]down$", re.IGNORECASE)
 _OBJECT = re.compile(rf"(?: [\w'’&-]+){{1,7}}? by {_HEDGES}(?:between )?", re.IGNORECASE)
-_OF_WHAT = re.compile(rf" in(?: [\w&-]+){{1,4}} of {_HEDGES}", re.IGNORECASE)
+_OF_WHAT = re.compile(
+    rf" (?:in|from|to)(?: (?!and|with)[\w&-]+){{1,6}} of {_HEDGES}", re.IGNORECASE
+)
 _FALL_AFTER = re.compile(
     r"(?: (?!and|or|with|to|due|from|on|in|as|but|for|of (?:a|the)\b)[\w-]+){0,3}? (?:declines?"
     r"|decreases?|headwinds?|reduction|drag|drop|loss|dilution|contraction|negative|unfavou?rable"
@@ -51,6 +55,8 @@ _TURN = (
 )
 _TO = re.compile(rf"\s?(?:to|through|[-–—‑]|up to)\s?(?:{_TURN})?{_HEDGES}", re.IGNORECASE)
 _AND = re.compile(rf",? and (?:{_TURN})?{_HEDGES}", re.IGNORECASE)
+_PLACED = re.compile(r" (?:in|for|from|on|at)\b")
+_AND_ANOTHER = re.compile(rf"{_PLACED.pattern}(?: [\w&'’-]+){{1,6}},? and {_HEDGES}")
 _FALL_TO_RISE = re.compile(r" (?:decrease|decline) (?:and|to) an? ", re.IGNORECASE)
 _OPENS_RANGE = re.compile(
     rf"\b(?:between|range(?: of)?|(?P<be>be)) (?:{_TURN})?{_HEDGES}$", re.IGNORECASE
@@ -72,7 +78,7 @@ RESPECTIVELY = re.compile(r"\brespectively\b", re.IGNORECASE)
 _SIGN = re.compile(r"^(?:minus |[-–−])?", re.IGNORECASE)
 _FLOOR = re.compile(
     r"\b(?:at least|at or above(?: the)?|(?:more|greater|better|higher|no less) than|over|above"
-    r"|in excess of|north of"
+    r"|beyond|in excess of|north of"
     rf"|exceed\w*|surpass\w*|upwards of|a minimum of) (?:an? )?{_HEDGES}$|[>≥] ?$",
     re.IGNORECASE,
 )
@@ -84,7 +90,7 @@ _CEILING = re.compile(
 _ALMOST = re.compile(r"\b(?:just|slightly|a (?:little|bit)|little) \w+ $", re.IGNORECASE)
 _OR_MORE = re.compile(
     r",? (?:or|and) (?:slightly |a bit |even )?(?:more|better|higher|greater|above|beyond)\b"
-    r"|[- ]plus\b(?! or)|\+(?![ /]*[-\d])",
+    r"| (?:in|of) \w+ and beyond\b|[- ]plus\b(?! or)|\+(?![ /]*[-\d])",
     re.IGNORECASE,
 )
 _OR_LESS = re.compile(r",? or (?:less|lower|below)\b", re.IGNORECASE)
@@ -125,7 +131,19 @@ def find_ranges(text: str) -> list[Range]:
         if _is_size(text, number)
         and (number.unit or not any(start <= number.span[0] < end for start, end in years))
     ]
-    return list(_ranges(text, sizes))
+    return list(accumulate(_ranges(text, sizes), partial(_in_step, text)))
+
+
+def _in_step(text: str, last: Range, own: Range) -> Range:
+    """In "a headwind of $0.04 in the first quarter and $0.09 for the year", both are falls."""
+    is_fall = last.is_move and max(end for end in (last.low, last.high) if end is not None) < 0
+    is_listed = _AND_ANOTHER.fullmatch(text, last.span[1], own.span[0])
+    if not (is_fall and is_listed and _PLACED.match(text, own.span[1])) or own.is_move:
+        return own
+    if (own.unit, own.scale) != (last.unit, last.scale):
+        return own
+    high, low = (end and -abs(end) for end in (own.low, own.high))
+    return replace(own, low=low, high=high, is_move=True)
 
 
 def _is_size(text: str, number: Number) -> bool:

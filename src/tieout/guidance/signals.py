@@ -18,7 +18,8 @@ _FAR = 300
 _MEMORY = 8
 _LONGEST_SENTENCE = 2000
 _BASE = re.compile(
-    r"\b(?:(?<!range )(?<!ranging )(?<!ranges )(?<!anywhere )(?<!somewhere )from|versus|vs\.?"
+    r"\b(?:(?<!range )(?<!ranging )(?<!ranges )(?<!anywhere )(?<!somewhere )"
+    r"(?<!wind )(?<!impact )(?<!benefit )(?<!revenue )from|versus|vs\.?"
     r"|compare[ds] (?:to|with)|on top of)(?: (?!to\b)[\w'’-]+){0,5} $"
     r"|\bcompared (?:to|with)(?: (?!to\b)[\w&'’-]+){0,10} of $|\b(?:average|level|base) of $"
     r"|\bpreviously (?:stated \w+ of )?$"
@@ -52,6 +53,9 @@ _OTHERS_PLAN = re.compile(
     re.IGNORECASE,
 )
 _WE_DID = re.compile(r"\b[Ww]e(?:['’]ve| have| had| also| already| \w+ly)* ([a-z]{2,}[^e\W]ed)\b")
+_CHANGED_OURS = re.compile(
+    r"\w+ed our (?!(?:[\w&-]+ ){0,7}(?:guid|outlook|forecast|target|range|expect|estim|budget))"
+)
 _REFERS_BACK = re.compile(
     r"(?:(?:and|so),? )?(?:this|that|it|which)(?:['’]s| is| (?:\w+ ){0,2}(?:re\w+|includes)s?)\b",
     re.I,
@@ -112,6 +116,10 @@ def _remark(turn: Turn, said: Utterance, reported: Reported, glossary: Glossary)
     stated, cues = find_ranges(text), find_cues(text)
     deeds = (Cue("past", *deed.span(1)) for deed in _WE_DID.finditer(text))
     cues += [deed for deed in deeds if not any(c.start <= deed.start < c.end for c in cues)]
+    # "We reduced our debt" is a result, and "we reduced our target" is guidance.
+    cues = [
+        cue._replace(kind="past") if _CHANGED_OURS.match(text, cue.start) else cue for cue in cues
+    ]
     cues.sort(key=lambda cue: cue.start)
     ranges = [each for each in stated if not _is_base(text, each)]
     is_wanted = ranges or any(cue.kind in _AHEAD for cue in cues) or len(text) < _FAR / 3
