@@ -32,7 +32,9 @@ class Pupil(Learner):
         super().__init__(recipe, feature_names, relation_names)
         self.teacher = teacher
         encoder = teacher.network.eval().requires_grad_(False).encoder
-        encoder.backbone.get_submodule("encoder").to(fastest_dtype(self.device))
+        for module in encoder.backbone.modules():
+            if isinstance(module, nn.Linear):
+                module.to(fastest_dtype(self.device))
         sizes = (each.backbone.config.hidden_size for each in (self.network.encoder, encoder))
         self.words = nn.Linear(*sizes).to(self.device)
         self.pointers = nn.Linear(recipe.decoder_width, teacher.recipe.decoder_width)
