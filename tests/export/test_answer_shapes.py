@@ -76,7 +76,7 @@ def test_an_alternative_is_shown_whole():
 
 def test_a_number_at_the_prompt_takes_an_alternative_for_follow_ups(monkeypatch):
     offered, bases = Answer(Question("?"), None, 0.0, alternatives=(LARGEST, EARLIER)), []
-    monkeypatch.setattr(tieout, "open", lambda *files, **options: HARBOUR)
+    monkeypatch.setattr("tieout.api.cold_start.open_to_ask", lambda *arguments: HARBOUR)
     monkeypatch.setattr(HARBOUR, "ask", lambda text, after: bases.append(after) or offered)
     done = CliRunner().invoke(app, ["ask", str(ANNUAL), "--json"], input="Sales?\n2\n2022\n")
     assert [json.loads(line)["answer"] for line in done.stdout.splitlines()] == [None, 1e9, None]
