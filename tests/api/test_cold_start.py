@@ -50,7 +50,7 @@ def test_pages_that_a_helper_read_give_the_same_facts():
 def helped(monkeypatch):
     monkeypatch.setattr(cold_start, "spare_cores", lambda: 1)
     monkeypatch.setattr(cold_start, "_WORTH_A_HELPER", 0)
-    monkeypatch.setattr("tieout.readers.folders.read_reports", None)
+    monkeypatch.setattr("tieout.readers.named_reports.read_reports", None)
 
 
 def test_a_report_that_a_helper_read_is_the_same(helped):

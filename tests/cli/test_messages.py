@@ -9,7 +9,9 @@ import pytest
 from fronts import INCOME, TIEOUT
 from hypothesis import given
 from hypothesis import strategies as st
+from typer.testing import CliRunner
 
+from tieout.cli import app
 from tieout.errors import showable
 from tieout.readers import read_bytes
 
@@ -55,3 +57,8 @@ def test_a_workbook_that_cannot_be_written_gives_one_line_and_leaves_nothing(tmp
 def test_the_version_needs_no_command():
     done = subprocess.run([*TIEOUT, "--version"], capture_output=True, text=True, check=True)
     assert done.stdout == f"tieout {version('tieout')}\n"
+
+
+@pytest.mark.parametrize("group", [[], ["train"], ["eval"]])
+def test_no_line_of_a_list_of_commands_is_cut_off(group):
+    assert "...\n" not in CliRunner().invoke(app, [*group, "--help"]).stdout.split("Commands:")[1]

@@ -41,6 +41,14 @@ def test_a_garbled_page_among_sound_ones_gives_no_text_and_a_warning(caplog):
     assert "page 2" in caplog.text
 
 
+@pytest.mark.parametrize(("place", "is_told"), [(0, False), (7, True)])
+def test_a_lone_picture_is_named_in_a_warning_unless_it_is_the_cover(caplog, place, is_told):
+    pages = [[Put(f"We sold seed {'a' * n} all year.", 60, 300)] for n in range(20)]
+    pages.insert(place, [Picture()])
+    read_pdf(make_pdf(*pages), "a.pdf")
+    assert (f"no text layer on page {place + 1}" in caplog.text) == is_told
+
+
 def test_threads_can_read_at_once():
     data = make_pdf(PAGE)
     with ThreadPoolExecutor(4) as pool:

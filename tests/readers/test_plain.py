@@ -83,3 +83,8 @@ def test_dates_and_amounts_parted_by_one_space_are_separate_columns():
 def test_a_line_of_hundreds_of_columns_is_refused():
     with pytest.raises(InputError, match="Save the table as CSV"):
         facts("12   " * 300)
+
+
+def test_the_comma_of_an_amount_after_words_does_not_make_a_csv():
+    report = read_bytes(b"Revenue: $5,000\nDebt was 1,250,000 dollars.\n", "a.txt")
+    assert [fact.value for fact in report.facts] == [5_000, 1_250_000]

@@ -1,5 +1,6 @@
 import io
 
+import numpy as np
 import pytest
 from pdfmaker import Picture, Put, make_pdf, row
 
@@ -85,6 +86,27 @@ def test_among_pages_of_text_a_statement_is_recognised_and_a_photograph_is_not(m
     report = read_bytes(make_pdf([Picture()], *text, [Picture()]), "a.pdf")
     assert figures(report) == figures(PRINTED)
     assert [page for page, size in asked if size > 2000] == [22]
+
+
+@pytest.mark.parametrize("grain", [0.8, 1.5])
+def test_the_texture_of_a_photograph_is_not_small_print(grain):
+    import cv2
+
+    from tieout.readers.ocr.small_print import has_small_print
+
+    noise = cv2.GaussianBlur(np.random.default_rng(0).normal(size=(1100, 850)), (0, 0), grain)
+    assert not has_small_print((150 + 15 * noise / noise.std()).astype(np.uint8), 0)
+
+
+def test_a_lone_page_of_print_that_cannot_be_recognised_is_named(monkeypatch, caplog):
+    monkeypatch.setattr(
+        "tieout.readers.pdf.page_blocks.grey_page",
+        lambda data, page, size: grey_page(make_pdf(PAGE), 1, size),
+    )
+    monkeypatch.setattr("tieout.readers.ocr.scanned_pages.recognise", lambda *picture: None)
+    text = [[Put(f"We sold {n} bags of {'a' * n} seed.", 60, 300 + n)] for n in range(20)]
+    read_bytes(make_pdf(*text, [Picture()]), "a.pdf")
+    assert "no legible print on page 21" in caplog.text
 
 
 def test_a_blotted_figure_is_not_given_as_an_answer():

@@ -186,3 +186,10 @@ def test_no_break_spaces_are_spaces():
     text = "Sales rose\xa09%\u202fto $5\xa0million."
     (sentence,) = parse_transcript(text, "a.txt").turns[0].sentences
     assert (sentence.text, sentence.end) == ("Sales rose 9% to $5 million.", len(text))
+
+
+@pytest.mark.parametrize("text", ["Debt: 5%", "Debt: $4 billion, up 5%\nLeverage: 2.5x"])
+def test_the_name_of_a_figure_is_no_speaker(text):
+    [turn] = parse_transcript(text, "note.txt").turns
+    assert turn.speaker is None
+    assert " ".join(each.text for each in turn.sentences) == text.replace("\n", " ")

@@ -7,7 +7,7 @@ from tieout.api.reports import Document
 from tieout.checking.checker import Progress
 from tieout.checking.results import Check
 from tieout.financials.history import combine
-from tieout.readers.folders import read_reports
+from tieout.readers.named_reports import read_reports
 from tieout.readers.transcript import read_transcript
 from tieout.report.transcript import Transcript
 

@@ -42,7 +42,7 @@ def open_to_ask(
 
 
 def _read(files: Sequence[Path]) -> Iterator["list[Report] | InputError"]:
-    from tieout.readers.folders import read_reports
+    from tieout.readers.named_reports import read_reports
 
     try:
         yield read_reports(files)

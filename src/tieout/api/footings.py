@@ -3,7 +3,7 @@
 from tieout.api.loading import Path, glossary_at
 from tieout.financials import footing
 from tieout.financials.history import combine
-from tieout.readers.folders import read_reports
+from tieout.readers.named_reports import read_reports
 
 
 def foot(path: Path, *earlier: Path, glossary: Path | None = None) -> footing.Footing:

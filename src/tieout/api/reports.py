@@ -22,7 +22,7 @@ from tieout.financials.history import (
 from tieout.program.execute import ProgramError
 from tieout.program.fact_ids import FactIds
 from tieout.program.language import Program
-from tieout.readers.folders import read_reports
+from tieout.readers.named_reports import read_reports
 from tieout.report.currencies import own_currency, translation_asked, translations
 from tieout.report.records import Fact, Report
 

@@ -57,7 +57,7 @@ def ask(
     files = [file, *(more or ())]
     if xlsx:
         from tieout.export.safe_writing import check_output
-        from tieout.readers.folders import find_reports
+        from tieout.readers.named_reports import find_reports
 
         check_output(xlsx, may_exist=overwrite, inputs=find_reports(files))
     document = open_to_ask(files, model, glossary, assistant)

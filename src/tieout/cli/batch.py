@@ -76,7 +76,7 @@ def batch(
     from tieout.batch.work import Settings
     from tieout.cli.batch_results import report_batch
     from tieout.export.safe_writing import check_output
-    from tieout.readers.folders import find_reports
+    from tieout.readers.named_reports import find_reports
 
     if reports:
         if missing := next((path for path in reports if not path.exists()), None):

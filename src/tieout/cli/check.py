@@ -43,7 +43,7 @@ def check(
     from tieout.export.answer_records import answer_json
     from tieout.export.marked_copy import check_format, save_marked
     from tieout.export.safe_writing import check_output
-    from tieout.readers.folders import find_reports
+    from tieout.readers.named_reports import find_reports
     from tieout.readers.transcript import read_transcript
 
     for path in filter(None, (xlsx, output)):

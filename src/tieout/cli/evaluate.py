@@ -21,11 +21,8 @@ Predictions = Annotated[
 _METRICS = ("questions", "execution", "program", "jaccard", "recall")
 
 
-@app.command(
-    "convfinqa",
-    help="Predict a program for every ConvFinQA turn, and score them if the file has labels.",
-)
-@app.command("finqa", help="Predict FinQA programs, and score them if the file has labels.")
+@app.command("convfinqa", help="Predict ConvFinQA programs, and score them against any labels.")
+@app.command("finqa", help="Predict FinQA programs, and score them against any labels.")
 def benchmark(
     context: typer.Context,
     data: Data,
@@ -73,7 +70,7 @@ def statements(
     model: ModelOption = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check each report's own prose against its tables, as printed and with figures altered."""
+    """Check reports' prose against their tables. Each figure is also tried altered."""
     from tieout.cli.listing import aligned
     from tieout.evaluation.prose_checks import make_cases, run_cases, summarise, tables_only, tally
     from tieout.readers import read

@@ -37,7 +37,7 @@ def financials(
     if as_json and as_csv:
         raise typer.BadParameter("Give --json or --csv, not both.")
     from tieout.export.safe_writing import check_output, replacing
-    from tieout.readers.folders import find_reports
+    from tieout.readers.named_reports import find_reports
 
     if xlsx:
         check_output(xlsx, may_exist=overwrite, inputs=find_reports(files))

@@ -72,7 +72,7 @@ def score_arguments(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Score the miner's roles and links on the FinArg corpus, from raw text."""
+    """Score the miner on the FinArg corpus. It finds roles and links in raw text."""
     from tieout.arguments.miner import Miner
     from tieout.evaluation.argument_scores import corpus_documents, score_miner
     from tieout.evaluation.label_scores import class_table

@@ -31,7 +31,7 @@ def foot(
 ) -> None:
     """Check that a report's totals add up. Its figures must also agree wherever printed."""
     from tieout.export.safe_writing import check_output, replacing
-    from tieout.readers.folders import find_reports
+    from tieout.readers.named_reports import find_reports
 
     paths = [file, *(earlier or ())]
     if xlsx:

@@ -36,7 +36,7 @@ def serve(
     import uvicorn
 
     from tieout.readers import load
-    from tieout.readers.folders import find_reports
+    from tieout.readers.named_reports import find_reports
     from tieout.web.app import create_app
     from tieout.web.browser_launch import opened_in_browser
     from tieout.web.desk import Desk

@@ -59,7 +59,7 @@ def matcher(
     ] = "sentence-transformers/all-MiniLM-L6-v2",
     seed: Annotated[int, typer.Option(min=0, help="Seeds the run.")] = 0,
 ) -> None:
-    """Train the model that names the line a phrase or a spoken figure is about."""
+    """Train the model that matches phrases to lines."""
     need_extra("train", "torch", "transformers")
     from tieout.training.matcher.train_matcher import MatcherRecipe, train_matcher
 
@@ -89,7 +89,7 @@ def guidance(
     data: Annotated[Path, typer.Option(help="The folder of data sets; see docs/training.md.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="A folder for the model.")],
 ) -> None:
-    """Train the model that tells guidance from a call's other figures."""
+    """Train the model that finds a call's guidance."""
     need_extra("train", "lightgbm", "onnx")
     from tieout.training.train_guidance import train_guidance
 
@@ -101,7 +101,7 @@ def reader(
     wordings: Annotated[list[Path], typer.Argument(help="Marked questions: data/wordings/*.txt.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="A folder for the model.")],
 ) -> None:
-    """Train the model that parts a question from its chatter, and knows a follow-up."""
+    """Train the model that spots chatter and follow-ups."""
     need_extra("train", "sklearn")
     from tieout.training.train_reader import train_reader
 
@@ -120,9 +120,10 @@ def trees(
         Path | None, typer.Option(help="A folder that keeps the steps other networks can reuse.")
     ] = None,
 ) -> None:
-    """Copy an answering model, keeping its networks and fitting its trees again.
+    """Copy an answering model, and fit its trees again.
 
-    Without --recipe and --data, the copy takes the shipped trees, and needs no extra.
+    It keeps its networks. Without --recipe and --data, the copy takes the shipped trees, and needs
+    no extra.
     """
     if (recipe is None) != (data is None):
         raise typer.BadParameter("Give --recipe and --data together.")

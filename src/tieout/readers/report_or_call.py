@@ -11,6 +11,8 @@ from tieout.report.transcript import Transcript
 
 DRAFT_SUFFIXES = (".md", ".docx", ".pptx")
 _MOST_DRAFT_CELLS = 300
+_MOST_DRAFT_SHARE = 0.75
+"""Of a note's figures, that stand in tables. A page of statements has hardly any in prose."""
 
 
 def read_report_or_call(data: bytes, name: str) -> Report | Transcript:
@@ -25,9 +27,13 @@ def read_report_or_call(data: bytes, name: str) -> Report | Transcript:
 
 
 def is_draft(report: Report) -> bool:
-    """A file in a writer's format is somebody's note or deck, unless it is full of tables."""
+    """Somebody's note or deck has few tables, and a writer's format or many figures in prose."""
     in_tables = sum(fact.location.table is not None for fact in report.facts)
-    return suffix_of(report.name) in DRAFT_SUFFIXES and in_tables <= _MOST_DRAFT_CELLS
+    if in_tables > _MOST_DRAFT_CELLS:
+        return False
+    is_filed = report.cik or any(fact.concept or fact.location.sheet for fact in report.facts)
+    is_written = not is_filed and in_tables <= _MOST_DRAFT_SHARE * len(report.facts)
+    return suffix_of(report.name) in DRAFT_SUFFIXES or is_written
 
 
 def _as_call(data: bytes, name: str) -> Transcript | None:

@@ -27,7 +27,7 @@ def read_image(data: bytes, name: str) -> list[Block]:
         count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
     pictures = (_picture(image, at, name) for at in range(count))
     pages = [
-        Page.of_scan(scan, number) if scan else Page([], "illegible", (0, 0), 0)
+        Page.of_scan(scan, number) if scan else Page([], "picture", (0, 0), 0)
         for number, scan in enumerate(recognise_all(pictures, count, name), 1)
     ]
     return blocks_of(pages, name)

@@ -14,6 +14,8 @@ _LETTER_GAP = np.ones((3, 3), np.uint8)
 _FAINTEST_INK, _MOST_UNEVEN = 30, 16
 """In grey levels: below the paper, and within the paper around a glyph."""
 _LOWEST, _HIGHEST = 5, 22
+_ONE_SHADE, _LEAST_PAPER = np.ones(2 * _MOST_UNEVEN + 1), 0.25
+"""Print stands on a shade that covers this share of the page evenly."""
 
 
 def has_small_print(picture: Pixels, known: int) -> bool:
@@ -23,7 +25,7 @@ def has_small_print(picture: Pixels, known: int) -> bool:
 
 
 def _glyphs_on_plain_ground(picture: Pixels) -> int:
-    """The specks of a photograph lie on an uneven ground."""
+    """The specks of a photograph lie on an uneven ground, or on a small patch of an even one."""
     paper = cv2.morphologyEx(picture, cv2.MORPH_CLOSE, _STROKE)
     ink = (paper - picture > _FAINTEST_INK).view(np.uint8)
     words = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, _LETTER_GAP)
@@ -35,4 +37,7 @@ def _glyphs_on_plain_ground(picture: Pixels) -> int:
     short, long = sides.min(axis=1), sides.max(axis=1)
     is_solid = 3 * stats[1:, cv2.CC_STAT_AREA] > short * long
     is_word = (short >= _LOWEST) & (short <= _HIGHEST) & (2 * long >= 3 * short) & is_solid
-    return int((2 * long // short)[is_word & (unevenness[ys, xs] < _MOST_UNEVEN)].sum())
+    shades = np.bincount(paper[unevenness < _MOST_UNEVEN // 2], minlength=256)
+    is_paper = np.convolve(shades, _ONE_SHADE, "same") > _LEAST_PAPER * paper.size
+    is_on_paper = (unevenness[ys, xs] < _MOST_UNEVEN) & is_paper[paper[ys, xs]]
+    return int((2 * long // short)[is_word & is_on_paper].sum())

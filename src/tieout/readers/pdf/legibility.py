@@ -24,7 +24,8 @@ USUAL_PICTURE_SHARE = 0.1
 """Of a file's pages: covers and photographs."""
 PAGES_NAMED = 5
 
-Fault = Literal["garbled", "scanned", "cut", "illegible"]
+Fault = Literal["garbled", "scanned", "cut", "illegible", "picture"]
+"""An illegible page shows print that could not be recognised, and a picture shows none."""
 
 # A font with no table of its characters yields control codes, or a jumble of rare signs.
 _NOT_TEXT = re.compile(r"[\x00\x01\x03-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
@@ -56,7 +57,7 @@ def _is_picture(page: pdfium.PdfPage) -> bool:
 
 def check_faults(faults: Sequence[Fault | None], has_text: bool, name: str) -> None:
     """Refuse a file that is mostly unreadable, and warn of the pages that another one loses."""
-    garbled, scanned, cut, illegible = (
+    garbled, scanned, cut, illegible, pictures = (
         [number for number, fault in enumerate(faults, 1) if fault == kind]
         for kind in get_args(Fault)
     )
@@ -67,13 +68,15 @@ def check_faults(faults: Sequence[Fault | None], has_text: bool, name: str) -> N
         )
     if len(scanned) > REFUSED_SHARE * len(faults) or (scanned and not has_text):
         raise InputError(f"{name} has no text layer, only pictures. To read it, {INSTALL}")
-    if not has_text or len(illegible) == len(faults):
+    unread = sorted(illegible + pictures)
+    if not has_text or len(unread) == len(faults):
         raise InputError(f"{name} shows no legible print. {_SCAN_AGAIN}")
-    if len(illegible) > USUAL_PICTURE_SHARE * len(faults):
-        _warn(name, "no legible print", illegible, _SCAN_AGAIN)
+    if lost := unread if len(unread) > USUAL_PICTURE_SHARE * len(faults) else illegible:
+        _warn(name, "no legible print", lost, _SCAN_AGAIN)
     if garbled:
         _warn(name, "a garbled text layer", garbled, _TRY_OCR)
-    if len(scanned) > USUAL_PICTURE_SHARE * len(faults):
+    are_covers = {1, len(faults)}.issuperset(scanned)
+    if len(scanned) > USUAL_PICTURE_SHARE * len(faults) or not are_covers:
         _warn(name, "no text layer", scanned, _TRY_OCR)
     if cut:
         _warn(name, "a figure cut off at the edge", cut, _PRINT_AGAIN)

@@ -61,11 +61,15 @@ def read_pdf(data: bytes, name: str) -> list[Block]:
 
         for number in _mere_pictures(pages, data):
             unread.remove(number)
-            pages[number - 1] = replace(pages[number - 1], fault="illegible")
+            pages[number - 1] = replace(pages[number - 1], fault="picture")
         pictures = (grey_page(data, number, LONG_SIDE) for number in unread)
         for number, scan in zip(unread, recognise_all(pictures, len(unread), name), strict=True):
-            illegible = replace(pages[number - 1], fault="illegible")
-            pages[number - 1] = Page.of_scan(scan, number) if scan else illegible
+            page = pages[number - 1]
+            if scan:
+                pages[number - 1] = Page.of_scan(scan, number)
+            else:
+                is_lost = _shows_print(page, data, number)
+                pages[number - 1] = replace(page, fault="illegible" if is_lost else "picture")
     return blocks_of(pages, name)
 
 
@@ -74,16 +78,18 @@ def _mere_pictures(pages: list[Page], data: bytes) -> list[int]:
 
     A page after one of print is not among them, since a statement may end on it in a row or two.
     """
-    from tieout.readers.ocr.small_print import GLANCE_SIDE, has_small_print
-
     scanned = {at: page for at, page in enumerate(pages, 1) if page.fault == "scanned"}
     if len(scanned) > USUAL_PICTURE_SHARE * len(pages):
         return []
-    known = {at: sum(len(line.text) for line in page.lines) for at, page in scanned.items()}
-    printed = {
-        at for at in known if has_small_print(grey_page(data, at, GLANCE_SIDE)[0], known[at])
-    }
+    printed = {at for at, page in scanned.items() if _shows_print(page, data, at)}
     return [at for at in scanned if printed.isdisjoint((at - 1, at))]
+
+
+def _shows_print(page: Page, data: bytes, number: int) -> bool:
+    from tieout.readers.ocr.small_print import GLANCE_SIDE, has_small_print
+
+    known = sum(len(line.text) for line in page.lines)
+    return has_small_print(grey_page(data, number, GLANCE_SIDE)[0], known)
 
 
 def blocks_of(pages: list[Page], name: str) -> list[Block]:

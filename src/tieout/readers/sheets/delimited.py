@@ -24,6 +24,7 @@ _RUNAWAY = re.compile(r"\d[,;\t][^\r\n]{0,400}\d\)?(?:[\r\n]\s*$|[\r\n][^\r\n]{0
 """Rows of numbers inside one field, where a quote was left open."""
 _NOTE_NUMBER = re.compile(r"\d\d?")
 _SPLIT_NUMBER = re.compile(r"[-($€£ ]*\d{1,3},\d{3}(?:\.\d+)?\)?")
+_WORDS_AND_NUMBER = re.compile(r"(?m)^([^,;\t\n]*[A-Za-z:] [-($€£ ]*\d{1,3})(?:,\d{3}(?!\d))+")
 _REMARKS = re.compile(r"(?:notes?|comments?|commentary|remarks?|source)$", re.IGNORECASE)
 _PADDING = re.compile(r"\S\s{2,}[$(\d]")
 
@@ -35,6 +36,8 @@ def find_delimiter(text: str, named_csv: bool) -> str | None:
     sample = text[:_SAMPLE_CHARACTERS]
     # In other text, pipes rule a table that stands among paragraphs.
     marks = _DELIMITERS + "|" if named_csv or '"|"' in sample else _DELIMITERS
+    # The comma of "Revenue: $5,000" parts nothing.
+    sample = sample if named_csv else _WORDS_AND_NUMBER.sub(r"\1", sample)
     fits = {mark: _fit(sample, mark) for mark in marks}
     best = max(fits, key=fits.__getitem__)
     return best if fits[best] > (0 if named_csv else 0.4) else None

@@ -1,5 +1,6 @@
 """Plain text as a script: speakers' labels, each followed by what they say."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from tieout.readers.transcript.speaker_labels import Label, is_title, names_a_ro
 from tieout.report.transcript import Side, Utterance
 
 _SHORTEST_OPENING = 400
+_FIGURE = re.compile(r"(?!(?:19|20)\d\d\b)[-−+~(]?(?:[A-Z]{0,3}[$€£¥₹]|[A-Z]{3} )?\(?\.?\d")
 
 
 @dataclass(slots=True)
@@ -105,7 +107,7 @@ def _is_job_line(line: Line, label: Label | None) -> bool:
 
 def _labels(lines: Sequence[Line]) -> list[Label | None]:
     """Each line's speaker, where the rest of the file bears out what the line looks like."""
-    candidates = [parse_label(line.text) for line in lines]
+    candidates = _without_captions(lines, [parse_label(line.text) for line in lines])
     counts = Counter(label.key for label in candidates if label)
     with_colon = sum(bool(label and label.speech_at) for label in candidates)
     colons_rule = with_colon > sum(counts.values()) / 2
@@ -126,6 +128,17 @@ def _labels(lines: Sequence[Line]) -> list[Label | None]:
         return is_full_name and (is_known or introduced or _has_job_line(lines, number))
 
     return [label if label and is_speaker(n, label) else None for n, label in enumerate(candidates)]
+
+
+def _without_captions(lines: Sequence[Line], labels: list[Label | None]) -> list[Label | None]:
+    """The "Debt" of "Debt: 5%" is no speaker: all that it ever says opens with a figure."""
+    speakers = {
+        label.key
+        for line, label in zip(lines, labels, strict=True)
+        if label
+        and (names_a_role(label.name) or not _FIGURE.match(line.text, label.speech_at or 0))
+    }
+    return [label if label and label.key in speakers else None for label in labels]
 
 
 def _ends_a_turn(line: Line) -> bool:

@@ -56,7 +56,10 @@ def _without_drafts(found: dict[Path, Report], named: list[Path]) -> list[Report
 
     drafts = [file for file, report in found.items() if file not in named and is_draft(report)]
     for file in drafts if len(drafts) < len(found) else ():
-        logger.warning("%s seems to be a draft, and was left out.", showable(str(file)))
+        logger.warning(
+            "%s seems to be a draft, and was left out. Name it to have it read.",
+            showable(str(file)),
+        )
         del found[file]
     return list(found.values())
 

@@ -4,7 +4,7 @@ import pytest
 from fronts import ANNUAL, CALL, INCOME
 
 import tieout
-from tieout.readers.folders import find_reports, read_reports
+from tieout.readers.named_reports import find_reports, read_reports
 
 
 def test_a_folder_gives_its_reports_but_not_the_batchs_own_files(tmp_path):
@@ -68,3 +68,18 @@ def test_a_note_in_the_reports_folder_is_not_checked_against_itself(tmp_path):
     shutil.copy(INCOME, tmp_path)
     (note := tmp_path / "note.txt").write_text("Backlog was $138.5 million in 2024.")
     assert [each.verdict for each in tieout.check(note, tmp_path).statements] == ["not_found"]
+
+
+@pytest.mark.parametrize("name", ["note.txt", "note.html"])
+def test_a_note_of_any_format_among_filings_is_left_out_unless_named(tmp_path, caplog, name):
+    shutil.copy(ANNUAL, tmp_path)
+    (note := tmp_path / name).write_text("<p>We think revenue was $999 million in 2024.</p>")
+    assert [each.name for each in read_reports([tmp_path])] == [ANNUAL.name]
+    assert f"{name} seems to be a draft" in caplog.text
+    assert len(read_reports([tmp_path, note])) == 2
+
+
+def test_a_short_page_of_statements_among_filings_is_no_note(tmp_path):
+    shutil.copy(ANNUAL, tmp_path)
+    (tmp_path / "page.txt").write_text("            2024     2023\nRevenue    9,120    8,300\n")
+    assert len(read_reports([tmp_path])) == 2
