@@ -109,6 +109,19 @@ def test_regions_that_report_a_profit_are_segments_and_add_up_to_the_company():
     assert [each.value for each in grid.rows[3].values.values()] == [9_160e6, 9_760e6]
 
 
+def test_the_total_of_positive_parts_is_positive_though_the_cash_flows_print_it_negative():
+    flows = "Cash from operating activities|1,900|1,700\nCapital expenditures|(412)|(385)\n"
+    flows += "Cash used in investing activities|(412)|(385)"
+    rows = "Capital expenditures:\n  Marine|300|285\n  Aviation|112|100\n"
+    rows += "Total capital expenditures|412|385"
+    found = of(
+        INCOME,
+        table("Consolidated Statements of Cash Flows", years(2024, 2023), flows),
+        table("Segment information", years(2024, 2023), rows),
+    )
+    assert [v.value for v in found.grid("segments").rows[-1].values.values()] == [385e6, 412e6]
+
+
 def test_a_list_of_only_some_of_the_revenue_is_not_shown_as_the_companys():
     rows = "Net sales:\n  Car parks | 41 | 37\n  Royalties | 23 | 22\nTotal net sales | 64 | 59"
     grid = of(INCOME, SEGMENTS, table("Other segment items", years(2024, 2023), rows)).grid(

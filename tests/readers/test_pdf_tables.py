@@ -129,6 +129,12 @@ def test_a_wrapped_label_is_whole_wherever_its_figures_stand(figures_at):
     ]
 
 
+def test_a_heading_that_fills_the_stub_is_not_joined_to_the_first_of_its_years():
+    heading = row(154, "Depreciation and amortization of owned property")
+    years = [*row(168, "2024", "30", "20"), *row(182, "2023", "28", "19")]
+    assert [cells[0] for cells in table([*SALES, *heading, *years])[-2:]] == ["2024", "2023"]
+
+
 def test_a_parent_heading_is_not_joined_to_its_first_row():
     page = [*SALES, *row(154, "Operating expenses"), *row(168, "Research", "30", "20", indent=9)]
     parent, child = (cells[0] for cells in grids(page)[0].rows[3:])

@@ -192,3 +192,17 @@ def test_what_was_bought_is_dated_by_the_day_of_the_deal():
 def test_an_excerpts_coming_years_fall_due_after_its_latest_date():
     text = "Future lease payments at December 31, 2024:\n2025 | 14\n2026 | 11\nTotal | 25"
     assert set(periods(text).values()) == {"at 31 Dec 2024"}
+
+
+def test_for_the_years_ended_or_as_of_a_day_leaves_flows_and_balances_their_own():
+    text = """Amounts by segment follow (in millions) for the years ended or as of December 31:
+| Marine | Aviation
+Revenue | |
+  2024 | 412 | 230
+  2023 | 385 | 221
+Segment assets | |
+  2024 | 96 | 47
+  2023 | 91 | 45
+"""
+    found = periods(ANNUAL + text)
+    assert (found["385"], found["96"]) == ("year to 31 Dec 2023", "at 31 Dec 2024")

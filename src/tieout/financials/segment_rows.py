@@ -118,11 +118,17 @@ def _total_line(printings: Printings, financials: Financials) -> LineItem | None
     """The company's line if the parts add up to it, and otherwise a table's own total."""
     wholes = [(each, each.whole.repeats or each.whole) for each in printings if each.whole]
     company = financials.item(printings[0].measure)
-    tries = [(each, company, _ROUNDING) for each in printings if company]
+    tries = [(each, _signed_alike(company, each), _ROUNDING) for each in printings if company]
     for each, line, slack in [*tries, *((each, line, _CLOSE) for each, line in wholes)]:
         if math.isclose(_share(each, line, financials) or 0, 1, rel_tol=slack):
             return line
     return next((line for _, line in wholes if line is company), None)
+
+
+def _signed_alike(company: LineItem, breakdown: Breakdown) -> LineItem:
+    """The cash flow statement prints with a minus what a note adds up without one."""
+    own = breakdown.whole
+    return own if own and own.repeats is company and own.inverted != company.inverted else company
 
 
 def _covers(breakdown: Breakdown, financials: Financials) -> bool:

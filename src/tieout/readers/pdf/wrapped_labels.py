@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from tieout.readers.pdf.phrases import Line, Phrase, join_words, joined
+from tieout.readers.pdf.phrases import YEAR, Line, Phrase, join_words, joined
 from tieout.readers.pdf.table_columns import Column
 
 LEADING = 0.45
@@ -29,10 +29,12 @@ def body_rows(lines: list[Line], columns: list[Column]) -> list[Row]:
     gaps = [a.line.gap_to(b.line) for a, b in pairwise(rows) if a.cells and b.cells]
     row_gap = min((gap for gap in gaps if gap is not None), default=0.0)
     whole = rows[:1]
-    for above, row in pairwise(rows):
+    for at, (above, row) in enumerate(pairwise(rows), 1):
         last = whole[-1]
         gap = above.line.gap_to(row.line)
-        if _are_drawn_as_one(last, row) or _is_one_row(
+        if _are_years(rows[at : at + 2]):
+            whole.append(row)
+        elif _are_drawn_as_one(last, row) or _is_one_row(
             last, row, gap, row_gap, above.line.right, columns[0].left
         ):
             whole[-1] = _merged(last, row)
@@ -53,6 +55,13 @@ def _split(line: Line, first_column: Column) -> Row:
             return Row(label, line.phrases[index:], line)
         label = joined(label, phrase, f"{label.text} {phrase.text}") if label else phrase
     return Row(label, [], line)
+
+
+def _are_years(rows: list[Row]) -> bool:
+    """The first of a list of years is a row of its own, however long the heading above it."""
+    return len(rows) > 1 and all(
+        row.label and YEAR.fullmatch(row.label.text) and _has_figures(row) for row in rows
+    )
 
 
 def _are_drawn_as_one(above: Row, below: Row) -> bool:

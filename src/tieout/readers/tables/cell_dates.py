@@ -96,7 +96,8 @@ def _row(
     ):
         heading = completed(said, heading)
     dates = columns.dates(heading)
-    if not moves and (frame.is_balance_sheet or is_always_a_balance(path)):
+    item = path[:-1] if said and said.is_bare_year else path
+    if not moves and (frame.is_balance_sheet or is_always_a_balance(item)):
         return _at_ends(dates.as_worded)
     if moves or frame.is_flow_statement:
         return dates.spans

@@ -12,6 +12,8 @@ from tieout.text.period_parser import Mention, find_periods, locate_periods
 from tieout.text.period_resolution import resolve
 
 _SUBSEQUENT_DAYS = 45
+_OR_AS_OF = re.compile(r"(?<=ended) (?:or|and) (?:as of|at)\b")
+"""In "the years ended or as of May 31", a balance is known by its row's words."""
 _POSITION = re.compile(r"balance sheets?$|balance sheet data|financial (?:position|condition)$")
 _FLOWS = re.compile(
     r"^(?:.{0,50}\b(?:inc|corp|ltd|co|plc)\.? )?(?:\w+ ){0,4}"
@@ -89,6 +91,7 @@ class Frame:
 
 def frame_of(clock: Clock, title: str, caption: Sequence[str], nth: int, ahead: bool) -> Frame:
     """`caption` holds the lines above the table, nearest first. They introduce `nth` before it."""
+    title = _OR_AS_OF.sub("", title)
     lines = [
         line
         for line in caption
