@@ -39,5 +39,5 @@ def _glyphs_on_plain_ground(picture: Pixels) -> int:
     is_word = (short >= _LOWEST) & (short <= _HIGHEST) & (2 * long >= 3 * short) & is_solid
     shades = np.bincount(paper[unevenness < _MOST_UNEVEN // 2], minlength=256)
     is_paper = np.convolve(shades, _ONE_SHADE, "same") > _LEAST_PAPER * paper.size
-    is_on_paper = (unevenness[ys, xs] < _MOST_UNEVEN) & is_paper[paper[ys, xs]]
+    is_on_paper = (unevenness[ys, xs] < _MOST_UNEVEN) & is_paper[paper[ys, xs].astype(int)]
     return int((2 * long // short)[is_word & is_on_paper].sum())
