@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from tieout.report.records import Fact
+from tieout.text.numbers import digits_of
 
 TELLING_DIGITS = 3
 """With fewer significant digits, two figures are too often equal by chance."""
@@ -17,7 +18,7 @@ def last_digit(fact: Fact) -> float:
 
 
 def significant_digits(fact: Fact) -> int:
-    return len(re.sub(r"\D", "", fact.printed).strip("0"))
+    return len(digits_of(fact.printed).strip("0"))
 
 
 def rounds_to(value: float, fact: Fact) -> bool:

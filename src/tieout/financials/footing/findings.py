@@ -1,7 +1,7 @@
 """What footing finds: each printed figure that was tested, and what it was tested against."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from tieout.financials.sums import tolerance
@@ -37,6 +37,11 @@ class Finding:
     fact: Fact
     terms: tuple[tuple[int, Fact], ...]
     suspect: Suspect | None = None
+    expected: float = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        total = sum([sign * fact.value for sign, fact in self.terms])
+        object.__setattr__(self, "expected", round(total, 9))
 
     @classmethod
     def of_pair(cls, kind: Kind, fact: Fact, other: Fact) -> "Finding":
@@ -45,15 +50,11 @@ class Finding:
 
     @property
     def operands(self) -> tuple[Fact, ...]:
-        return tuple(fact for _, fact in self.terms)
+        return tuple([fact for _, fact in self.terms])
 
     @property
     def figures(self) -> tuple[Fact, ...]:
         return (self.fact, *self.operands)
-
-    @property
-    def expected(self) -> float:
-        return round(sum(sign * fact.value for sign, fact in self.terms), 9)
 
     @property
     def gap(self) -> float:

@@ -1,7 +1,8 @@
 """One figure's printings against each other: the same line, period and scope in two tables."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import chain
 
 from tieout.financials.filing_lines import Filing
 from tieout.financials.footing.findings import Finding, is_cell
@@ -26,17 +27,23 @@ def repeated_figures(filing: Filing, _earlier: Sequence[Filing]) -> Iterator[Fin
     for line, own in sizes.items():
         words = label_of(own_name(line.name_in_row)).core
         alike = named[words, line.first.unit, line.first.basis, line.is_parent_only]
-        others = [
+        namesakes = (
             each
             for each in alike[:_MOST_COMPARED]
             if words and each.table != line.table and (each.statement or own & sizes[each])
-        ]
-        if line.repeats and line.repeats not in others:
-            others.append(line.repeats)
-        ranked = [found for other in others if (found := _compared(line, other))]
-        # A line that agrees with one of its namesakes is a printing of that one.
-        yield from min(ranked, key=lambda found: any(each.differs for each in found), default=())
+        )
+        yield from _against_own(line, chain(namesakes, filter(None, [line.repeats])))
         alike.append(line)
+
+
+def _against_own(line: LineItem, others: Iterable[LineItem]) -> list[Finding]:
+    """A line that agrees with one of its namesakes is a printing of that one."""
+    differing: list[Finding] = []
+    for found in filter(None, (_compared(line, other) for other in others)):
+        if not any(each.differs for each in found):
+            return found
+        differing = differing or found
+    return differing
 
 
 def _is_comparable(line: LineItem) -> bool:
