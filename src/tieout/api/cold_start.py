@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from tieout.api.loading import Path, glossary_at, model_at
+from tieout.api.loading import Path, model_at
 from tieout.errors import InputError
 from tieout.helper_process import helping, spare_cores
 
@@ -32,13 +32,27 @@ def open_to_ask(
         with helping(read.append, _read, files) as wait:
             import_module("tieout.api.reports")
             model_at(model)
-            glossary_at(glossary)
+            if not read:
+                _rehearse(model, glossary)
             wait()
     from tieout.api.reports import document_of
 
     if isinstance(reports := read[0] if read else next(_read(files)), InputError):
         raise reports
     return document_of(reports, model, glossary, assistant)
+
+
+def _rehearse(model: Path | None, glossary: Path | None) -> None:
+    """A question about a report of one figure builds the tables that all reports share."""
+    from tieout.api.reports import Document
+    from tieout.report.records import Fact, Location, Report, Sentence
+    from tieout.text.fiscal_calendar import FiscalCalendar
+
+    calendar = FiscalCalendar()
+    year, place = calendar.year(2024), Location(sentence=0, span=(12, 14))
+    fact = Fact("s0n0", "$5", 5.0, 1.0, "money", "USD", "Revenue", "", year, place)
+    report = Report("", (fact,), (), (Sentence("Revenue was $5.", ""),), calendar, year)
+    Document(report, model=model, glossary=glossary).ask("Revenue growth last year?")
 
 
 def _read(files: Sequence[Path]) -> Iterator["list[Report] | InputError"]:
