@@ -51,17 +51,6 @@ class Combined(Report):
     bases: Bases = field(repr=False)
 
 
-@dataclass(frozen=True, slots=True)
-class _JoinedLocation(Location):
-    """Its `table` counts on through the tables of the files before its own."""
-
-    tables_before: int = 0
-
-    @property
-    def table_in_file(self) -> int | None:
-        return None if self.table is None else self.table - self.tables_before
-
-
 def combine(reports: Sequence[Report], glossary: Glossary | None = None) -> Report:
     """The first report's ids stay as they are; the second's gain "f2", and so on."""
     reports = [vetted(report) for report in reports]
@@ -158,7 +147,7 @@ def _numbered_on(reports: Sequence[Report]) -> list[Report]:
 
 def _moved(fact: Fact, nth: int, file: str, tables: int, sentences: int) -> Fact:
     place = fact.location
-    location = _JoinedLocation(
+    location = Location(
         place.page,
         None if place.table is None else place.table + tables,
         place.row,

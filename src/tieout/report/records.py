@@ -37,11 +37,13 @@ class Location:
     sheet: str | None = None
     box: Box | None = None
     file: str | None = None
+    tables_before: int = field(default=0, repr=False)
+    """Among several reports, `table` counts on through those of the files before its own."""
 
     @property
     def table_in_file(self) -> int | None:
         """The table's number as a user cites it, and as `tieout facts --table` takes it."""
-        return self.table
+        return None if self.table is None else self.table - self.tables_before
 
 
 @quick

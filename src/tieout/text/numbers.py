@@ -80,6 +80,7 @@ _NIL = re.compile(rf"(?:{_SIGN})?\s*\(?(?:[{_MINUS}—―]+|nil|-0-)\)?\s*%?", r
 _CURRENCY = re.compile(_SIGN, re.IGNORECASE)
 _POINT = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:(?:,\d\d)*,\d{3}|(?:[,'’\s]\d{3})+))?(?:\.(\d*))?")
 _COMMA = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[.'’\s]\d{3})+)(?:,(\d+))?")
+_DIGIT = re.compile(r"\d")
 _SEPARATORS = re.compile(r"\D")
 _NEGATIVES = frozenset("(" + _MINUS + _TRIANGLES)
 _LONGEST_CELL = 48
@@ -94,8 +95,11 @@ def parse_number(text: str, decimal_comma: bool = False) -> Number | None:
     """
     text = text.strip()
     if not decimal_comma and (plain := _PLAIN.fullmatch(text)):
-        size = float(plain["digits"].replace(",", "")), len(plain["decimals"] or "")
-        return _marked(text, size, bool(plain["open"]), None, plain["sign"], (0, len(text)))
+        sign, bracket, digits, decimals = plain.groups()
+        size = float(digits.replace(",", "")), len(decimals or "")
+        return _marked(text, size, bool(bracket), None, sign, (0, len(text)))
+    if not _DIGIT.search(text):
+        return None
     match = _cell_match(text)
     read = match and _read_digits(match["digits"], decimal_comma)
     if not match or not read:
@@ -126,6 +130,7 @@ def digits_of(text: str) -> str:
     return _SEPARATORS.sub("", text)
 
 
+@lru_cache(maxsize=1 << 10)
 def is_nil(text: str) -> bool:
     """Whether a cell holds the dash that accountants print for nothing."""
     return len(text) <= 12 and _NIL.fullmatch(text) is not None
@@ -250,7 +255,8 @@ def _quantity(text: str, digits: re.Match[str], read: tuple[float, int] | None) 
     start, end = digits.span()
     after = _AFTER.match(text, end)
     # A character that could not be read may have been one more digit.
-    if not read or not after or _BY_UNKNOWN.search(text, max(start - 2, 0), end + 2):
+    near = text[max(start - 2, 0) : end + 2]
+    if not read or not after or ("\ufffd" in near and _BY_UNKNOWN.search(near)):
         return None
     word = after["word"] or after["letter"]
     lead = text[max(start - 12, 0) : start]

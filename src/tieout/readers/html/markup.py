@@ -236,4 +236,5 @@ def _leading_spaces(parts: list[str]) -> int:
 def _one_line(text: str) -> str:
     if text.isprintable() and "  " not in text:
         return text.strip()
-    return " ".join((text if text.isascii() else _INVISIBLE.sub("", text)).split())
+    line = " ".join(text.split())
+    return line if line.isprintable() else " ".join(_INVISIBLE.sub("", line).split())

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from tieout.readers.blocks import Cell
 from tieout.readers.tag_overrides import cell_number
@@ -54,6 +55,7 @@ def entries_of(cells: list[Cell], decimal_comma: bool) -> list[Entry]:
             last
             and last.is_value
             and len(text) <= 8
+            and not text[:1].isdigit()
             and _CLOSERS.fullmatch(text)
             and not last.is_year
         ):
@@ -71,7 +73,7 @@ def entries_of(cells: list[Cell], decimal_comma: bool) -> list[Entry]:
                 entries[-1] = entry
             else:
                 entries.append(_entry(cell, cell.column, decimal_comma))
-        elif text and not (len(text) > 3 and _RULE.fullmatch(text)):
+        elif text and (text[0].isalnum() or not _RULE.fullmatch(text)):
             entries.append(_entry(cell, cell.column, decimal_comma))
     return entries
 
@@ -101,17 +103,16 @@ def _entry(cell: Cell, left: int, decimal_comma: bool) -> Entry:
     number = cell_number(cell, decimal_comma) if cell.tags else parse_number(text, decimal_comma)
     if cell.number and cell.number.printed == text:
         number = cell.number
-    if number and number.unit and _YEAR_AND_UNIT.match(text):
-        number = None
-    is_value = (
-        number is not None
-        or is_nil(text)
-        or _NO_VALUE.fullmatch(text) is not None
-        or (
-            _RANGE.fullmatch(text) is not None
-            and any(n.unit or n.decimals for n in find_numbers(text))
-        )
-    )
-    is_year = bool(number and YEAR.fullmatch(text))
-    is_amount = is_value and not is_year and (number is not None or any(map(str.isdigit, text)))
-    return Entry(cell, number, left, is_value, is_year, is_amount)
+    if number is None or (number.unit and text[:2] == "20" and _YEAR_AND_UNIT.match(text)):
+        is_value, is_amount = _as_words(text)
+        return Entry(cell, None, left, is_value, False, is_amount)
+    is_year = text[:2] in ("19", "20") and YEAR.fullmatch(text) is not None
+    return Entry(cell, number, left, True, is_year, not is_year)
+
+
+@lru_cache(maxsize=1 << 13)
+def _as_words(text: str) -> tuple[bool, bool]:
+    """Of a text that is not one number: whether it is a value, and whether an amount."""
+    is_range = _RANGE.fullmatch(text) and any(n.unit or n.decimals for n in find_numbers(text))
+    is_value = bool(is_range or is_nil(text) or _NO_VALUE.fullmatch(text))
+    return is_value, is_value and any(map(str.isdigit, text))

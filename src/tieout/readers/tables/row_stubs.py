@@ -43,11 +43,16 @@ class Stub(NamedTuple):
 
     @property
     def is_total(self) -> bool:
-        return not self.is_heading and (not self.name or _TOTAL.match(self.name) is not None)
+        return not self.is_heading and _names_a_total(self.name)
 
     @property
     def look(self) -> tuple[bool, bool, bool]:
         return self.bold, self.name.isupper(), self.colon
+
+
+@lru_cache(maxsize=1 << 13)
+def _names_a_total(name: str) -> bool:
+    return not name or _TOTAL.match(name) is not None
 
 
 @lru_cache(maxsize=1 << 13)
