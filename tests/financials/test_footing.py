@@ -216,6 +216,24 @@ def test_a_comparative_ties_with_the_two_lines_that_were_merged_into_it():
     assert (merged.verdict, merged.formula) == ("ties", "322e6 + 20e6")
 
 
+def test_a_notes_row_that_took_over_its_totals_name_is_compared_by_its_figures():
+    def note(heads, other, total, figures):
+        names = ("Interest income", "Interest expense", "Currency gains", other, total)
+        return table("Other income", heads, *map(" | ".join, zip(names, figures, strict=True)))
+
+    shared = ("444", "(61)", "17", "189", "589")
+    later = [f"{a} | {b}" for a, b in zip(("592", "(62)", "9", "236", "775"), shared, strict=True)]
+    first = [f"{a} | {b}" for a, b in zip(shared, ("187", "(65)", "4", "59", "185"), strict=True)]
+    heads = TWO_YEARS.replace("2023", "2022").replace("2024", "2023")
+    new = note(TWO_YEARS, "Other income, net", "Total other income, net", later)
+    old = note(heads, "Sundry", "Other income, net", first)
+    reports = [
+        filing(f"{y}.html", "Marlow Pumps Inc.", y, x) for y, x in ((2024, new), (2023, old))
+    ]
+    footing = Document(combine(reports)).foot()
+    assert (footing.coverage()["comparative"].checks, footing.differences) == (5, ())
+
+
 def test_another_companys_filing_is_refused():
     other = table("Consolidated Statements of Income", TWO_YEARS, "Net sales | $871 | $702")
     ours = filing("a.html", "Marlow Pumps Inc.", 2024, income())

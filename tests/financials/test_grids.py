@@ -170,3 +170,93 @@ def test_a_table_is_cited_by_its_number_in_its_own_file():
     fact = found.item("operating_cash_flow").first
     assert (place_of(fact)[-7:], fact.to_dict()["location"]["table"]) == ("table 1", 1)
     assert "Cash Flows" in found.report.tables[fact.location.table].title
+
+
+def by_quarter(found, kind):
+    grid = found.grid(kind, by="quarter")
+    return {
+        row.label: [row.values[p].value / 1e6 if p in row.values else None for p in grid.periods]
+        for row in grid.rows
+    }
+
+
+def interim(name, end, year, statement, *notes, months="Three months"):
+    heads = [f"{months} ended {end}, {each}" for each in (year, year - 1)]
+    cover = f"Thornbury Glass Inc. Form 10-Q for the quarterly period ended {end}, {year}"
+    titles = ("Consolidated Statements of Income", "Revenue by market")
+    tables = (
+        table(title, heads, rows) for title, rows in zip(titles, (statement, *notes), strict=False)
+    )
+    return filing(*tables, name=name, cover=cover)
+
+
+def income(revenue, other, label="Other, net", indent=""):
+    def row(name, values):
+        return " | ".join((name, *(f"{value:,}" for value in values)))
+
+    operating = [each - 1_013 for each in revenue]
+    rows = (
+        row("Total revenue", revenue),
+        row("Operating expenses", (1_013, 1_013)),
+        row("Operating income", operating),
+        row(f"{indent}Interest income", (41, 41)),
+        row(indent + label, other),
+        row("Net income", [a + 41 + b for a, b in zip(operating, other, strict=True)]),
+    )
+    return "\n".join(rows)
+
+
+def test_a_renamed_line_is_joined_across_the_filings_in_between():
+    found = financials(
+        interim("a.html", "March 31", 2024, income((2_417, 2_105), (189, 59), indent="  ")),
+        interim("b.html", "June 30", 2024, income((2_533, 2_210), (36, 66), indent="  ")),
+        interim("c.html", "March 31", 2025, income((2_871, 2_417), (236, 189), "Sundry gains")),
+    )
+    assert by_quarter(found, "income")["Sundry gains"] == [59, 66, 189, 36, 236]
+    assert "Other, net" not in labels(found.grid("income"))
+
+
+def test_a_line_indented_under_one_with_figures_brings_no_heading():
+    found = financials(
+        interim("a.html", "March 31", 2024, income((2_417, 2_105), (189, 59), indent="  ")),
+        interim("b.html", "March 31", 2025, income((2_871, 2_417), (236, 12), "Sundry gains")),
+    )
+    assert labels(found.grid("income")).count("Operating income") == 1
+
+
+def test_the_markets_have_a_fourth_quarter_though_one_lists_its_own_parts():
+    nine_months = """
+Revenue by end market:
+Data centers | 4,310 | 3,902
+Gaming | 2,105 | 2,211
+Other markets | 902 | 735
+Total revenue | 7,317 | 6,848
+"""
+    year = """
+Revenue by end market:
+Data centers | 5,873 | 5,301
+  Compute | 4,650 | 4,187
+  Networking | 1,223 | 1,114
+Gaming | 2,710 | 2,884
+All other | 1,177 | 975
+Total revenue | 9,760 | 9,160
+"""
+    statement = income((7_317, 6_848), (189, 59))
+    found = financials(
+        interim("q3.html", "September 30", 2024, statement, nine_months, months="Nine months"),
+        filing(INCOME, table("Revenue by market", years(2024, 2023), year)),
+    )
+    rows = by_quarter(found, "segments")
+    assert [rows[name][-1] for name in ("Data centers", "Gaming", "All other")] == [1563, 605, 275]
+
+
+def test_advances_from_a_home_loan_bank_are_debt_in_a_summary_with_no_sides():
+    summary = """
+Total assets | 12,159 | 11,220
+Loans, net | 10,372 | 9,382
+Total deposits | 9,567 | 8,983
+Advances from the FHLB | 770 | 458
+Borrowings and debentures | 76 | 168
+Total stockholders' equity | 1,184 | 1,073
+"""
+    assert amount(of(table("Balance Sheet", dates(2024, 2023), summary)), "debt") == 846e6

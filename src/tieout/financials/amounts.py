@@ -97,7 +97,8 @@ def figure(fact: Fact, *, inverted: bool) -> Expression:
 def _is_additive(line: LineItem) -> bool:
     """A statement's amounts for a span are flows. Elsewhere they may be levels, dated loosely."""
     first = line.first
-    if line.statement:
+    # "Revenue by end market" and "Retail stores" name the parts of a flow, and no levels.
+    if line.statement or (line.segment and line.measure == "revenue"):
         return first.unit in ("money", None) and not _NOT_ADDITIVE.search(line.leaf)
     is_level = _NOT_ADDITIVE.search(line.name) or _MAY_BE_A_LEVEL.search(line.name)
     return first.unit in ("money", "count") and not first.is_change and not is_level

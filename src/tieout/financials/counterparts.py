@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import product, starmap
 
 from tieout.financials.line_items import LineItem
 from tieout.financials.precision import print_the_same, same_size
@@ -21,6 +22,8 @@ _IDLE = frozenset(_WORD.findall("the of and for s condensed consolidated unaudit
 _LEAST_SHARED_ROWS = 0.5
 _CLEAR_LEAD = 0.05
 _MOST_TABLES_FOR_A_NAME = 60
+_MOST_RENAMINGS = 100
+"""Pairs of rows to try. A table with more left over was recast, and not just reworded."""
 
 
 @dataclass(slots=True)
@@ -86,7 +89,8 @@ def note_pairs(known: Sequence[NoteTable], added: Sequence[NoteTable]) -> Iterat
         alike = [known[-at] for score, at in ranked if score and score > ranked[0][0] - _CLEAR_LEAD]
         # Tables that tie may be segments that nothing here tells apart.
         if alike and all(_is_same_table(alike[0], other) for other in alike[1:]):
-            yield from filter(_are_one_line, _paired_rows(alike[0], table))
+            pairs = list(filter(_are_one_line, _paired_rows(alike[0], table)))
+            yield from _with_renamed(pairs, alike[0], table)
 
 
 @lru_cache(maxsize=1 << 13)
@@ -151,13 +155,42 @@ def _paired_rows(first: NoteTable, second: NoteTable) -> Iterator[Pair]:
         yield from ((one, two) for one, two in pairs if _tags_allow(one.first, two.first))
 
 
+def _with_renamed(pairs: list[Pair], first: NoteTable, second: NoteTable) -> list[Pair]:
+    """Equal figures outweigh a name. Where all else is paired, so is what each calls "other"."""
+    settled = {x for pair in pairs if all(starmap(same_size, _shared(pair))) for x in pair}
+    left, right = (
+        [line for rows in table.rows.values() for line in rows if line not in settled]
+        for table in (first, second)
+    )
+    if len(left) * len(right) > _MOST_RENAMINGS:
+        return pairs
+    rivals = [pair for pair in product(left, right) if _are_of_a_kind(*pair)]
+    renamed = [pair for pair in rivals if print_the_same(_shared(pair))]
+    wholes = {line.name_in_row for line in settled}
+    rest = tuple(line for line in (*left, *right) if line.parents not in wholes)
+    if all("other" in plain_words(line.leaf) for line in rest):
+        renamed += [pair for pair in rivals if pair == rest and not _shared(pair)]
+    counts = Counter(line for pair in renamed for line in pair)
+    renamed = [pair for pair in renamed if all(counts[line] == 1 for line in pair)]
+    taken = {line for pair in renamed for line in pair}
+    return [*(pair for pair in pairs if taken.isdisjoint(pair)), *renamed]
+
+
+def _shared(pair: Pair) -> list[tuple[Fact, Fact]]:
+    return pair[0].shared_with(pair[1])
+
+
+def _are_of_a_kind(line: LineItem, other: LineItem) -> bool:
+    one, two = ((plain_words(x.column), x.first.unit, bool(x.parts)) for x in (line, other))
+    return one == two
+
+
 def _are_one_line(pair: Pair) -> bool:
     """A row may have a namesake under another heading. Headings change, so figures decide."""
     line, other = pair
     if plain_words(line.parents) == plain_words(other.parents):
         return True
-    shared = line.shared_with(other)
-    return all(same_size(*each) for each in shared)
+    return all(starmap(same_size, _shared(pair)))
 
 
 def _by_path(rows: list[LineItem]) -> dict[tuple[str, ...], LineItem]:

@@ -198,19 +198,20 @@ def _counterparts(filings: Sequence[Filing]) -> dict[tuple[int, int], list[Pair]
 def _chains(
     filings: Sequence[Filing], pairs: Mapping[tuple[int, int], Sequence[Pair]]
 ) -> list[list[LineItem]]:
-    """Each line's editions, the latest first. A line joins the nearest later one that fits."""
-    chains: list[list[LineItem]] = []
-    homes: dict[LineItem, list[LineItem]] = {}
+    """Each line's editions, the latest first. A line joins the nearest later one that fits.
+
+    It may fit a still later one too, which then carries on both: only the filing of a year
+    later prints a quarter's figures again, and so shows that their line was renamed.
+    """
+    places = {line: at for at, filing in enumerate(filings) for line in filing.lines}
+    homes = {line: [line] for filing in reversed(filings) for line in filing.lines}
     for one in reversed(range(len(filings))):
-        name = filings[one].report.name
         for later, line in (p for two in range(one + 1, len(filings)) for p in pairs[one, two]):
-            if line not in homes and homes[later][-1].first.location.file != name:
-                homes[line] = homes[later]
-                homes[line].append(line)
-        for line in (line for line in filings[one].lines if line not in homes):
-            homes[line] = [line]
-            chains.append(homes[line])
-    return chains
+            both = homes[later] + homes[line]
+            if len({places[each] for each in both}) == len(both):
+                both.sort(key=places.__getitem__, reverse=True)
+                homes |= dict.fromkeys(both, both)
+    return [chain for line, chain in homes.items() if chain[0] is line]
 
 
 Ranks = Mapping[str, tuple[date, int]]

@@ -89,7 +89,8 @@ def _parts(printings: Printings, maker: RowMaker) -> list[GridRow]:
             seen[name := plain_name(row.label)] += 1
             names[row] = row.line in each.reconciling, name, seen[name]
             rows.setdefault(names[row], replace(row, values={}))
-    is_additive = any(_adds_up(own, totals[p], p) for own in printed for p in totals)
+    shares = (_share(each, whole, maker.financials) for each in printings if whole)
+    is_additive = any(math.isclose(share or 0, 1, rel_tol=_ROUNDING) for share in shares)
     for period in maker.periods:
         total = totals.get(period)
         given = [own for own in printed if any(period in row.values for row in own[:2])]

@@ -120,14 +120,16 @@ def _segments(financials: Financials, by: By | None) -> Grid:
 def _as_printed(lines: Sequence[LineItem], maker: RowMaker) -> list[GridRow]:
     rows: list[GridRow] = []
     above: list[Keywords] = []
+    shown: set[tuple[Keywords, ...]] = set()
     for line in lines:
         parents = list(filter(None, line.parents.split(PATH_SEPARATOR)))
         path = [keywords(step) for step in (*parents, line.leaf)]
         for depth, heading in enumerate(parents):
-            if above[: depth + 1] != path[: depth + 1]:
+            # A filing may indent a line under one with figures, which then needs no heading.
+            if above[: depth + 1] != path[: depth + 1] and tuple(path[: depth + 1]) not in shown:
                 rows.append(GridRow(heading, depth))
         rows.append(maker.printed(line, line.label, len(parents)))
-        above = path
+        shown.add(tuple(above := path))
     _mark_folded(rows, maker.periods)
     return rows
 

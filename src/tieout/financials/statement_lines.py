@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
+from itertools import takewhile
 
 from tieout.financials.gathering import undated_path
 from tieout.financials.line_items import LineItem, Term
+from tieout.financials.precision import TELLING_DIGITS
 from tieout.financials.statement_tables import Cells, Sheet, own_name
-from tieout.financials.sums import Series, find_sums
+from tieout.financials.sums import Series, Terms, find_sums, fit_of
 from tieout.financials.wording_rules import KINDS, fitting
 from tieout.report.records import PATH_SEPARATOR, Fact
 from tieout.text.glossary import Statement, keywords
@@ -59,9 +61,31 @@ def link_totals(lines: Sequence[LineItem], rows: Sequence[Mapping[Period, Fact]]
     units = [_unit(line) for line in lines]
     for unit in set(units):
         places = [at for at, own in enumerate(units) if own == unit]
-        series = [_series(lines[at], rows[at]) for at in places]
-        for total, terms in find_sums(series).items():
-            lines[places[total]].terms = tuple(Term(s, lines[places[at]]) for s, at in terms)
+        _link([lines[at] for at in places], [_series(lines[at], rows[at]) for at in places])
+
+
+def _link(lines: Sequence[LineItem], series: Sequence[Series]) -> None:
+    """Rows that are indented under the one that they add up to stand in no other sum."""
+    opened = {at: terms for at in range(len(lines)) if (terms := _indented(lines, series, at))}
+    inner = {at for terms in opened.values() for _, at in terms}
+    outer = [at for at in range(len(lines)) if at not in inner]
+    sums = {
+        outer[total]: tuple((sign, outer[at]) for sign, at in terms)
+        for total, terms in find_sums([series[at] for at in outer]).items()
+    }
+    for total, terms in (sums | opened).items():
+        lines[total].terms = tuple(Term(sign, lines[at]) for sign, at in terms)
+
+
+def _indented(lines: Sequence[LineItem], series: Sequence[Series], place: int) -> Terms:
+    """The rows right under a row that is no total by its words, if they make it up."""
+    own = lines[place].name_in_row, lines[place].column
+    below = range(place + 1, len(lines))
+    rows = list(takewhile(lambda at: (lines[at].parents, lines[at].column) == own, below))
+    if len(rows) < 2 or any(series[at].is_total for at in (place, *rows)):
+        return ()
+    fit = fit_of(series, place, tuple((1, at) for at in rows))
+    return fit.terms if not fit.gaps and fit.evidence >= TELLING_DIGITS else ()
 
 
 def _series(line: LineItem, row: Mapping[Period, Fact]) -> Series:
