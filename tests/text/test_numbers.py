@@ -92,6 +92,16 @@ def test_speech_may_spell_its_numbers():
     assert [n.value for n in find_numbers("one of two billion dollars", spelled=True)] == [2e9]
 
 
+def test_speech_may_count_in_halves():
+    said = "one and a half to two and a half percent, over two and a half years"
+    assert [n.value for n in find_numbers(said, spelled=True)] == [0.015, 0.025]
+
+
+def test_speech_may_spell_its_decimals():
+    [number] = find_numbers("up to seventeen point zero seven billion", spelled=True)
+    assert (number.value, number.decimals) == (17.07e9, 2)
+
+
 @given(st.integers(-(10**12), 10**12), st.sampled_from([",.", ".,", " ,", "'."]))
 def test_any_amount_survives_any_way_of_writing_it(cents, marks):
     digits = f"{abs(cents) / 100:,.2f}".translate(str.maketrans(",.", marks))

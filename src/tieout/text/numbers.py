@@ -200,9 +200,12 @@ _AFTER = re.compile(
 )
 _UNITS = one_of(word for word, number in SMALL_NUMBERS.items() if 0 < number < 10)
 _TENS = one_of(word for word, number in SMALL_NUMBERS.items() if number >= 20)
+_SPELLED_MARK = f"{one_of(SCALE_WORDS)}|percent|basis point"
 _SPELLED = re.compile(
     rf"\b(?:{_UNITS} hundred (?:and )?)?(?:{_TENS}[ -]{_UNITS}|{one_of(SMALL_NUMBERS)})"
-    rf"(?=\s(?:{one_of(SCALE_WORDS)}|percent|basis point))",
+    rf"(?: point(?P<places>(?: (?:zero|{_UNITS}))+))?"
+    rf"(?:(?P<half> and a half)(?= (?:{_SPELLED_MARK}|point|to \w+(?: and a half)? (?:{_SPELLED_MARK})))"
+    rf"|(?=\s(?:{_SPELLED_MARK})))",
     re.IGNORECASE,
 )
 _NAMED_BEFORE = re.compile(
@@ -243,12 +246,20 @@ def find_numbers(text: str, decimal_comma: bool = False, spelled: bool = False) 
     ]
     if spelled:
         for match in _SPELLED.finditer(text):
-            if number := _quantity(text, match, (float(in_words(match[0]) or 0), 0)):
+            if number := _quantity(text, match, _read_words(match)):
                 found.append(number)
         found.sort(key=lambda number: number.span)
     for index in range(len(found) - 2, -1, -1):
         found[index] = _sharing_marks(text, found[index], found[index + 1])
     return found
+
+
+def _read_words(spelled: re.Match[str]) -> tuple[float, int]:
+    """The size and the decimals of "five", "five point seven" or "five and a half"."""
+    whole = re.split(" point| and a half", spelled[0].lower())[0]
+    places = ["five"] if spelled["half"] else (spelled["places"] or "").split()
+    digits = "".join(str(in_words(word)) for word in places)
+    return float(f"{in_words(whole) or 0}.{digits}"), len(digits)
 
 
 def _quantity(text: str, digits: re.Match[str], read: tuple[float, int] | None) -> Number | None:
