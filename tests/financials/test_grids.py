@@ -260,3 +260,38 @@ Borrowings and debentures | 76 | 168
 Total stockholders' equity | 1,184 | 1,073
 """
     assert amount(of(table("Balance Sheet", dates(2024, 2023), summary)), "debt") == 846e6
+
+
+def test_a_second_quarters_cash_flows_come_from_two_filings_that_word_a_gain_apart():
+    def cash_flows(name, heads, rows):
+        end = heads[0].partition("ended ")[2]
+        cover = f"Thornbury Glass Inc. Form 10-Q for the quarterly period ended {end}"
+        return filing(table("Statements of Cash Flows", heads, rows), name=name, cover=cover)
+
+    first = """
+Net income | 1,144 | 2,539
+Unrealized currency gain | (63) | (25)
+Net cash provided by operating activities | 1,081 | 2,514
+Net cash used in investing activities | (584) | (484)
+Net cash used in financing activities | (196) | (233)
+Net increase in cash | 301 | 1,797
+Cash at beginning of period | 7,189 | 6,924
+Cash at end of period | 7,490 | 8,721
+"""
+    half = """
+Net income | 2,638 | 5,153
+Unrealized currency (gain) loss | 197 | (317)
+Net cash provided by operating activities | 2,835 | 4,836
+Net cash used in investing activities | (1,309) | (1,018)
+Net cash used in financing activities | (736) | (561)
+Net increase in cash | 790 | 3,257
+Cash at beginning of period | 7,189 | 6,924
+Cash at end of period | 7,979 | 10,181
+"""
+    quarter = [f"Three months ended March 31, {year}" for year in (2024, 2023)]
+    found = financials(
+        cash_flows("q1.html", quarter, first), cash_flows("q2.html", span("Six", 2024, 2023), half)
+    )
+    rows = by_quarter(found, "cash_flow")
+    assert rows["Unrealized currency (gain) loss"] == [-25, -292, -63, 260]
+    assert rows["Cash at beginning of period"] == [6924, 8721, 7189, 7490]

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -42,10 +43,11 @@ def financials(
     if xlsx:
         check_output(xlsx, may_exist=overwrite, inputs=find_reports(files))
     found = tieout.open(*files, glossary=glossary).financials
+    grids = cache(partial(found.grids, standard=standard))
     if xlsx:
         from tieout.export.statements_workbook import statements_workbook
 
-        content = statements_workbook(found, found.grids(by=by or "all", standard=standard))
+        content = statements_workbook(found, grids(by=by or "all"))
         with replacing(xlsx) as file:
             file.write(content)
     if as_json:
@@ -53,9 +55,9 @@ def financials(
     elif as_csv:
         from tieout.export.statements_csv import statements_csv
 
-        sys.stdout.buffer.write(statements_csv(found.grids(by=by, standard=standard)))
+        sys.stdout.buffer.write(statements_csv(grids(by=by)))
     else:
-        typer.echo("\n\n".join(map(_view, found.grids(by=by, standard=standard))))
+        typer.echo("\n\n".join(map(_view, grids(by=by))))
 
 
 def _view(grid: "Grid") -> str:

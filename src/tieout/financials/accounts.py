@@ -12,7 +12,7 @@ from tieout.financials.bases import Bases
 from tieout.financials.breakdowns import Breakdown
 from tieout.financials.filing_lines import Filing
 from tieout.financials.history import Combined
-from tieout.financials.line_items import LineItem
+from tieout.financials.line_items import LineItem, Term
 from tieout.financials.part_names import plain_name
 from tieout.financials.precision import TELLING_DIGITS, same_size, significant_digits
 from tieout.financials.statement_lines import link_totals
@@ -21,7 +21,7 @@ from tieout.program.execute import execute
 from tieout.program.language import Expression, Program, flatten, nest
 from tieout.report.records import Fact, Report
 from tieout.text.glossary import Glossary, Statement
-from tieout.text.period import Period
+from tieout.text.period import DAY, Period
 
 if TYPE_CHECKING:
     from tieout.financials.statement_grids import By, Grid
@@ -168,6 +168,11 @@ class Financials:
         lines = [line, *self._reprints.get(line, ())]
         if fact := next(filter(None, (printed_for(each, period) for each in lines)), None):
             return [(1, fact)]
+        if line.is_opening and line.statement and period.start:
+            # A quarter opens with the cash that the one before closed with.
+            closing = (x for x in self.statements[line.statement] if Term(1, line) in x.terms)
+            facts = (each.printed(Period(None, period.start - DAY)) for each in closing)
+            return [(1, fact) for fact in facts if fact][:1]
         return derivation(line, line.facts, period, self.report.calendar)
 
     def _figure(self, line: LineItem, fact: Fact, as_printed: bool) -> Expression:

@@ -19,6 +19,7 @@ _ASIDE = re.compile(r"\([^()]*\)|,? net of .*|[$€£]\s?[\d,.]+")
 _DESCRIPTION = re.compile(r"[,;:—–(].*\d.*")
 _WORD = re.compile(r"[a-z]+|\d+")
 _IDLE = frozenset(_WORD.findall("the of and for s condensed consolidated unaudited continued"))
+_OF_SIGN = frozenset(map(singular, ("gain", "loss", "losses", "increase", "decrease", "benefit")))
 _LEAST_SHARED_ROWS = 0.5
 _CLEAR_LEAD = 0.05
 _MOST_TABLES_FOR_A_NAME = 60
@@ -40,6 +41,7 @@ def statement_pairs(known: Sequence[LineItem], added: Sequence[LineItem]) -> Ite
         lambda line: (plain_words(line.leaf), _kind(line)),
         # Share capital is described anew each year: "Common stock, 2,466 shares issued".
         lambda line: (plain_words(_DESCRIPTION.sub("", line.label)), _kind(line)),
+        _unsigned_cash_flow,
     )
     left, right = list(known), list(added)
     for naming in namings:
@@ -98,6 +100,12 @@ def plain_words(text: str) -> tuple[str, ...]:
     """Without the dates, amounts and asides that change from one report to the next."""
     words = _WORD.findall(_ASIDE.sub(" ", without_periods(text).lower()))
     return tuple(singular(word) for word in words if word not in _IDLE)
+
+
+def _unsigned_cash_flow(line: LineItem) -> Hashable:
+    """Its wording follows each filing's own figures, as "gain" or "loss", and its sign does not."""
+    words = tuple(word for word in plain_words(line.leaf) if word not in _OF_SIGN)
+    return line.statement == "cash_flow" and words and (words, _kind(line))
 
 
 def _kind(line: LineItem) -> Hashable:
