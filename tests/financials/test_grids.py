@@ -295,3 +295,27 @@ Cash at end of period | 7,979 | 10,181
     rows = by_quarter(found, "cash_flow")
     assert rows["Unrealized currency (gain) loss"] == [-25, -292, -63, 260]
     assert rows["Cash at beginning of period"] == [6924, 8721, 7189, 7490]
+
+
+BANK_INCOME = """
+Selected income statement data:
+  Interest and dividend income | 5,456 | 5,605
+  Interest expense | 1,803 | 1,792
+  Net interest income | 3,653 | 3,813
+  Noninterest income | 506 | 536
+  Noninterest expense | 1,823 | 1,769
+  Income before income taxes | 2,336 | 2,580
+  Net income | 1,811 | 1,907
+"""
+
+
+def test_the_interest_paid_on_borrowings_is_not_the_debt():
+    rows = BANK_INCOME.replace("Interest expense", "Borrowings")
+    found = of(table("Consolidated Statements of Income", years(2024, 2023), rows), BALANCE)
+    assert amount(found, "debt") == 2625e6
+
+
+def test_a_summary_of_several_statements_keeps_its_first_line():
+    rows = BANK_INCOME + "Other data:\n  Total assets | 92,159 | 91,220"
+    found = of(table("Highlights", years(2024, 2023), rows))
+    assert amount(found, "interest_income") == 5456e6

@@ -48,8 +48,8 @@ class Measurer:
     def is_at_home(self, key: str, kind: Statement) -> bool:
         """Among cash flows, an item of no statement is a change in it, unless it is a payment."""
         entry = self.glossary.entries[key]
-        if entry.statement:
-            return entry.statement == kind
+        if home := self._statement_of(key):
+            return home == kind
         if homes := [each for each in KINDS if self.rule(each, key)]:
             return kind in homes
         return kind != "cash_flow" or entry.outflow or entry.is_metric
@@ -57,6 +57,13 @@ class Measurer:
     @staticmethod
     def rule(kind: Statement, key: str) -> Rule | None:
         return next((rule for rule in rules(kind) if rule.key == key), None)
+
+    def _statement_of(self, key: str) -> Statement | None:
+        """An amount that is made of balances, as debt and working capital are, is one too."""
+        entry = self.glossary.entries[key]
+        if entry.statement or not (entry.formulas and entry.unit == "money"):
+            return entry.statement
+        return "balance" if {*map(self._statement_of, entry.ingredients)} == {"balance"} else None
 
     def _lookup(self, text: str) -> tuple[str, bool] | None:
         """A cost is the same with "expenses" after its name."""
@@ -68,7 +75,7 @@ class Measurer:
     def _suits(self, key: str, line: LineItem) -> bool:
         """The cash flow statement's "Inventories" is a change, and no balance."""
         entry, fact = self.glossary.entries[key], line.first
-        if entry.statement == "balance" and line.statement == "cash_flow":
+        if line.statement in ("income", "cash_flow") and self._statement_of(key) == "balance":
             return False
         if entry.statement in ("income", "cash_flow") and line.statement == "balance":
             return False

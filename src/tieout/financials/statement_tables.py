@@ -208,14 +208,25 @@ def _rows_of_kind(kind: Statement, sheet: Sheet) -> Sheet:
     """A spreadsheet may run the statements together. A row goes with the last line known."""
     if sum(_marks(each, [sheet]) > 0 for each in KINDS) < 2:
         return sheet
-    rows, last = [], None
+    # Those before the first known line go with it, if they stand under its heading.
+    first = next((row for row in sheet.rows if _kinds_of(row)), sheet.rows[0])
+    is_headed = _heading_of(first) and _heading_of(first) == _heading_of(sheet.rows[0])
+    rows, last = [], next(iter(_kinds_of(first)), None) if is_headed else None
     for row in sheet.rows:
-        kinds = [each for each in KINDS if fitting(each, name_of(row))]
-        if "activit" in keywords(next(iter(row.values())).label):
-            kinds = ["cash_flow"]
+        kinds = _kinds_of(row)
         last = last if last in kinds or not kinds else kinds[0]
         rows += [row] if last == kind else []
     return replace(sheet, rows=tuple(rows))
+
+
+def _kinds_of(row: Cells) -> list[Statement]:
+    if "activit" in keywords(next(iter(row.values())).label):
+        return ["cash_flow"]
+    return [each for each in KINDS if fitting(each, name_of(row))]
+
+
+def _heading_of(row: Cells) -> str:
+    return next(iter(row.values())).label.rpartition(PATH_SEPARATOR)[0]
 
 
 def _marks(kind: Statement, run: Sequence[Sheet]) -> int:
