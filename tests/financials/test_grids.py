@@ -4,8 +4,10 @@ from ledgers import BALANCE, CASH_FLOW, INCOME, amount, dates, filing, financial
 
 from tieout.export.citations import place_of
 from tieout.export.ratio_grid import ratio_grid
+from tieout.financials import Financials
 from tieout.program.execute import execute
 from tieout.program.language import flatten
+from tieout.text.glossary import Glossary
 
 SEGMENTS = table(
     "Segment information",
@@ -313,6 +315,13 @@ def test_the_interest_paid_on_borrowings_is_not_the_debt():
     rows = BANK_INCOME.replace("Interest expense", "Borrowings")
     found = of(table("Consolidated Statements of Income", years(2024, 2023), rows), BALANCE)
     assert amount(found, "debt") == 2625e6
+
+
+def test_a_users_formulas_may_define_debt_and_net_debt_by_each_other(tmp_path):
+    own = tmp_path / "own.toml"
+    own.write_text('format_version = 1\n[metrics.debt]\nformulas = ["net_debt + cash"]')
+    report = filing(BALANCE.replace("Long-term debt", "Total debt"))
+    assert amount(Financials(report, Glossary.load(own)), "debt") == 2625e6
 
 
 def test_a_summary_of_several_statements_keeps_its_first_line():

@@ -58,12 +58,13 @@ class Measurer:
     def rule(kind: Statement, key: str) -> Rule | None:
         return next((rule for rule in rules(kind) if rule.key == key), None)
 
-    def _statement_of(self, key: str) -> Statement | None:
+    def _statement_of(self, key: str, using: tuple[str, ...] = ()) -> Statement | None:
         """An amount that is made of balances, as debt and working capital are, is one too."""
         entry = self.glossary.entries[key]
-        if entry.statement or not (entry.formulas and entry.unit == "money"):
+        if entry.statement or entry.unit != "money" or key in using:
             return entry.statement
-        return "balance" if {*map(self._statement_of, entry.ingredients)} == {"balance"} else None
+        homes = {self._statement_of(each, (*using, key)) for each in entry.ingredients}
+        return "balance" if homes == {"balance"} else None
 
     def _lookup(self, text: str) -> tuple[str, bool] | None:
         """A cost is the same with "expenses" after its name."""

@@ -204,7 +204,8 @@ _SPELLED_MARK = f"{one_of(SCALE_WORDS)}|percent|basis point"
 _SPELLED = re.compile(
     rf"\b(?:{_UNITS} hundred (?:and )?)?(?:{_TENS}[ -]{_UNITS}|{one_of(SMALL_NUMBERS)})"
     rf"(?: point(?P<places>(?: (?:zero|{_UNITS}))+))?"
-    rf"(?:(?P<half> and a half)(?= (?:{_SPELLED_MARK}|point|to \w+(?: and a half)? (?:{_SPELLED_MARK})))"
+    r"(?:(?P<half> and a half)"
+    rf"(?= (?:{_SPELLED_MARK}|point|to \w+(?: and a half)? (?:{_SPELLED_MARK})))"
     rf"|(?=\s(?:{_SPELLED_MARK})))",
     re.IGNORECASE,
 )
