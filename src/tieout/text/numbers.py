@@ -205,7 +205,7 @@ _SPELLED = re.compile(
     rf"\b(?:{_UNITS} hundred (?:and )?)?(?:{_TENS}[ -]{_UNITS}|{one_of(SMALL_NUMBERS)})"
     rf"(?: point(?P<places>(?: (?:zero|{_UNITS}))+))?"
     r"(?:(?P<half> and a half)"
-    rf"(?= (?:{_SPELLED_MARK}|point|to \w+(?: and a half)? (?:{_SPELLED_MARK})))"
+    rf"(?= (?:to \w+(?: and a half)? )?(?:{_SPELLED_MARK}|point))"
     rf"|(?=\s(?:{_SPELLED_MARK})))",
     re.IGNORECASE,
 )
