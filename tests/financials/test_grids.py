@@ -328,3 +328,33 @@ def test_a_summary_of_several_statements_keeps_its_first_line():
     rows = BANK_INCOME + "Other data:\n  Total assets | 92,159 | 91,220"
     found = of(table("Highlights", years(2024, 2023), rows))
     assert amount(found, "interest_income") == 5456e6
+
+
+def test_a_utility_that_lists_its_long_term_debt_first_has_it_counted_once():
+    rows = """
+Plant at cost | 31,206 | 29,736
+Accumulated depreciation | (7,018) | (6,513)
+Plant, net | 24,188 | 23,223
+Other assets | 1,308 | 1,564
+Total assets | 25,496 | 24,787
+Capitalization:
+  Total common shareholders' equity | 12,123 | 11,050
+  Long-term debt | 11,607 | 10,926
+  Redeemable preferred stock | 2 | 3
+  Total long-term debt | 11,609 | 10,929
+Total capitalization | 23,732 | 21,979
+Current liabilities:
+  Short-term debt | 579 | 1,456
+  Accounts payable | 1,185 | 1,352
+Total current liabilities | 1,764 | 2,808
+Total capitalization and liabilities | 25,496 | 24,787
+"""
+    found = of(table("Consolidated Balance Sheets", dates(2024, 2023), rows))
+    assert [amount(found, key) for key in ("short_term_debt", "debt")] == [579e6, 12188e6]
+
+
+def test_a_count_whose_scale_is_in_doubt_is_not_blamed_on_ocr(caplog):
+    users = table("Users", years(2024, 2023), "Monthly active users | 640 | 574", "(€ millions)")
+    found = of(INCOME, users)
+    found.grids()
+    assert (any(fact.doubt for fact in found.report.facts), caplog.text) == (True, "")

@@ -109,7 +109,7 @@ def _debt(outline: Outline) -> Chosen:
         if key == "short_term_debt":
             fits = [x for x in fits if x not in outline.candidates.get("current_maturities", ())]
         fits = [x for x in fits if not any(part in fits for part in x.parts)]
-        fits = [x for x in fits if not any(up in fits for up in outline.above(x))]
+        fits = [x for x in fits if not any(up in (*fits, *every) for up in outline.above(x))]
         every += fits
         named = [line for line in fits if outline.measurer.worded(line) == (key, False)]
         chosen[key] = named[0] if len(named) == 1 else outline.together(key, fits)

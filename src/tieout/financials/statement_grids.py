@@ -75,8 +75,8 @@ def statement_grids(financials: Financials, by: By | None, standard: bool) -> li
             f"{report.name} has no income statement, balance sheet or cash flow statement. "
             "Open the exhibit that has them (often 99.1 or 13), or see `tieout facts`."
         )
-    if doubted := sum(bool(fact.doubt) for fact in report.facts):
-        logger.warning("%d figures may be misread by OCR, and were left out.", doubted)
+    if doubted := sum(bool(fact.recognised and fact.doubt) for fact in report.facts):
+        logger.warning("Figures that OCR may have misread were left out: %d.", doubted)
     grids = [_statement(financials, kind, by, standard) for kind in financials.statements]
     grids = [grid for grid in (*grids, _segments(financials, by)) if grid.periods]
     if not (kinds := {grid.kind for grid in grids}):

@@ -49,9 +49,11 @@ def first_sides_total(lines: Sequence[LineItem]) -> LineItem | None:
     """Of a balance sheet: total assets where the claims come to the same, or else net assets."""
     printed = [line for line in lines if not line.parts and line.first.unit in ("money", None)]
     largest = max((line.first.value for line in printed), default=0)
-    equal = [line for line in printed if line.first.value == largest]
-    if len(equal) > 1:
-        return equal[-2]
+    # Plant at cost may be larger than all the assets.
+    for size in (largest, *(line.first.value for line in printed[-1:] if line.is_total)):
+        equal = [line for line in printed if line.first.value == size]
+        if len(equal) > 1 and (size == largest or "asset" in keywords(equal[-2].leaf)):
+            return equal[-2]
     named = ((line, fitting("balance", own_name(line.first.label))) for line in printed)
     return next((line for line, fits in named if any(r.key == "net_assets" for r, _ in fits)), None)
 

@@ -149,7 +149,10 @@ class Outline:
         label = label_of(line.leaf)
         total = "current_liabilities" if self._is_a_liability(line) else "current_assets"
         if end := self.landmarks.get(total):
-            return "current" if self.places[line] < self.places[end] else "noncurrent"
+            # A utility lists its long-term debt first, above the lines that make the total.
+            start = min((self.places[x] for x in self.lines if self.sums(end, x)), default=0)
+            start = start if start < self.places[end] else 0
+            return "current" if start <= self.places[line] < self.places[end] else "noncurrent"
         if not label.head.isdisjoint(word_class("SOON")):
             return "current"
         return "noncurrent" if {"long", "noncurrent"} & label.head else None
