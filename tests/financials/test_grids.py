@@ -358,3 +358,21 @@ def test_a_count_whose_scale_is_in_doubt_is_not_blamed_on_ocr(caplog):
     found = of(INCOME, users)
     found.grids()
     assert (any(fact.doubt for fact in found.report.facts), caplog.text) == (True, "")
+
+
+def test_restricted_cash_is_a_term_of_the_total_below_it_and_no_remainder():
+    rows = """
+Net cash provided by operating activities | 1,641 | 1,395
+Net cash used in investing activities | (623) | (581)
+Net cash used in financing activities | (845) | (720)
+Net increase in cash | 173 | 94
+Cash at beginning of year | 2,642 | 2,548
+Cash at end of year | 2,815 | 2,642
+Cash and cash equivalents | 2,398 | 2,311
+Restricted cash | 417 | 331
+Total cash and restricted cash | 2,815 | 2,642
+"""
+    *_, restricted, total = of(
+        table("Consolidated Statements of Cash Flows", years(2024, 2023), rows)
+    ).statements["cash_flow"]
+    assert (restricted.terms, total.terms[-1].line) == ((), restricted)

@@ -170,7 +170,8 @@ class Financials:
             return [(1, fact)]
         if line.is_opening and line.statement and period.start:
             # A quarter opens with the cash that the one before closed with.
-            closing = (x for x in self.statements[line.statement] if Term(1, line) in x.terms)
+            sums = (x for x in self.statements[line.statement] if Term(1, line) in x.terms)
+            closing = (x for x in sums if all(term.sign > 0 for term in x.terms))
             facts = (each.printed(Period(None, period.start - DAY)) for each in closing)
             return [(1, fact) for fact in facts if fact][:1]
         return derivation(line, line.facts, period, self.report.calendar)

@@ -95,7 +95,8 @@ def _series(line: LineItem, row: Mapping[Period, Fact]) -> Series:
     keys = {rule.key for kind in KINDS for rule, _ in fitting(kind, name)}
     cells: dict[Hashable, Fact] = dict(row.items())
     is_total = line.is_total or not keys.isdisjoint(_RESULTS)
-    return Series(cells, is_total, not is_total and "noncontrolling_income" in keys)
+    is_a_part = "noncontrolling_income" in keys or name.lower().startswith("restricted cash")
+    return Series(cells, is_total, is_a_part and not is_total)
 
 
 def _unit(line: LineItem) -> str:
