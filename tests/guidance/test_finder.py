@@ -113,3 +113,8 @@ def test_a_model_trained_on_ones_own_labels_is_used_like_the_shipped_one(tmp_pat
     )
     call = parse_transcript("We expect sales of $70 million. Costs were $9 million.", "c.txt")
     assert [each.low for each in finder.find(call)] == [70e6]
+
+
+def test_a_sentence_that_a_transcript_cut_at_a_pause_goes_on():
+    said = "We expect revenue to grow by at least 8%. and to grow earnings by at least 15%."
+    assert [low for _, _, low, _ in table(said)] == [0.08, 0.15]

@@ -15,6 +15,7 @@ def ends(text):
         ("between $995 million and $1 billion", [(995e6, 1e9)]),
         ("$4.1 to $4.3 billion", [(4.1e9, 4.3e9)]),
         ("about $3.6, $3.7 billion", [(3.6e9, 3.7e9)]),
+        ("in a range of $400 million, $500 million", [(4e8, 5e8)]),
         ("$5 billion, plus or minus 2%", [(4.9e9, 5.1e9)]),
         ("$1.20 +/- $0.10", [(1.1, 1.3)]),
         ("50%, plus or minus 50 basis points", [(0.495, 0.505)]),

@@ -208,7 +208,7 @@ def _between(text: str, first: Number, second: Number) -> Range | None:
     is_loose = (
         is_next
         and first.unit == second.unit
-        and (_HEDGED.search(lead) or first.printed[-1].isdigit())
+        and (_HEDGED.search(lead) or _OPENS_RANGE.search(lead) or first.printed[-1].isdigit())
     )
     if not (opening or is_loose or _TO.fullmatch(link)) or (
         is_loose and _is_listed(text, first, second)

@@ -209,7 +209,7 @@ def _of_form(remark: Remark, figure: Range) -> dict[str, float]:
 def _of_neighbours(remarks: Sequence[Remark], at: int) -> dict[str, float]:
     """A list of guidance goes on without a verb: "Operating margin of 34%."."""
     earlier = remarks[max(0, at - _MEMORY) : at][::-1]
-    later = remarks[at + 1 : at + 4]
+    later, text = remarks[at + 1 : at + 4], remarks[at].said.text
     last = next((each for each in earlier if each.tense), None)
     carried = last.tense if last else 0
     is_firm = bool(last and last.tense > 0 and any(cue.kind in _FIRM for cue in last.cues))
@@ -223,7 +223,8 @@ def _of_neighbours(remarks: Sequence[Remark], at: int) -> dict[str, float]:
         "lean_just_before": lean(earlier[:2]),
         "lean_before": lean(earlier),
         "lean_after": lean(later),
-        "refers_back": carried if _REFERS_BACK.match(remarks[at].said.text) else 0,
+        # Speech recognition ends a sentence at a pause, and goes on in lower case.
+        "refers_back": carried if _REFERS_BACK.match(text) or text[:1].islower() else 0,
         "outlook_goes_on": _is_in_outlook(remarks, at),
     }
 
