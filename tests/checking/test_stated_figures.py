@@ -29,6 +29,8 @@ def periods(report, *sentences):
         ("About 55% of our rope is made in Spain.", [("Spain", "")]),
         ("In rope, Marine delivered sales of $9 million.", [("Marine sales", "")]),
         ("Rope was up 7% fueled by exports.", [("Rope", "up")]),
+        ("Now to rope, which delivered $9 million.", [("to rope", "")]),
+        ("Sales fell 8% on lower prices.", [("Sales", "fell")]),
         ("We grew backlog 10%.", [("backlog", "grew")]),
         (
             "Costs fell on an 11% decrease in fuel prices.",
@@ -156,3 +158,18 @@ def test_every_number_of_any_sentence_is_read_once(report, text):
     assert [each.number.span for each in read(report, text)] == [
         each.span for each in stated_numbers(text)
     ]
+
+
+def test_what_a_sentence_opens_by_excluding_recasts_the_rest(report):
+    charge, costs = read(report, "Excluding a charge of $2 million, we cut costs by $5 million.")
+    assert "recast" in costs.cues - charge.cues
+
+
+def test_a_sentence_with_no_subject_passes_over_an_aside(report):
+    said = "Costs were $9 million.", "Excluding a $2 million charge, they fell.", "That is up 4%."
+    assert [each.words[0] for each in read(report, *said)] == ["Costs"]
+
+
+def test_growth_on_last_years_quarter_is_a_quarters(report):
+    said = "For the first half, sales rose 9%.", "Rope grew 4% versus the prior year quarter."
+    assert [each.period.months for each in read(report, *said)] == [3]

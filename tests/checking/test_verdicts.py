@@ -261,3 +261,12 @@ def test_a_figure_spoken_of_a_segment_is_not_accused_from_the_companys_line(annu
 
 def test_an_assumption_is_not_judged_by_what_happened(annual):
     assert verdicts(annual, "We're assuming net income of $41.6 million.") == ["not_found"]
+
+
+def test_the_distance_from_a_forecast_is_not_the_change_on_the_year(annual):
+    said = "Operating income was $56.4 million, about $2 million higher than we expected."
+    assert verdicts(annual, said) == ["agrees", "not_found"]
+
+
+def test_billions_for_millions_are_caught(annual):
+    assert verdicts(annual, "Net income was $41.6 billion.") == ["disagrees"]

@@ -21,18 +21,22 @@ def doubts(signs: Mapping[str, float]) -> dict[str, float]:
     may_be_adjusted = said("standing adjusted", "adjusted lately", "adjusted nearby")
     may_be_recast = said("recast nearby") or (said("standing recast") and is_rate)
     in_a_part = signs["since one_segment"] <= _SEGMENT_LASTS or signs["last was a part"]
+    is_unsaid = not (is_reported or is_restated or signs["source forecast"])
     is_unnamed = signs["part in sentence"] <= 0
+    is_of_the_whole = signs["said the whole"] or signs["corporate"]
     found = {
         "adjusted": may_be_adjusted and signs["adjustable"] and not (is_reported or is_restated),
         "recast": may_be_recast and not (is_reported or is_restated),
         "basis": is_restated and not (may_be_adjusted or may_be_recast),
-        "habit": signs["like figures as reported"] < 0.4,
+        "habit": signs["like figures as reported"] < 0.4 and is_unsaid,
         "forecast": said("maybe forecast") and not signs["source forecast"],
         "period": not (signs["same length"] and signs["same end"]),
         "period unsaid": said("period stale", "answer") and not said("period said"),
-        "piece": said("piece", "spread out") and not signs["source piece"],
-        "topic": is_unnamed and not (signs["topic in table"] or signs["said the whole"]),
-        "segment": in_a_part and not signs["segment"] and signs["since the_whole"],
+        "piece": said("piece", "spread out", "of others") and not signs["source piece"],
+        "topic": is_unnamed and not (signs["topic in table"] or is_of_the_whole),
+        "segment": in_a_part
+        and not (signs["segment"] or is_of_the_whole)
+        and signs["since the_whole"],
         "part": signs["segment"] and is_unnamed and signs["part last heard"] > _LATELY,
         "subject": said("no subject", "unpaired") or signs["modifiers left"] or signs["names left"],
         "kind": not signs["kind fits"] or signs["other step"],
@@ -51,6 +55,8 @@ def doubts(signs: Mapping[str, float]) -> dict[str, float]:
     return held | {
         "doubt: count": count,
         "doubt: unsettled": count * (not is_settled),
-        "doubt: unlike figures": differs * max(0.75 - signs["like figures as reported"], 0),
+        "doubt: unlike figures": differs
+        * is_unsaid
+        * max(0.75 - signs["like figures as reported"], 0),
         "doubt: forecasts before": is_untensed * signs["forecasts before"],
     }

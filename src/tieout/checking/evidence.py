@@ -1,6 +1,7 @@
 """Named evidence for and against each candidate's being what a stated figure means."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from tieout.checking.doubts import doubts
@@ -11,15 +12,27 @@ from tieout.checking.shortlists import Candidates, Shortlist, Signs
 from tieout.checking.stated_figures import StatedFigure
 from tieout.checking.word_signs import word_signs
 from tieout.financials.footing.keystroke_slips import slip_at
+from tieout.text.glossary import Entry
 
 _CUES = (
     *("adjusted", "adjusted nearby", "adjusted lately", "standing adjusted", "reported"),
     *("recast", "recast nearby", "standing recast", "forecast", "maybe forecast", "past"),
-    *("piece", "spread out", "inherited", "no subject", "unpaired", "answer", "step said"),
+    *(
+        "piece",
+        "spread out",
+        "of others",
+        "inherited",
+        "no subject",
+        "unpaired",
+        "answer",
+        "step said",
+    ),
     *("period said", "period heard", "period stale", "period fresh"),
 )
 _SOURCE_CUES = ("adjusted", "recast", "forecast", "piece")
 _KINDS = ("level", "change", "growth", "share", "share change")
+_LISTS = re.compile(r", (?!net\b|including|excluding|less\b|at\b|basic|diluted)", re.IGNORECASE)
+_CORPORATE = re.compile("eps|net_income|tax|interest_expense|shares|dividend|cash|debt|return_on")
 _REVENUE = "net operating revenue sales turnover"
 
 
@@ -79,32 +92,42 @@ def _of_source(source: Source) -> Signs:
         "key": bool(line and line.key),
         "measured": entry is not None,
         "repeats": bool(line and line.repeats),
-        "segment": bool(line and line.segment),
+        "segment": bool(source.segment),
+        "corporate": bool(entry and not source.segment and _is_corporate(entry)),
         "tagged members": len(line.first.members) if line else 0,
         "parent only": bool(line and line.is_parent_only),
-        "label lists": not source.sentence and "," in source.names[0],
+        "label lists": not source.sentence and bool(_LISTS.search(source.names[0])),
         "varies": bool(is_metric and entry and (entry.prefer_printed or entry.unit != "fraction")),
     }
 
 
+def _is_corporate(entry: Entry) -> bool:
+    """Whether it is seldom given for a segment, so that speaking of it leaves the segment."""
+    return entry.statement in ("balance", "cash_flow") or bool(_CORPORATE.search(entry.key))
+
+
 def _of_quantity(own: Shortlist, quantity: Quantity) -> Signs:
-    figure, whole, period = own.figure, quantity.whole, quantity.period
+    figure, whole = own.figure, quantity.whole
+    period = quantity.period if quantity.is_dated else None
     said, of = figure.period, naming_words(figure.words[1])
     is_move = quantity.kind not in ("level", "share")
+    trend, is_rate = figure.query.trend, quantity.kind == "growth" and not quantity.is_printed
     is_of_revenue = bool(whole and whole.measure == "revenue")
+    are_flows = said and said.start and period and period.start
     step = quantity.step or (3 if "sequential" in quantity.source.cues else 12)
     whole_words = naming_words(f"{whole.name} {_REVENUE * is_of_revenue}" if whole else "")
     return {
         "kind": _KINDS.index(quantity.kind),
-        "kind fits": is_move == (figure.query.trend != "level"),
+        "kind fits": is_move == (trend != "level") and not (is_rate and trend == "change"),
         "printed": quantity.is_printed,
         "points": quantity.unit == "fraction" and quantity.kind in ("change", "share change"),
         "ratio named": any(quantity.ratio in each.formulas for each in own.heard.entries),
         "other whole": bool(of and whole and not of <= whole_words),
         "whole is revenue": is_of_revenue,
         "same end": month_of(said) == month_of(period) if said and period else 0.5,
-        "same length": said.months == period.months if said and period and period.start else 0.5,
+        "same length": said.months == period.months if said and period and are_flows else 0.5,
         "other step": is_move and step != (figure.query.when.step or 12),
+        "longer than said": bool(said and period and 0 < said.months < period.months),
         "months": period.months if period else -1,
     }
 
@@ -113,12 +136,15 @@ def _of_value(figure: StatedFigure, quantity: Quantity) -> Signs:
     stated, size = abs(figure.number.value), abs(quantity.worked.value)
     larger = math.log10(stated / size) if stated and size else 1.0
     last_place = (figure.number.scale or 1) * 0.1**figure.number.decimals
+    slip = slip_at(stated, size, last_place)
     return {
         "apart": abs(larger),
         "larger": larger,
         "steps apart": min(abs(stated - size) / figure.allowed.step, 1000),
         "scale apart": abs(larger - round(larger)) < 0.02 and abs(larger) > 0.5,
-        "one slip apart": bool(slip_at(stated, size, last_place)),
+        "thousandfold": any(figure.allowed.holds(size * each) for each in (1e3, 1e-3)),
+        "digits swapped": slip == "two digits are swapped",
+        "one slip apart": bool(slip),
         "same sign": quantity.sign * figure.sign,
         "coarser": math.log10(quantity.worked.play / figure.allowed.step + 1e-3),
     }

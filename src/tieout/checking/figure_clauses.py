@@ -13,6 +13,7 @@ _TOKEN = re.compile(r"(?:[A-Z]\.){2,}|\w[\w&'’/-]*|[,;:()?+~]|\.(?!\w)|(?<= )[
 _LENGTH = re.compile(r"[ -](?:months?|weeks?|years?|quarters?|hours?|minutes?)\b")
 _NAME = re.compile(r"(?:[\w,] [A-Z][\w'’]+|\b(?:slide|chart|page|type|year|fiscal|Q\d of)) $")
 _COUPON = re.compile(r"(?<=%) (?:[\w-]+ ){0,3}(?:notes|debentures|bonds) due", re.IGNORECASE)
+_AS_A_SHARE = re.compile(r",? as an?(?= percent)")
 _RANGE = re.compile(r" ?(?:to|[-–]) ?")
 _LISTED = re.compile(r",? and |, ")
 _PERIODS = re.compile(r"§(?:,|,? and) (?:the )?§|§ and \w+ §|\w and §")
@@ -83,7 +84,8 @@ def read_clauses(text: str) -> list[Clause]:
     masked = list(text)
     for mention in find_periods(text):
         masked[slice(*mention.span)] = "§" * (mention.span[1] - mention.span[0])
-    gaps = [_TOKEN.findall(SAYS["timing"].sub(" ", "".join(masked[a:b]))) for a, b in spans]
+    untimed = (SAYS["timing"].sub(" ", "".join(masked[a:b])) for a, b in spans)
+    gaps = [_TOKEN.findall(_AS_A_SHARE.sub("", each)) for each in untimed]
     clauses: list[Clause] = []
     for at, number in enumerate(numbers):
         tail, gaps[at + 1] = _cut_tail(gaps[at + 1], at + 1 < len(numbers))
@@ -135,7 +137,8 @@ def _lead(gap: list[str]) -> tuple[list[str], list[str], str]:
         while start and end - start < _LONGEST_SUBJECT and words[start - 1] not in _BREAKS - {","}:
             start -= 1
     before = words[start - 1] if start else ""
-    doer = takewhile(lambda word: word.lower() not in _BREAKS, reversed(gap[: start - 1]))
+    doing = dropwhile(lambda word: word in (",", "which", "that"), reversed(gap[: start - 1]))
+    doer = takewhile(lambda word: word.lower() not in _BREAKS, doing)
     named = list(doer)[:_LONGEST_DOER][::-1] if before in WORDS["yields"] else []
     return [*named, *gap[start:end]], links, before
 
@@ -168,6 +171,10 @@ def _clause(
     if number.unit == "fraction" and not move and after[:1] == ["of"]:
         # In "55% of our rope is made in Spain", the subject comes last.
         whole, tail = " ".join(tail[1:]), [] if naming_words(" ".join(head)) else _predicate(rest)
+    is_level_after = bool(last and last.move and not move and "to" in links)
+    if after[:1] == ["on"] and (move or is_level_after):
+        # As in "sales fell 8% on lower prices".
+        tail = []
     own, added = (
         " ".join(words) if naming_words(" ".join(words)) else "" for words in (head, tail)
     )
@@ -187,7 +194,10 @@ def _clause(
         move = last.move
     clause = Clause(number, last.subject, whole, last.hints, move, "", last.group, tail=last.tail)
     is_narrowed = after[:1] != ["of"] and {*after[:1]} & WORDS["prepositions"] and _MOVES & {*links}
-    if own or (added and not is_narrowed and "earlier" not in cues):
+    if is_level_after and not own:
+        clause = replace(clause, subject=f"{last.subject} {added}".strip(), tail=added or last.tail)
+        cues.add("inherited")
+    elif own or (added and not is_narrowed and "earlier" not in cues):
         subject, hints = f"{own} {added}".strip(), f"{last.hints} {last.subject}".strip()
         clause = replace(clause, subject=subject, hints=hints, group=last.group + 1, tail=added)
     elif added and is_narrowed:
@@ -236,14 +246,20 @@ def _with_cues(
         cues.discard("recast")
     if not cues and SAYS["opens_adjusted"].match(text):
         cues = {"adjusted"}
+    elif not cues and SAYS["opens_recast"].match(text, 0, start):
+        cues = {"recast"}
     if done and not cues and "inherited" in clause.cues:
         cues = {"adjusted", "reported"} & done[-1].cues
     is_estimate = SAYS["estimate"].search(f"{lead_words}#{closing}")
+    words = f"{opening} {closing}"
+    is_declared = SAYS["declared"].search(words)
     found = {
         "adjusted nearby": SAYS["adjusted"].search(text),
         "recast nearby": SAYS["recast"].search(f"{said} {following}"),
-        "piece": SAYS["piece"].search(f"{opening} {closing}") or SAYS["within"].match(following),
-        "spread out": SAYS["spread_out"].search(f"{opening} {closing}"),
+        "piece": is_declared or SAYS["piece"].search(words) or SAYS["within"].match(following),
+        "declared": is_declared,
+        "spread out": SAYS["spread_out"].search(words),
+        "of others": SAYS["of_others"].search(opening),
         "unpaired": not (clause.number.unit or following.strip()) and lead_words.endswith(") "),
         "past": SAYS["past"].search(said),
         "per share": SAYS["per_share"].match(following),
@@ -304,6 +320,9 @@ def _paired(
     for at, clause in enumerate(clauses):
         link = text[clauses[at - 1].number.span[1] : clause.number.span[0]] if at else ""
         is_alike = clause.number.unit == clauses[at - 1].number.unit and "high" not in clause.cues
+        is_alike &= ("point" in clause.number.printed) <= (
+            "%" not in clauses[at - 1].number.printed
+        )
         if _LISTED.fullmatch(link) and is_alike:
             runs[-1].append(at)
         else:

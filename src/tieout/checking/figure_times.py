@@ -17,6 +17,8 @@ _OWNS = re.compile(r"(?:['’]s)? (?:(?:\w+ ){0,2}of )?")
 """As in "last year's level of $5 million"."""
 _PARTED = re.compile(r"[;,]|\b(?:and|while|but|with|driven|due|which)\b")
 _THROUGH = re.compile(r"\b[Tt]hrough (?:the )?$")
+_LOOKING_AT = re.compile(r"\b([Ll]ook(?:ing)?(?: now| back)?) at\b")
+"""Which, unlike "at the year's end", is no date."""
 _REACH = 60
 _MOST_YEARS = 10
 """A year further from the call's is more likely part of a name."""
@@ -39,7 +41,8 @@ class Times:
         compared = [
             Time(mention, None, True) for mention in find_periods(text) if mention.comparison
         ]
-        located = (self._time(*each) for each in dict(locate_periods(text, calendar, now)).items())
+        found = dict(locate_periods(_LOOKING_AT.sub(r"\1 on", text), calendar, now))
+        located = (self._time(*each) for each in found.items())
         self.all = sorted([*compared, *filter(None, located)], key=lambda time: time.mention.span)
         self._tails: list[list[Time]] = [[] for _ in clauses]
         for at in reversed(range(len(clauses))):
@@ -71,6 +74,9 @@ class Times:
         named = next(iter([*(time for time in tail if time in own), *before, *later]), None)
         period = named.period if named else next(iter(unsaid.periods), None)
         base = self._base(at)
+        if not named and self.now and base and base.period and base.period.months == 3:
+            # What "grew 4% on the prior year's quarter" is a quarter's too.
+            period = self.calendar.ending((period or self.now).end, 3)
         owning = [
             t
             for t in self.all
@@ -82,13 +88,20 @@ class Times:
         step = _step(base, period) if base else None
         if is_earlier:
             cues += ["earlier", *(["period said"] if named and step else [])]
-            if base and base.period and base.period.start and not base.mention.offset:
-                return When((base.period,)), [*cues, "period said"]
+            then = base.period if base and not base.mention.offset else None
+            if then and (then.start or self._is_over(then)):
+                return When((then,)), [*cues, "period said"]
             period = period and self.calendar.shifted(period, -(step or unsaid.step or 12))
         elif named and (named in tail or named in before or own == [named] == later):
+            is_yearless = named.mention.quarter and not named.mention.has_year
+            if period and is_yearless and "forecast" in clause.cues and self._is_over(period):
+                period = self.calendar.shifted(period, 12)
             cues.append("period said" if named.mention.offset is None else "period vague")
         cues += ["step said"] if step else []
         return When((period,) if period else (), step=step or unsaid.step), cues
+
+    def _is_over(self, period: Period) -> bool:
+        return month_of(period) < month_of(self.now) if self.now else False
 
     def _time(self, mention: Mention, period: Period) -> Time | None:
         now, lead = self.now, self.text[max(mention.span[0] - _REACH, 0) : mention.span[0]]

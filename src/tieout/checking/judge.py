@@ -97,7 +97,13 @@ def contradicts(quantity: Quantity, figure: StatedFigure) -> bool:
         is_like = cues.isdisjoint({"forecast", "ahead"})
     if not cues.isdisjoint({"adjusted", "recast"}):
         is_like &= not theirs.isdisjoint({"adjusted", "recast"})
-    if "period said" in cues and said and period and period.start:
+    if "recast" in cues and not quantity.is_printed:
+        is_like &= "recast" in theirs
+    # A dividend is raised on the last one declared, and not on what was paid a year before.
+    is_like &= not ("declared" in cues and quantity.step)
+    # A quarterly report sets a balance against the year's end, which a speaker would say.
+    is_like &= quantity.step not in (6, 9) or "step said" in cues or bool(period and period.start)
+    if "period said" in cues and said and period and period.start and quantity.is_dated:
         is_like &= month_of(said) == month_of(period)
     worked = quantity.worked
     is_beyond = figure.allowed.excludes(abs(worked.value), worked.play, quantity.is_printed)

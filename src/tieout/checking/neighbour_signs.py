@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from tieout.checking.figure_wording import naming_words
 from tieout.checking.quantities import Quantity
 from tieout.checking.rounding import PRECISE
 from tieout.checking.shortlists import Candidates, Shortlist, Signs
@@ -25,7 +26,7 @@ class Neighbours:
         self.sentence = [each for each in near if each.figure.place[0] == figure.place[0]]
         self.before = before[-2:]
         self.firm = [found for each in near if (found := self._firm(each))]
-        self.last = next((q.source.line for x in before[::-1] if (q := self._firm(x))), None)
+        self.last = next((q.source for x in before[::-1] if (q := self._firm(x))), None)
         sides = {"last": before[::-1], "next": after, "sentence": self.sentence}
         spans = {name: [*filter(None, map(self._months, each))] for name, each in sides.items()}
         self.spans = {
@@ -48,6 +49,7 @@ class Neighbours:
     def signs(self, place: int) -> Signs:
         quantity, source = self.index[place], int(self.index.source_of[place])
         line, home, last = quantity.source.line, quantity.source.home, self.last
+        segment = naming_words(quantity.source.segment)
         months = quantity.period.months if quantity.period else 0
 
         def borne_out(lists: Sequence[Shortlist], home: object = None) -> float:
@@ -60,9 +62,7 @@ class Neighbours:
             for name, spans in self.spans.items()
         }
         lines = (each.source.line for each in self.firm)
-        in_segment = (
-            (last.segment == line.segment) * (1 + bool(last.segment)) if last and line else -1
-        )
+        in_segment = (naming_words(last.segment) == segment) * (1 + bool(segment)) if last else -1
         return (
             self.shared
             | as_long
@@ -76,7 +76,7 @@ class Neighbours:
                 "neighbours in table": sum(
                     bool(x and line and x.table == line.table) for x in lines
                 ),
-                "last was a part": bool(last and last.segment and not (line and line.segment)),
+                "last was a part": bool(last and last.segment and not segment),
                 "last in segment": in_segment,
                 "taken": any(each.equal[place] and place in each.places for each in self.sentence),
             }

@@ -1,12 +1,14 @@
 """Everything that a report gives and a speaker might state: levels, changes, growth and shares."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from tieout.answering.matcher_input import LineText
 from tieout.checking.figure_clauses import Clause, read_clauses
-from tieout.checking.figure_wording import SAYS, WORDS
+from tieout.checking.figure_wording import SAYS, WORDS, naming_words
 from tieout.checking.rounding import play_of
 from tieout.financials import Financials, LineItem
 from tieout.financials.glossary_formulas import worked_out
@@ -21,7 +23,9 @@ from tieout.text.period import Period
 Kind = Literal["level", "change", "growth", "share", "share change"]
 
 _LINE_CUES = ("adjusted", "recast", "reported", "sequential")
+_PROFIT = re.compile(r"\bsegment (?:\w+ )?(?:income|profit|earnings|margin|ebit)", re.IGNORECASE)
 _STEPS = (3, 6, 9, 12)
+_FLOWS = ("income", "cash_flow")
 _PROFITS = ("operating_income", "pretax_income", "net_income", "eps", "basic_eps", "gross_profit")
 
 
@@ -40,6 +44,8 @@ class Source:
     span: tuple[int, int] = (0, 0)
     home: tuple[int | None, int | None] | None = None
     """Its table and row, or its sentence, which it shares with the figures printed beside it."""
+    segment: str = ""
+    """The part of the company that it is of, by its own words or by where it stands."""
 
 
 class Worked(NamedTuple):
@@ -56,6 +62,9 @@ class Worked(NamedTuple):
         value = self.value / other.value
         play = (self.play + abs(value) * other.play) / abs(other.value)
         return Worked(Call("divide", (self.expression, other.expression)), value, play)
+
+
+Levels = dict[Period | None, Worked]
 
 
 class Quantity(NamedTuple):
@@ -82,13 +91,24 @@ class Quantity(NamedTuple):
         return f"{entry.key} / {self.whole.measure}" if entry and self.whole else ""
 
     @property
+    def is_dated(self) -> bool:
+        """The prose of a report often leaves the period of a forecast to the lines before."""
+        return not (self.source.sentence and "forecast" in self.source.cues)
+
+    @property
     def is_printed(self) -> bool:
         return isinstance(self.worked.expression, Figure)
 
 
 def find_quantities(financials: Financials) -> list[Quantity]:
     tables = _Tables(financials)
-    found = [q for line in financials.items if line.table is not None for q in tables.of_line(line)]
+    # No words tell apart the cells of a row that have one heading and one period.
+    lines: dict[object, LineItem] = {}
+    for line in financials.items:
+        if line.table is not None:
+            place = line.table, line.first.location.row, line.first.period, line.first.unit
+            lines.setdefault((*place, line.name, line.segment, line.first.members), line)
+    found = [quantity for line in lines.values() for quantity in tables.of_line(line)]
     return [*found, *tables.of_metrics(), *_of_prose(financials)]
 
 
@@ -97,7 +117,11 @@ class _Tables:
         self.financials, self.report = financials, financials.report
         self.revenue = financials.item("revenue")
         self.wholes = {p: b.whole for b in financials.breakdowns for p in b.parts if b.whole}
-        self._levels: dict[LineItem, dict[Period | None, Worked]] = {}
+        self._levels: dict[LineItem, Levels] = {}
+        self._segments: dict[int | None, set[str]] = defaultdict(set)
+        for line in financials.items:
+            if line.segment or line.key or line.repeats:
+                self._segments[line.table].add(line.segment or "")
         self.recent: list[Period] = []
         if now := self.report.period:
             calendar = self.report.calendar
@@ -109,7 +133,7 @@ class _Tables:
 
     def of_line(self, line: LineItem) -> Iterator[Quantity]:
         source, first = self._source(line), line.first
-        if first.is_change:
+        if first.is_change or (first.unit == "fraction" and SAYS["rate"].search(line.name)):
             kind: Kind = "growth" if first.unit == "fraction" else "change"
             for fact in line.facts:
                 # A table may print a cost's change as good or bad, and not as up or down.
@@ -124,7 +148,7 @@ class _Tables:
         if first.unit not in ("money", None):
             return
         own = self.financials.item("revenue", line.segment) if line.segment else self.revenue
-        is_flow = line.measure or line.statement in ("income", "cash_flow")
+        is_flow = line.measure or line.statement in _FLOWS
         for whole in dict.fromkeys((self.wholes.get(line), own if is_flow else None)):
             if whole and whole is not line and whole.first.value != first.value:
                 totals = self.levels(whole)
@@ -137,12 +161,24 @@ class _Tables:
         for key, entry in self.financials.glossary.entries.items():
             if entry.formulas and not self.financials.item(key):
                 found = {p: _worked(worked_out(self.financials, key, p)) for p in self.recent}
-                levels: dict[Period | None, Worked] = {p: w for p, w in found.items() if w}
+                levels: Levels = {p: w for p, w in found.items() if w}
                 text, unit = LineText(entry.name, unit=entry.unit), entry.unit or "money"
                 source = Source(text, entry.names, frozenset(), entry=entry)
                 yield from self._series(source, "level", levels, unit, False)
+                yield from self._with_long_term(source, levels)
 
-    def levels(self, line: LineItem) -> dict[Period | None, Worked]:
+    def _with_long_term(self, own: Source, levels: Levels) -> Iterator[Quantity]:
+        """Many companies count their long-term investments with their cash."""
+        more = self.financials.item("long_term_investments")
+        if more and own.entry and own.entry.key in ("cash_and_investments", "net_cash"):
+            added = {p: p and self.financials.amount(more, p) for p in levels}
+            sums = {p: Call("add", (levels[p].expression, x)) for p, x in added.items() if x}
+            found = {p: worked for p, x in sums.items() if (worked := _worked(x))}
+            name = f"{own.names[0]}, with long-term investments"
+            source = replace(own, names=(name, *own.names))
+            yield from self._series(source, "level", found, "money", False)
+
+    def levels(self, line: LineItem) -> Levels:
         if line not in self._levels:
             periods = [fact.period for fact in line.facts]
             if (line.statement or line.segment) and any(p and p.start for p in periods):
@@ -151,14 +187,21 @@ class _Tables:
                 p: _worked(self.financials.amount(line, p) if p else Figure(line.first))
                 for p in periods
             }
-            self._levels[line] = {period: worked for period, worked in found.items() if worked}
+            self._levels[line] = {self._span(line, p): x for p, x in found.items() if x}
         return self._levels[line]
+
+    def _span(self, line: LineItem, period: Period | None) -> Period | None:
+        """A flow under a bare date is the report's own period's, and not any that ends then."""
+        entry, now = self.financials.glossary.entries.get(line.measure or ""), self.report.period
+        if period and not period.start and now and entry and entry.statement in _FLOWS:
+            return self.report.calendar.ending(period.end, now.months or 12)
+        return period
 
     def _series(
         self,
         source: Source,
         kind: Kind,
-        values: dict[Period | None, Worked],
+        values: Levels,
         unit: Unit | None,
         is_signed: bool,
         whole: LineItem | None = None,
@@ -187,13 +230,17 @@ class _Tables:
         words = f"{line.name} {text.column}"
         cues = {name for name in _LINE_CUES if SAYS[name].search(words)}
         cues |= {_BASES[line.first.basis]} | {"low", "high"} & {*line.name.split(PATH_SEPARATOR)}
-        if SAYS["adjusted"].search(text.title):
-            cues.add("adjusted nearby")
         names = [line.leaf, *(entry.names if entry else ())]
         if line.parents:
             names.append(f"{line.parents.rpartition(PATH_SEPARATOR)[2]} {line.leaf}")
         home = line.table, line.first.location.row
-        return Source(text, tuple(names), frozenset(cues), line, entry, home=home)
+        # The rates in one segment's table are that segment's.
+        [segment, *others] = self._segments[line.table] or {""}
+        segment = line.segment or ("" if others else segment)
+        # "Segment profit" leaves out what is not allocated, and speakers may call it adjusted.
+        if SAYS["adjusted"].search(text.title) or _PROFIT.search(line.leaf):
+            cues.add("adjusted nearby")
+        return Source(text, tuple(names), frozenset(cues), line, entry, home=home, segment=segment)
 
 
 _BASES = {"reported": "", "adjusted": "adjusted", "pro_forma": "recast", "guidance": "forecast"}
@@ -203,6 +250,7 @@ def _of_prose(financials: Financials) -> Iterator[Quantity]:
     """The report's sentences are read as a speaker's are."""
     report = financials.report
     clauses: dict[int, dict[int, Clause]] = {}
+    parts = {naming_words(x.segment): x.segment for x in financials.items if x.segment}
     for fact in report.facts:
         at, span = fact.location.sentence, fact.location.span
         if at is None or span is None or fact.location.table is not None:
@@ -216,7 +264,10 @@ def _of_prose(financials: Financials) -> Iterator[Quantity]:
             cues = clause.cues | {_BASES[fact.basis]}
             names = clause.subject, fact.label
             text = LineText.of(fact, report)
-            source = Source(text, names, cues, line, entry, sentence, span, (None, at))
+            headings = map(naming_words, text.section.split(PATH_SEPARATOR)[::-1])
+            segment = next((parts[words] for words in headings if words and words in parts), "")
+            segment = (line and line.segment) or segment
+            source = Source(text, names, cues, line, entry, sentence, span, (None, at), segment)
             kind: Kind = "share" if clause.whole else "level"
             if clause.move:
                 kind = "growth" if fact.scale == 0.01 else "change"
@@ -231,7 +282,8 @@ def _of_prose(financials: Financials) -> Iterator[Quantity]:
             ):
                 # In "$5 million, compared with $4 million", the second is not this period's.
                 period = report.calendar.shifted(period, -3 if "sequential" in cues else -12)
-            yield Quantity(source, kind, _printed(fact), fact.unit, period, 0, clause.sign)
+            step = 3 * ("sequential" in cues and bool(clause.move))
+            yield Quantity(source, kind, _printed(fact), fact.unit, period, step, clause.sign)
 
 
 def month_of(period: Period) -> int:

@@ -71,12 +71,14 @@ def allowance(
     size, step = abs(number.value), (number.scale or 1) * 0.1**number.decimals
     place = step if is_tabled else _last_nonzero_place(number) * (number.scale or 1)
     half = max(step / 2, min(place / 2, _ROUND_NUMBER * size))
+    if " and a half" in number.printed:
+        half = 2.5 * step
     points = round(size / _BASIS_POINT, 6)
     if (is_points or number.scale == _BASIS_POINT) and points % 5 == 0:
         # In tens it may be the difference of two margins, each rounded to 0.1%.
         reach = 2.5 if points % 10 else min(max(points / 3, 5), 9.9)
         half = max(half, reach * _BASIS_POINT)
-    loose = max(half, min(step, 2 * _ABOUT * size), min(place / 2, _ABOUT * size))
+    loose = max(half, min(0.9 * step, 2 * _ABOUT * size), min(place / 2, _ABOUT * size))
     reach = max(loose, min(place, _BEYOND * size))
     below, above = {
         "about": (loose, loose),

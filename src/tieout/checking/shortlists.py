@@ -33,6 +33,7 @@ _SHORTEST_MISHEARD = 5
 _FEWEST_SHARE = 10
 _EARNED = re.compile(r"\bearned(?=$| per )")
 _WINDOW = 40
+_OPENING = 6
 _WELL_NAMED = 0.6
 _QUOTED = 40
 """The characters on each side of a figure that make its words the report's own."""
@@ -114,6 +115,9 @@ class Candidates:
         self._month = np.array([month_of(q.period) if q.period else 0 for q in quantities])
         self._months = np.array([q.period.months if q.period else 0 for q in quantities])
         self._prose = np.array([bool(each.source.sentence) for each in quantities], bool)
+        self._repeats = np.array(
+            [bool(q.source.line and q.source.line.repeats) for q in quantities]
+        )
         periods = (q.period for q in quantities if q.source.line and not q.source.sentence)
         self._dated = Counter((month_of(period), period.months) for period in periods if period)
         self._cued = cache(self._with_cues)
@@ -144,6 +148,8 @@ class Candidates:
         parts = sorted({s.line.segment for s in self.sources if s.line and s.line.segment})
         self.parts = set(map(naming_words, parts)) - {frozenset()}
         """The names of the report's segments, regions and products."""
+        wholes = self.financials.breakdowns
+        self._rivals = [{naming_words(x.segment or "") for x in each.parts} for each in wholes]
         initials = {"".join(re.findall(r"\b[A-Z]", part)).lower(): part for part in parts}
         self._initialled = {k: naming_words(part) for k, part in initials.items() if len(k) > 2}
 
@@ -190,6 +196,8 @@ class Candidates:
     def hear(self, figure: StatedFigure) -> Heard:
         said, query = _EARNED.sub("net earnings", figure.words[0]), figure.query
         subject, hints, part = map(self.words, (said, query.hints, query.segment))
+        later = self._later_part(figure, subject, part)
+        part, is_kept = later or part, not later
         entries = self._entries(said)
         if not entries and any(each <= subject for each in self.parts):
             # "Europe grew 5%" is of the measure last named in its sentence, or else of revenue.
@@ -199,7 +207,7 @@ class Candidates:
         lead = " ".join(figure.earlier[-3:]) + " "
         start, end = (len(lead) + edge for edge in figure.number.span)
         [around] = self.matcher.encode_figures(lead + figure.sentence, [(start, end)])
-        alone, placed = self.matcher.encode([said, f"{query.segment} {said}"])
+        alone, placed = self.matcher.encode([said, f"{query.segment * is_kept} {said}"])
         covered, labelled, nearby = np.zeros((3, len(self.sources)))
         window = self.window(figure.sentence, figure.number.span)
         for word, closeness in window.items():
@@ -225,6 +233,18 @@ class Candidates:
             score += 0.3 * (self._month == month_of(period))
             score += 0.2 * ((self._months == period.months) | (self._months == 0))
         return Heard(subject, hints, part, entries, nearness, score, window)
+
+    def _later_part(self, figure: StatedFigure, subject: Words, topic: Words) -> Words:
+        """A part of the company that a sentence opens with ends the topic of another."""
+        since = (*figure.earlier, figure.sentence)[::-1][: figure.ages["topic"]]
+        openings = (self.words(" ".join(each.split()[:_OPENING])) for each in since)
+        was = max((part for part in self.parts if part <= topic), key=self.weight, default=None)
+        for words in (subject, *openings) if was else ():
+            if named := [part for part in self.parts if part <= words]:
+                part = max(named, key=lambda each: (self.weight(each), sorted(each)))
+                is_rival = any({was, part} <= each for each in self._rivals)
+                return part if is_rival and part != was else frozenset()
+        return frozenset()
 
     def _entries(self, said: str) -> tuple[Entry, ...]:
         glossary = self.financials.glossary
@@ -269,7 +289,8 @@ class Candidates:
         cues, period = figure.cues, figure.period
         possible: Mask = self._of_unit(figure.number)
         if "adjusted" in cues:
-            possible &= self._cued("adjusted", "adjusted nearby")
+            is_plain = self._cued("reported") | self._repeats
+            possible &= self._cued("adjusted") | (self._cued("adjusted nearby") & ~is_plain)
         elif "recast" in cues:
             possible &= self._cued("recast", "recast nearby", "adjusted", "adjusted nearby")
         elif "reported" in cues:
@@ -345,7 +366,7 @@ def _standing(source: Source) -> float:
 def _wording(source: Source) -> Wording:
     line, text = source.line, source.text
     is_cell = line is not None and not source.sentence
-    part = f"{line.segment or ''} {text.column}" if line and is_cell else ""
+    part = f"{source.segment} {text.column * is_cell}"
     around = f"{source.sentence or text.title} {' '.join(text.section.split(PATH_SEPARATOR)[-2:])}"
     parents = line.parents if line and is_cell else ""
     names = tuple(map(naming_words, source.names))

@@ -194,14 +194,14 @@ class FigureReader:
     def _hear_part(self, text: str, has_figures: bool) -> None:
         """What a heading, "Turning to Europe" or "In Europe," says the next figures are of."""
         turn = SAYS["turns_to"].search(text)
-        named = turn or SAYS["fronted"].match(text)
+        named = turn or SAYS["fronted"].search(text)
         is_title = _is_heading(text) and not has_figures and not _BYLINE.search(text)
         # A text's first line is its title, and a part's name is short or in capitals.
         is_name = self.at > 1 and (len(text.split()) <= 2 or text.istitle() or "segment" in text)
         what = named["what"] if named else text if is_title and is_name else ""
         name = " ".join(re.findall(r"[\w&.'’-]+", without_periods(_SLIDE.sub("", what))))
         words = naming_words(name) - naming_words(self.report.company or "")
-        if turn:
+        if turn or "segment" in name:
             self.heard["period fresh"] = 0
         if SAYS["whole_company"].search(name):
             self.heard["part"] = 0
@@ -209,6 +209,7 @@ class FigureReader:
             lasts = _PART_LASTS
             if named and not turn:
                 lasts = _PART_LASTS // 2 if SAYS["unit"].search(name) else 1
+            lasts += _PART_LASTS * ("segment" in name)
             self.part, self.heard["part"] = name, self.at + lasts
             self.last_heard["topic"] = self.at
 
@@ -248,7 +249,11 @@ class FigureReader:
     def _remember(self, text: str, figures: Sequence[StatedFigure]) -> None:
         self.earlier = (*self.earlier[1 - _REMEMBERED :], text)
         if figures:
-            self.subject = figures[0].words[0]
+            # "This is a fall of" goes on about the main figure, and not a piece of it.
+            asides = {"piece", "recast nearby"}
+            main = next((each for each in figures if asides.isdisjoint(each.cues)), None)
+            is_aside = not main and SAYS["opens_recast"].match(text)
+            self.subject = self.subject if is_aside else (main or figures[0]).words[0]
             self.heard |= {f"{cue} lately": self.at + 1 for cue in figures[0].cues & _OTHER_BASES}
             steps = [each.query.when.step for each in figures if "step said" in each.cues]
             self.step = steps[-1] if steps and steps[-1] in (3, 12) else self.step

@@ -29,6 +29,8 @@ def word_signs(index: Candidates, own: Shortlist, place: int) -> Signs:
     theirs = index.window_of(source) if source.sentence else dict.fromkeys(line, 1.0)
     window = [(index.rarity_of(w), near, theirs.get(w, 0)) for w, near in heard.window.items()]
     common = sum(rarity * min(near, also) for rarity, near, also in window)
+    own_age = _last_heard([own_part], lately) if own_part else figure.ages["the_whole"]
+    other_age = _last_heard([x for x in index.parts if not x <= line], lately)
     signs = {key: scores[index.source_of[place]] for key, scores in heard.nearness.items()}
     signs |= _of_words_left(index, figure, subject - table, line)
     return signs | {
@@ -47,8 +49,13 @@ def word_signs(index: Candidates, own: Shortlist, place: int) -> Signs:
         "part in sentence": share(wording.part, sentence | heard.part, -1),
         "parents in sentence": share(wording.parents, sentence | heard.hints | heard.part, -1),
         "topic in table": share(heard.part, table, -1),
-        "part last heard": _last_heard([own_part] if own_part else [], lately),
-        "other part last heard": _last_heard([x for x in index.parts if not x <= line], lately),
+        "part last heard": own_age if own_part else NEVER,
+        "other part last heard": other_age,
+        "part heard since": min(other_age, 6) - min(own_age, 6),
+        "other part in subject": any(x <= subject and not x <= table for x in index.parts),
+        "topic is a part": any(x <= heard.part for x in index.parts) if heard.part else -1,
+        "own label in subject": share(wording.names[0], subject | heard.part | heard.hints),
+        "sentence in label": share(sentence, line),
         "around in sentence": share(wording.around, sentence),
         "sentence in around": share(sentence, table),
     }

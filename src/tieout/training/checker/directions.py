@@ -9,6 +9,13 @@ _RAISING = (
     *("name in subject", "subject in name", "subject in table", "left words' likeness"),
     *("sentence in around", "around in sentence", "windows shared", "window in source"),
     *("line to subject", "label to subject", "line to context", "label nearby"),
+    *(
+        "thousandfold",
+        "digits swapped",
+        "part heard since",
+        "own label in subject",
+        "sentence in label",
+    ),
     *("topic in table", "part in sentence", "kind fits", "period covered"),
     *("same end", "same length", "neighbours found", "kin bear line out", "kin bear home out"),
     *("sentence bears line out", "sentence bears home out"),
@@ -17,8 +24,8 @@ _RAISING = (
 _LOWERING = (
     *("rank", "behind best", "kin astray", "taken", "parent only", "label lists", "varies"),
     *("head words left", "modifiers left", "nouns left", "names left", "left weight"),
-    *("said unpaired", "said spread out", "said no subject", "said answer"),
-    *("other whole", "other step"),
+    *("said unpaired", "said of others", "said spread out", "said no subject", "said answer"),
+    *("other whole", "other part in subject", "other step", "longer than said"),
 )
 
 

@@ -41,9 +41,9 @@ class CheckerRecipe:
     seed: int = 0
     slips: int = 2
     """Altered copies of each labelled figure that the report holds."""
-    prose_figures: int = 40
+    prose_figures: int = 15
     """Of each report's own prose."""
-    passages: int = 20
+    passages: int = 12
     """Written from patterns for each report."""
     rounds: int = 400
     leaves: int = 12
@@ -51,7 +51,7 @@ class CheckerRecipe:
     feature_share: float = 0.15
     agrees: float = 0.55
     """This and the next are the chances that a verdict needs."""
-    disagrees: float = 0.92
+    disagrees: float = 0.9
 
 
 def train_checker(
