@@ -269,10 +269,10 @@ class Candidates:
 
     def is_to_date(self, own: Shortlist, place: int) -> bool:
         """Quarterly reports give cash flows to date, and speakers call those the quarter's."""
-        source = self[place].source
-        same = (self.source_of == self.source_of[place]) & (self._month == self._month[place])
-        is_flow = source.entry is not None and source.entry.statement == "cash_flow"
-        return is_flow and bool((own.equal & same).any())
+        entries = filter(None, (self[place].source.entry, *own.heard.entries))
+        flows = [each.key for each in entries if each.statement == "cash_flow"]
+        same = np.isin(self._keys, flows)[self.source_of] & (self._month == self._month[place])
+        return bool((own.equal & same).any())
 
     def covers(self, period: Period) -> bool:
         """Whether the report has statements for a period, and not just a stray figure."""
