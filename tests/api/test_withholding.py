@@ -56,7 +56,7 @@ def test_calculations_and_statements_leave_it_out_too(misread, caplog):
     rows = statement_grids(misread.financials, None, False)[0].rows
     values = {each.value for line in rows for each in line.values.values()}
     assert 1426e6 in values and values.isdisjoint({1635e6, 3127e6, 4812e6})
-    assert "3 figures may be misread" in caplog.text
+    assert "may have misread were left out: 3." in caplog.text
 
 
 def test_a_call_is_not_accused_on_its_word(misread, tmp_path):
