@@ -7,7 +7,6 @@ from tieout.answering.matching.line_index import NEAR, OWN
 from tieout.answering.model import Answerer, Model
 from tieout.answering.objections import objection
 from tieout.answering.question import Proposal
-from tieout.questions.query import Phrase, Query
 from tieout.text.glossary import Glossary
 
 GLOSSARY = Glossary.load()
@@ -20,7 +19,7 @@ FACTS = {name: next(f for f in ANNUAL.facts if f.number == n) for name, n in DIG
 def audit(question, text, answerer=YEARLY, facts=FACTS):
     calculation = Proposal(program(text, **facts), 0)
     attempt = answerer.single.formulas.propose(answerer.describer.readings(question))
-    return Audit(attempt, [calculation], answerer.describer).of(calculation)
+    return Audit(attempt, answerer.describer).of(calculation)
 
 
 def is_refused(question, text, answerer=YEARLY, facts=FACTS):
@@ -38,24 +37,15 @@ def test_a_metric_is_accounted_for_by_all_its_ingredients():
     assert audit("FCF", "capex")["weakest_need"] < NEAR
 
 
-@pytest.mark.parametrize(
-    ("question", "right", "wrong"),
-    [
-        ("revenue growth", "divide(subtract(sales, old_sales), old_sales)", "sales"),
-        ("revenue in 2023", "old_sales", "sales"),
-        ("dividends plus capex", "add(cfo, capex)", "capex"),
-        ("Marine as a % of revenue", "divide(marine, sales)", "marine"),
-    ],
-)
-def test_a_program_of_another_shape_is_faulted(question, right, wrong):
-    assert audit(question, right)["faults"] == 0
-    assert audit(question, wrong)["faults"] > 0
+def test_one_figure_is_faulted_where_a_sum_is_asked_for():
+    assert not audit("dividends plus capex", "add(cfo, capex)")["wrong_no_addition"]
+    assert audit("dividends plus capex", "capex")["wrong_no_addition"]
 
 
 @pytest.mark.parametrize(
     ("question", "text"),
     [
-        ("Marine and other revenue together", "add(marine, sales)"),
+        ("Marine as a % of revenue", "marine"),
         ("Marine units sold", "marine"),
         ("revenue excluding Marine", "marine"),
         ("revenue excluding Brazil", "sales"),
@@ -75,11 +65,3 @@ def test_a_figure_that_excludes_something_does_not_answer_for_one_that_includes_
     asked = Answerer(page, MODEL, GLOSSARY), {"x": page.facts[0]}
     assert is_refused("earnings including restructuring", "x", *asked)
     assert not is_refused("earnings excluding restructuring", "x", *asked)
-
-
-def test_a_products_revenue_does_not_answer_for_its_profit():
-    rows = "Turbines revenue | $305 | $290 | $280", "Cost of sales | 210 | 200 | 190"
-    sales, cost = report(table("Segment revenues and profit", YEARS, *rows)).facts[::3]
-    query = Query(Phrase("Turbines segment profit"))
-    assert "asks for a profit" in objection(query, program("x", x=sales), {})
-    assert not objection(query, program("subtract(x, y)", x=sales, y=cost), {})

@@ -1,9 +1,11 @@
 import json
+from dataclasses import replace
 
 import pytest
 from marlow import ANNUAL, YEARS, report, table
 
 from tieout.answering.model import Answerer, Model
+from tieout.financials.history import combine
 from tieout.text.glossary import Glossary
 
 GLOSSARY = Glossary.load()
@@ -60,6 +62,10 @@ def test_a_year_that_the_report_lacks_stays_in_the_series_with_its_reason():
     assert [item.value for item in others] == [166e6, 174e6]
 
 
+def test_a_peak_is_not_named_while_one_of_its_years_is_missing():
+    assert YEARLY.answer("highest inventory over the last three years").is_declined
+
+
 def test_a_breakdown_that_is_not_printed_is_not_replaced_by_its_total():
     answer = YEARLY.answer("revenue by region")
     assert answer.is_declined
@@ -74,7 +80,8 @@ def test_a_guided_range_is_given_whole():
     )
     answerer = Answerer(outlook, MODEL, GLOSSARY)
     assert values(answerer.answer("2025 revenue guidance")) == {"Low": 390e6, "High": 410e6}
-    assert answerer.answer("top end of 2025 revenue guidance").value == 410e6
+    top = answerer.answer("top end of 2025 revenue guidance")
+    assert (top.alternatives[0] if top.is_declined else top).value == 410e6
 
 
 EXPLAINED = Answerer(
@@ -101,6 +108,24 @@ def test_why_quotes_the_sentence_that_gives_the_cause():
 def test_why_may_follow_a_question_about_the_figure():
     answer = EXPLAINED.answer("why?", EXPLAINED.answer("R&D growth"))
     assert "prototype" in answer.quotes[0].text
+
+
+@pytest.mark.parametrize(("asked", "cause"), [("", "pump prices"), (" in 2023", "valve volumes")])
+def test_why_quotes_the_filing_that_first_reported_the_period(asked, cause):
+    def filing(year, sales, why):
+        heads = "|".join(f"Year ended December 31, {each}" for each in (year, year - 1))
+        page = report(
+            f"<p>Annual results for the year ended December 31, {year}</p>",
+            table("Statements of income", f"|{heads}", f"Net sales|{sales}"),
+            f"<p>Net sales increased primarily due to higher {why}.</p>",
+            f"<p>We expect capital expenditures of $50 million in {year + 1}.</p>",
+        )
+        return replace(page, name=f"{year}.html")
+
+    old, new = (2023, "$8,123|$7,456", "valve volumes"), (2024, "$9,789|$8,123", "pump prices")
+    both = Answerer(combine([filing(*old), filing(*new)]), MODEL, GLOSSARY)
+    (quote,) = both.answer(f"Why did sales rise{asked}?").quotes
+    assert cause in quote.text
 
 
 @pytest.mark.parametrize("question", ["Why did goodwill fall?", "Why did net income change?"])

@@ -86,12 +86,9 @@ def test_analysts_questions_become_the_right_calculation(question, expected):
     assert answer(YEARLY, question) == pytest.approx(expected)
 
 
-@pytest.mark.parametrize(
-    ("question", "expected"), [("non-Marine revenue", 927e6), ("cash net of debt", -206e6)]
-)
-def test_a_rare_wording_is_answered_or_has_its_calculation_offered_first(question, expected):
-    found = ask(YEARLY, question)
-    assert (found.alternatives[0] if found.is_declined else found).value == expected
+def test_a_rare_wording_is_answered_or_has_its_calculation_offered_first():
+    found = ask(YEARLY, "cash net of debt")
+    assert (found.alternatives[0] if found.is_declined else found).value == -206e6
 
 
 def test_an_outflow_grows_when_more_is_spent():
@@ -319,6 +316,8 @@ def test_a_missing_ingredient_is_named_and_not_its_metric():
     "question",
     [
         "Marine units sold",
+        "non-Marine revenue",
+        "Marine revenue plus total revenue",
         "revenue in euros",
         "net assets per month",
         "Was 2024 a record year for revenue?",
@@ -350,6 +349,24 @@ def test_a_charge_that_is_left_out_of_a_profit_is_added_back():
     rows = "Net sales|$900|$800|$700", "Restructuring charges|17|9|4", "Operating income|113|98|71"
     source = proposer(table("Consolidated statements of income", YEARS, *rows))
     assert answer(source, "operating income excluding restructuring charges") == 130e6
+
+
+def test_a_products_revenue_does_not_answer_for_its_profit():
+    rows = "Turbines revenue | $305 | $290 | $280", "Cost of sales | 210 | 200 | 190"
+    source = proposer(table("Segment revenues and profit", YEARS, *rows))
+    assert answer(source, "Turbines segment profit") != 305e6
+
+
+def test_both_terms_of_a_balance_are_added():
+    dates = "| December 31, 2024 | December 31, 2023"
+    rows = "Deferred revenue, current | $412 | $388", "Deferred revenue, noncurrent | 137 | 126"
+    source = proposer(table("Balance sheet", dates, *rows))
+    assert answer(source, "deferred revenue, current and non-current") == 549e6
+
+
+def test_the_cost_of_deposits_is_a_rate_and_not_the_interest_paid():
+    rows = "Interest expense:", "Deposits | $1,243 | $1,190 | $1,021", "Borrowings | 8 | 9 | 7"
+    assert answer(proposer(table("Statements of income", YEARS, *rows)), "cost of deposits") is None
 
 
 def test_a_result_does_not_answer_for_what_is_expected():

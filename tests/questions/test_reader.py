@@ -60,6 +60,12 @@ def test_a_query_that_is_built_equals_one_that_is_read():
         ("IT expense", "Information technology expense"),
         ("What share of sales is Marine, as a % of the total?", "Marine as a share of sales"),
         ("How much did Marine contribute to sales?", "Marine sales"),
+        ("capex growth, 9M24 vs 9M23", "Growth in capex, 9M FY2024 against 9M FY2023"),
+        ("sales 12M22", "Sales, FY2022"),
+        ("3 year CAGR of sales to 2023", "Compound annual growth in sales, FY2023"),
+        ("OR 2023", "Operating ratio, FY2023"),
+        ("gross profit in US dollars", "Gross profit"),
+        ("Sales, % up on the year-ago period", "Growth in Sales, against FY2023"),
         ("Take capex and multiply by four", "Take capex times 4"),
     ],
 )
@@ -80,7 +86,8 @@ def test_a_question_is_read_as_an_analyst_means_it(question, reading):
         ("Which segment grew fastest?", "ranking", "segment"),
         ("In which year was capex highest?", "ranking", "period"),
         ("Why did gross margin fall?", "why", ""),
-        ("How did profit rise when sales fell?", "why", ""),
+        ("highest capex between 2022 and 2024", "ranking", "period"),
+        ("List the operating expense lines", "breakdown", ""),
         ("sales made by the Marine segment", "number", ""),
     ],
 )

@@ -16,8 +16,8 @@ def extended(tmp_path, text):
 
 def test_at_least_sixty_metrics_have_a_formula_and_a_unit():
     metrics = [entry for entry in GLOSSARY.entries.values() if entry.is_metric]
-    assert len(metrics) >= 60
-    assert all(entry.formulas and entry.unit for entry in metrics)
+    assert sum(bool(entry.formulas) for entry in metrics) >= 60
+    assert all((entry.formulas or entry.prefer_printed) and entry.unit for entry in metrics)
 
 
 def test_the_shipped_files_pass_the_checks_of_a_users_file(tmp_path):

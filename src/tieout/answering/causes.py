@@ -10,10 +10,13 @@ import numpy as np
 
 from tieout.answering.answer import Quote
 from tieout.answering.matching.needs import Need, Needs
+from tieout.answering.planning.timings import is_ahead
+from tieout.financials.history import Combined
 from tieout.questions.query import Query, said_in
 from tieout.questions.wording import stems
 from tieout.report.records import last_step
 from tieout.text.glossary import Keywords, keywords
+from tieout.text.period import Period
 from tieout.text.sentences import split_sentences
 
 MOST_QUOTES = 3
@@ -60,9 +63,8 @@ class Causes:
             return (), 0.0
         period = next(iter(query.when.periods), self.report.period)
         year = str(self.report.calendar.fiscal_year(period.end)) if period else ""
-        # Of several filings, only those that print the period can explain it.
-        files = {fact.location.file for fact in self.report.facts if fact.period == period}
-        own = (p for p in self._passages if not files or p.file in files)
+        file = self._filing_for(period)
+        own = (each for each in self._passages if file in (None, each.file))
         rated = ((self._score(each, needs, year, query.downward), each) for each in own)
         scores = sorted((pair for pair in rated if pair[0] >= _LEAST_SCORE), key=lambda p: -p[0])
         quotes: dict[int, Quote] = {}
@@ -73,6 +75,12 @@ class Causes:
             if all(quote.text[:80] not in other.text for other in quotes.values()):
                 quotes.setdefault(passage.paragraph, quote)
         return tuple(quotes.values()), float(np.interp(scores[0][0], *_CHANCES)) if scores else 0
+
+    def _filing_for(self, period: Period | None) -> str | None:
+        """Of several, the first to report on a period is the one that explains it."""
+        filings = self.report.bases.filings if isinstance(self.report, Combined) else ()
+        own = (each.report for each in filings if not is_ahead(period, each.report))
+        return next((report.name for report in own), filings[-1].report.name if filings else None)
 
     def _weighed(self, need: Need) -> _Wanted:
         """A word that the report never uses is the asker's own, unless it is a name."""

@@ -33,7 +33,7 @@ from tieout.text.glossary import Glossary
 
 SLOTS_FILE, CHOOSER_FILE = "slots.onnx", "chooser.onnx"
 _CERTAIN = 0.95
-TREES_VERSION = 3
+TREES_VERSION = 4
 """Goes up when the features of the slot scorer or the chooser change their meaning."""
 MAX_TURNS = 8
 """How many earlier questions a follow-up may lean on."""

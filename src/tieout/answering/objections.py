@@ -3,18 +3,12 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from tieout.answering.matching.line_places import tag_words
 from tieout.program.language import Program
-from tieout.questions.query import Query, said_in
-from tieout.report.records import Fact
+from tieout.questions.query import Query
 from tieout.text.date_spelling import DateSpelling
-from tieout.text.glossary import keywords
 from tieout.text.number_words import CURRENCIES
 
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00aa-\u024f]{2,}")
-_PROFIT = frozenset(keywords("profit earnings income ebit ebitda"))
-_SALES = frozenset(keywords("revenue sales"))
-_NOT_SALES = frozenset(keywords("cost expense marketing gain loss"))
 _FAULTS = {
     "wrong_test": "It is not clear whether a number, or a yes or no, is wanted.",
     "wrong_amount": "The nearest figure is an amount of money, which is not what was asked.",
@@ -23,14 +17,12 @@ _FAULTS = {
     "wrong_inclusion": "The report does not give what the question leaves out. Name its line.",
     "wrong_basis": "The nearest figure is a result, and the question asks what is expected.",
     "wrong_bound": "The nearest figure is the other end of the range.",
-    "wrong_double_count": "The nearest calculation would count a figure twice.",
 }
 """The faults, of those that the audit finds, that no right answer has."""
 
 
 def objection(query: Query, program: Program, audit: Mapping[str, float]) -> str | None:
     """Why the program cannot be the answer, if it cannot."""
-    said = said_in(query.subject, query.rival)
     labels = " ".join(f"{fact.label} {fact.column}" for fact in program.facts).lower()
     held = next((fact.currency for fact in program.facts if fact.currency), query.currency)
     is_named = any(
@@ -38,9 +30,6 @@ def objection(query: Query, program: Program, audit: Mapping[str, float]) -> str
     )
     if query.currency and held != query.currency and not is_named:
         return f"The report gives this in {held}, and tieout does not convert currencies."
-    asked = set(keywords(said))
-    if asked & _PROFIT and not asked & _SALES and all(map(_is_sales, program.facts)):
-        return "The nearest figure is revenue, and the question asks for a profit."
     if any(not fact.period and DateSpelling().leaves_open(fact.column) for fact in program.facts):
         return "The report's dates do not show which number is the month. Write them as 2024-07-01."
     return next((reason for fault, reason in _FAULTS.items() if audit.get(fault)), None)
@@ -51,10 +40,3 @@ def is_foreign(text: str, labels: Iterable[str]) -> bool:
     words = _OTHER_SCRIPT.findall(text.lower())
     names = " ".join(labels).lower() if words else ""
     return any(word not in names for word in words)
-
-
-def _is_sales(fact: Fact) -> bool:
-    """A report often splits its revenue more finely than its profit."""
-    words = set(keywords(f"{fact.label} {tag_words(fact.concept or '')}"))
-    is_other = _PROFIT.intersection([*words, *keywords(fact.column)]) or words & _NOT_SALES
-    return bool(words & _SALES) and not is_other

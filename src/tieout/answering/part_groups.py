@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tieout.answering.matching.line_index import NEAR, OWN
+from tieout.answering.matching.line_index import NEAR
 from tieout.answering.matching.line_rules import Slot
 from tieout.answering.planning.proposals import FormulaProposer
 from tieout.answering.planning.timings import timings
 from tieout.financials.line_items import LineItem
-from tieout.questions.query import Phrase, Query, phrases_in, said_in
+from tieout.questions.query import Phrase, Query, said_in
 from tieout.questions.tokens import entries, has
 from tieout.text.glossary import keywords
 
@@ -51,17 +51,17 @@ class Groups:
         self.wholes = formulas.rank(Slot(self.words or usual, is_whole=True))[:12]
 
     def all(self) -> list[Group]:
-        found = (self._narrowed(group) for group in (*self._declared(), *self._summed()))
-        described = (self._described(group) for group in found if group)
+        described = map(self._described, (*self._declared(), *self._summed()))
         groups = [each for each in described if each.signals["printed"] > 0.5]
-        most = min(max((len(each.parts) for each in groups), default=0), _MANY_PARTS)
         rivals = len({frozenset(each.parts) for each in groups})
         for each in groups:
+            peers = (other for other in groups if other.is_of_subject == each.is_of_subject)
+            most = min(max(len(peer.parts) for peer in peers), _MANY_PARTS)
             each.signals.update(coarse=max(1 - len(each.parts) / most, 0), rivals=math.log(rivals))
         return groups
 
     def _declared(self) -> Iterator[Group]:
-        by = "" if self.query.others else self.query.by
+        by = self.query.by
         for each in self.index.financials.breakdowns:
             is_own = self.is_plain and each.measure == self.key
             within = set(keywords(each.within or ""))
@@ -101,22 +101,6 @@ class Groups:
         needs = self.describer.needs.of(self.query.hints)
         return any(need.closeness[self.index.row_of[line]] >= NEAR for need in needs)
 
-    def _narrowed(self, group: Group) -> Group | None:
-        """To the parts that the query names, if it names any. All of them must be there."""
-        parts: dict[str, LineItem] = {}
-        for phrase in (phrase for term in self.query.others for phrase in phrases_in(term)):
-            needs = [need for need in self.describer.needs.of(phrase.words) if not need.entry]
-            fits = {
-                name: (sum(n.closeness[self.index.row_of[line]] > OWN for n in needs), -len(name))
-                for name, line in group.parts.items()
-                if name not in parts
-            }
-            best = max(fits, key=fits.__getitem__, default=None)
-            if best is None or 2 * fits[best][0] <= len(needs):
-                return None
-            parts[best] = group.parts[best]
-        return replace(group, parts=parts) if parts else group
-
     def _described(self, group: Group) -> Group:
         query, index, lines = self.query, self.index, list(group.parts.values())
         printed = (
@@ -138,7 +122,6 @@ class Groups:
             and query.by not in _AXES
             and not self._is_hinted(lines[0]),
             "likeness": 4 * float((self.describer.vectors[rows] @ phrase).mean()),
-            "named": bool(query.others),
         }
         return replace(group, signals=group.signals | signals)
 

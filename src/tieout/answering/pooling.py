@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tieout.answering.generator import Pool, pool
-from tieout.answering.planning.roundings import agree, is_rounded_from
+from tieout.answering.planning.roundings import agree, only_quotes
 from tieout.answering.question import Proposal
 from tieout.program.execute import ProgramError, full_value
 from tieout.program.language import Program
@@ -22,10 +22,10 @@ def options_of(planned: Sequence[Proposal], generated: Generated | None) -> list
 
     A rounded figure of the prose counts for the exact one.
     """
-    likely = [each.program for each in planned if each.score >= _LIKELY]
+    likely = [each for each in planned if each.score >= _LIKELY]
 
     def exact(program: Program) -> Program:
-        return next((each for each in likely if is_rounded_from(program, each)), program)
+        return next((each.program for each in likely if _stands_for(each, program)), program)
 
     plain = ((p and without_rescaling(p), chance) for p, chance in generated or ())
     sensible = ((p and exact(p), chance) for p, chance in plain if not p or _makes_sense(p))
@@ -36,6 +36,12 @@ def options_of(planned: Sequence[Proposal], generated: Generated | None) -> list
         if each.program and is_new and each.probability >= _LEAST_PROBABILITY:
             options.append(Proposal(each.program, 0))
     return [replace(o, signals={**o.signals, **_support(o, planned, pools)}) for o in options]
+
+
+def _stands_for(planned: Proposal, program: Program) -> bool:
+    """The generator does not know that a charge which is left out of a profit is added back."""
+    is_alike = "plan_excluding" in planned.signals and planned.program.facts == program.facts
+    return is_alike or only_quotes(program, planned.program)
 
 
 def _makes_sense(program: Program) -> bool:

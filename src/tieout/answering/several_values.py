@@ -1,6 +1,5 @@
 """Answers that are not one number: series, breakdowns, rankings, ranges and several metrics."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -39,13 +38,12 @@ class SeveralValues:
     def answer(self, query: Query) -> Answer:
         if query.shape == "series" or query.by == "period":
             items = self._series(query)
-        elif query.shape == "several":
-            items = self._named(query)
         else:
-            items = self._parts(query) or (self._named(query) if query.others else [])
+            items = self._named(query) if query.others else self._parts(query)
         items = [replace(item, alternatives=()) for item in items]
         given = [item for item in items if not item.is_declined]
-        if len(given) < 2 or (query.shape == "ranking" and query.others and given != items):
+        is_named = query.others or query.by == "period"
+        if len(given) < 2 or (query.shape == "ranking" and is_named and given != items):
             return self._declined(query, items)
         if query.shape != "ranking":
             return self._listed(query, items)
@@ -99,7 +97,6 @@ class SeveralValues:
             if period.months != 12 and dates and all(each and not each.start for each in dates):
                 item = replace(item, name=f"{period.end:%b %Y}")
             items.append(item)
-        items = _from_one_table(items)
         return items if is_named else [item for item in items if not item.is_declined] or items[-1:]
 
     def _usual_run(self, when: When) -> tuple[Period, ...]:
@@ -154,7 +151,7 @@ class SeveralValues:
             if not is_rest and not (avoided and words <= avoided):
                 yield name, line
         is_amount = query.shape == "breakdown" and query.trend == "level" and group.is_of_subject
-        if is_amount and len(group.reconciling) == 1 and not query.others:
+        if is_amount and len(group.reconciling) == 1:
             yield group.reconciling[0].segment or group.reconciling[0].label, group.reconciling[0]
 
     def _printed(self, query: Query, name: str, line: LineItem, group: Group) -> Answer | None:
@@ -192,19 +189,6 @@ class SeveralValues:
     @property
     def _index(self) -> LineIndex:
         return self.single.formulas.describer.index
-
-
-def _from_one_table(items: list[Answer]) -> list[Answer]:
-    """Where most of a series comes from one table, the rest does too if it can."""
-    tables = Counter(item.operands[0].location.table for item in items if item.operands)
-    usual, count = next(iter(tables.most_common(1)), (None, 0))
-
-    def settled(item: Answer) -> Answer:
-        found = (each for each in (item, *item.alternatives) if each.operands)
-        own = (each for each in found if each.operands[0].location.table == usual)
-        return replace(next(own, item), name=item.name)
-
-    return list(map(settled, items)) if count > 1 and 2 * count > len(items) else items
 
 
 def _narrowed(subject: Term, entrant: Term) -> Term:

@@ -1,6 +1,6 @@
 """Answering with one number, or a yes or no: both proposers, the audit, and the choice."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tieout.answering.answer import Answer
@@ -12,8 +12,6 @@ from tieout.answering.pooling import Generated, options_of
 from tieout.answering.question import Doubt, Proposal, Question
 from tieout.answering.refusals import doubt_of
 from tieout.financials import MixedBases
-from tieout.financials.line_items import LineItem
-from tieout.program.language import Program
 from tieout.questions.paraphrase import paraphrase
 from tieout.questions.query import Query, Reading
 from tieout.report.records import Report
@@ -22,11 +20,6 @@ MOST_ALTERNATIVES = 3
 _PLAUSIBLE = 0.05
 """The least confidence at which an answer is worth offering as an alternative."""
 _SURE = 0.9
-_LIKE = {
-    **dict.fromkeys(("net_income", "consolidated_net_income"), "net_income"),
-    **dict.fromkeys(("equity", "total_equity"), "equity"),
-}
-"""Figures that a statement gives both with minorities and without them."""
 _STATEMENTS = {
     "income": "income statement",
     "balance": "balance sheet",
@@ -43,8 +36,15 @@ class Weighing:
     doubt: Doubt | None = None
 
 
-def _kind(line: LineItem | None) -> str | None:
-    return _LIKE.get(line.measure or "", line.key) if line and not line.segment else None
+def _settled(options: list[Proposal], chances: list[float]) -> Iterator[tuple[Proposal, float]]:
+    """A bare name is the consolidated line, so doubt between it and another line is no doubt."""
+    if options and options[0].signals.get("least_bare") and options[0].score >= _SURE:
+        programs = (each.program for each in options)
+        forms = [([f.period for f in p.facts], [s.operator for s in p.steps]) for p in programs]
+        for at in (at for at in range(1, len(options)) if forms[at] == forms[0]):
+            kept = min(chances[at], _PLAUSIBLE)
+            chances[0], chances[at] = min(chances[0] + chances[at] - kept, 1), kept
+    return zip(options, chances, strict=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +55,7 @@ class SingleValues:
     def weigh(self, readings: Sequence[Reading], generated: Generated | None = None) -> Weighing:
         attempt, describer = self.formulas.propose(readings), self.formulas.describer
         found = options_of(attempt.proposals, generated)
-        audit, kept, doubts = Audit(attempt, found, describer), [], []
+        audit, kept, doubts = Audit(attempt, describer), [], []
         for each in found:
             signals = {**each.signals, **audit.of(each)}
             reason = objection(attempt.query, each.program, signals)
@@ -69,33 +69,10 @@ class SingleValues:
                 kept.append(replace(each, program=program, signals=signals))
         return Weighing(attempt, kept, doubts[0] if doubts and not kept else None)
 
-    def candidates(self, question: Question, weighing: Weighing) -> list[Answer]:
-        """Every calculation that was proposed, likeliest first."""
-        confidences = self.chooser.confidences([each.signals for each in weighing.options])
-        rated = zip(weighing.options, self._settled(weighing, confidences), strict=True)
-        answers = [self._answer(question, o, sure, weighing.attempt) for o, sure in rated]
-        return sorted(answers, key=lambda each: -each.confidence)
-
-    def _settled(self, weighing: Weighing, confidences: list[float]) -> list[float]:
-        """A bare name is the consolidated line, so doubt between it and its like is no doubt."""
-        first = weighing.options[0] if weighing.options else None
-        if not first or not first.signals.get("least_bare") or first.score < _SURE:
-            return confidences
-        line_of = self.formulas.describer.index.financials.line_of
-
-        def form(program: Program) -> list[object]:
-            kinds = [(_kind(line_of(fact)) or fact, fact.period) for fact in program.facts]
-            return [*kinds, *(step.operator for step in program.steps)]
-
-        own = form(first.program)
-        is_keyed = all(line.key for line in first.lines)
-        are_like = [is_keyed and form(o.program) == own for o in weighing.options[1:]]
-        pairs = zip(confidences[1:], are_like, strict=True)
-        others = [min(each, _PLAUSIBLE) if is_like else each for each, is_like in pairs]
-        return [sum(confidences) - sum(others), *others]
-
     def choose(self, question: Question, weighing: Weighing, leniency: float = 1.0) -> Answer:
-        found = self.candidates(question, weighing)
+        confidences = self.chooser.confidences([each.signals for each in weighing.options])
+        rated = sorted(_settled(weighing.options, confidences), key=lambda pair: -pair[1])
+        found = [self._answer(question, each, sure, weighing.attempt) for each, sure in rated]
         others = [each for each in found if each.confidence >= _PLAUSIBLE]
         if found and found[0].confidence >= leniency * self.chooser.threshold:
             return replace(found[0], alternatives=tuple(others[1 : 1 + MOST_ALTERNATIVES]))

@@ -8,7 +8,7 @@ from functools import reduce
 from itertools import dropwhile
 
 from tieout.questions.query import Amount, Arithmetic, During, Operator, Phrase, Term
-from tieout.questions.times import leading, undated
+from tieout.questions.times import undated
 from tieout.questions.tokens import (
     NUMBER,
     Token,
@@ -53,7 +53,7 @@ class Grammar:
         if self.depth < _DEEPEST:
             inner = replace(self, depth=self.depth + 1)
             loosest = inner._share, inner._product, inner._verb, inner._sum
-            rules = *loosest, inner._weak, inner._both_terms, inner._list
+            rules = *loosest, inner._weak, inner._list
             if found := next(filter(None, (rule(tokens) for rule in rules)), None):
                 return found
         return self._atom(tokens)
@@ -64,7 +64,8 @@ class Grammar:
             closing = max((at for at, t in enumerate(tokens) if t.text == ")"), default=len(tokens))
             return replace(self, depth=self.depth + 1).term(tokens[opening + 1 : closing])
         is_both = has(tokens, "both", "sum")
-        tokens = without(undated(tokens), "ratio" if self.is_ratio else "", "sum", "as")
+        tokens = without(undated(tokens), "ratio" if self.is_ratio else "", "as")
+        tokens = tuple(token for token in tokens if token.plays("whole") or not token.plays("sum"))
         named = content(without(tokens, "days", "money", "scale", "points"))
         if len(named) == 1 and named[0].plays("number") and named[0].value is not None:
             return Amount(named[0].value, named[0].unit)
@@ -98,10 +99,7 @@ class Grammar:
             # "What share of A is B, as a percentage of the total?" asks once.
             return self.term(wholes[-1][0])
         for before, sign, after in sorted(signs, key=lambda each: not has(each[2][:2], "of")):
-            is_stock = (
-                sign.word == "share" and says(before[-3:], "per") and not has(after[:1], "of")
-            )
-            if is_stock or says(before[-1:], "per", "market"):
+            if says(before[-1:], "per", "market"):
                 continue
             if sign.plays("part_of") or has(after[:1], "of"):
                 after = after[not sign.plays("part_of") :]
@@ -115,31 +113,12 @@ class Grammar:
             asks_first = sign.plays("part_of") or has(before[-1:], "question")
             if asks_first or not content(before):
                 links = (*cuts(after, "link"), *cuts(after, "place"))
-                for whole, link, part in links:
+                for whole, _, part in links:
                     if (words_of(whole) or self._names(whole)) and self._names(part):
-                        if outside := next(cuts((link, *part), "excluding"), None):
-                            part = (
-                                part
-                                if content(outside[0])
-                                else (*whole, *outside[1:2], *outside[2])
-                            )
                         return self._joined("share", part, whole, tokens)
             if self._names(before) or self.it or _own_periods(before, after):
                 return self._joined("share", before, after, tokens)
             return self._joined("share", after, (), tokens)
-        return None
-
-    def _both_terms(self, tokens: Tokens) -> Term | None:
-        """As in "lease liabilities, current and non-current"."""
-        for left, _, right in cuts(tokens, "and", "add"):
-            if _are_both_terms(left, right):
-                rest = without(undated((*left[:-1], *right[1:])), "sum", "whole", "including")
-                # "Long-term debt" is one token, whose last word the short-term side shares.
-                item = right[0].text.split()[-1] if right[0].entry else words_of(rest)
-                short = "short-term" if left[-1].word == "short" else left[-1].text
-                long = Phrase(words_of((right[0], *rest)))
-                whole = f"total {item.removeprefix('total ')}"
-                return Arithmetic("add", Phrase(f"{short} {item}"), long, whole)
         return None
 
     def _verb(self, tokens: Tokens) -> Term | None:
@@ -151,10 +130,9 @@ class Grammar:
                 if _own_periods(left, right) and operator == "divide":
                     return self._joined(operator, left, right)
                 if self._names(left) and self._names(right):
-                    if verb.plays("gap_first") and entries(before):
-                        left = (*left, *content(without(before, "change", "money")))
+                    is_total = verb.word == "total of"
                     sides = (right, left) if verb.plays("subtract_first") else (left, right)
-                    return self._joined(operator, *sides, tokens * (link.word == "to"))
+                    return self._joined(operator, *sides, tokens * (link.word == "to" or is_total))
             has_left = (self._names(before) or self.it) and not verb.word.startswith("ratio")
             if has_left and self._names(after) and not links:
                 after = after[has(after[:1], "second") :]
@@ -187,8 +165,6 @@ class Grammar:
 
     def _sum(self, tokens: Tokens) -> Term | None:
         for left, sign, right in reversed([*cuts(tokens, *_ADDING)]):
-            if _are_both_terms(left, right):
-                continue
             operator = next(role for role in _ADDING if sign.plays(role))
             if not (self._names(right) or _own_periods(left, right)):
                 continue
@@ -242,23 +218,12 @@ def listed(tokens: Tokens, role: str = "and") -> list[Tokens]:
     return parts
 
 
-def _are_both_terms(left: Tokens, right: Tokens) -> bool:
-    is_long = has(right[:1], "term_length") or any(token.word[:4] == "long" for token in right[:1])
-    return has(left[-1:], "term_length") and is_long
-
-
 def _as_said(tokens: Tokens) -> str:
     """As a phrase, but with its small words of arithmetic."""
-    said = [
-        t
-        for t in undated(tokens)
-        if not t.is_silent or t.plays("divide", "may_divide", "and", "of")
-    ]
-    return (
-        " ".join(token.text for token in dropwhile(lambda t: t.is_silent, said))
-        .strip(", ")
-        .replace(" ,", ",")
-    )
+    signs = "divide", "may_divide", "and", "of"
+    said = (t for t in undated(without(tokens, "add_first")) if not t.is_silent or t.plays(*signs))
+    text = " ".join(token.text for token in dropwhile(lambda t: t.is_silent, said))
+    return text.strip(", ").replace(" ,", ",")
 
 
 def _parts(verb: Token, link: Token) -> bool:
@@ -278,8 +243,8 @@ def _leads(right: Tokens) -> bool:
 def _is_bare_share(before: Tokens, after: Tokens) -> bool:
     """As in "Marine's share" or "services mix", and not "share count" or "per share"."""
     follows = next((token for token in after if not token.plays("time", "percent")), None)
-    is_last = follows is None or (follows.is_silent and follows.word not in ("and", "&"))
-    is_stock = bool(before) and before[-1].word in ("common", "diluted", "basic", "current", "/")
+    is_last = follows is None or (follows.is_silent and follows.word not in ("and", "&", "that"))
+    is_stock = says(before[-1:], "common", "diluted", "basic", "/") or says(before[-3:], "per")
     return is_last and not is_stock and not has(before[-1:], "term_length")
 
 
@@ -289,7 +254,5 @@ def _own_periods(left: Tokens, right: Tokens) -> tuple[Period, Period] | None:
     if len(first) != 1 or len(second) != 1 or first[0].periods[1:] or second[0].periods[1:]:
         return None
     one, other = first[0].periods[0], second[0].periods[0]
-    before = leading(second[0], right)
-    is_compared = before.plays("against", "weakly_against") or before.word in ("and", "to")
     is_same = one.ends_with(other) and (one.matches(other) or not one.start or not other.start)
-    return None if is_same or is_compared else (one, other)
+    return None if is_same else (one, other)

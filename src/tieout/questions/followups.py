@@ -16,6 +16,7 @@ from tieout.questions.query import (
     Term,
     When,
     phrases_in,
+    terms_in,
     with_phrases,
 )
 from tieout.questions.shapes import readings_of
@@ -44,6 +45,7 @@ _LEANING = (
     *("add_first", "subtract_first", "divide_first"),
 )
 """A question that names an item and has none of these inherits nothing, whatever the model says."""
+_KEPT = ("segment", "currency", "annualised", "end", "closing_balances", "day_count")
 _UNLIKELY = 0.2
 """Below this chance of being a follow-up, a question is not even tried as one."""
 
@@ -156,17 +158,10 @@ class _Editor:
             trend=trend,
             unit=unit,
             when=self._when(new.when, moves=moves),
-            segment=new.segment or last.segment,
             basis=new.basis or (None if new.when.periods else last.basis),
-            currency=new.currency or last.currency,
-            statement=new.statement,
-            annualised=new.annualised or last.annualised,
-            end=new.end or last.end,
             definitions=(*last.definitions, *new.definitions),
-            closing_balances=new.closing_balances or last.closing_balances,
-            day_count=new.day_count or last.day_count,
-            hints=new.hints,
-            avoid=new.avoid,
+            **{name: getattr(new, name) for name in ("statement", "hints", "avoid")},
+            **{name: getattr(new, name) or getattr(last, name) for name in _KEPT},
         )
 
     def _asks_how_much(self, new: Query) -> bool:
@@ -198,9 +193,8 @@ class _Editor:
         is_itself = isinstance(subject, Arithmetic) and subject.left == subject.right == old
         if is_itself:
             return
-        if isinstance(subject, Arithmetic | During) and (
-            _holds(subject, old) or has(self.core, "both", "sum")
-        ):
+        is_operand = old in terms_in(subject) or has(self.core, "both", "sum")
+        if isinstance(subject, Arithmetic | During) and is_operand:
             # "And its share of sales?" changes the whole of the last share.
             is_share = isinstance(old, Arithmetic) and old.operator == "share"
             if isinstance(subject, Arithmetic) and is_share and subject.operator == "share":
@@ -244,18 +238,16 @@ class _Editor:
         """Each way in which the new words may take the place of some of the old."""
         items = tuple(token for token in old if token.entry or token.plays("profit", "margin"))
         scope = tuple(token for token in content(old) if token not in items)
-        names_item = bool(entries(new)) or has(new, "profit", "margin")
-        if names_item:
+        points_back = has(self.core, "points_back")
+        if narrows := has(self.core, "narrows", "part_of"):
+            yield 1, "narrowed", words_of((*new, *old))
+        if entries(new) or has(new, "profit", "margin"):
             is_profit = any(entry.key != "revenue" for entry in entries(items)[-1:])
             if has(new, "margin") and not entries(new) and is_profit:
                 yield 1, "new_item", words_of((*old, *new))
-            if scope and (
-                len(content(new)) <= len(entries(new)) + 1 or has(self.core, "points_back")
-            ):
+            if scope and (len(content(new)) <= len(entries(new)) + 1 or points_back):
                 yield 1, "new_item", words_of((*scope, *new))
-            if has(self.core, "narrows", "part_of"):
-                yield 0.9, "narrowed", words_of((*new, *old))
-            if not (scope and has(self.core, "points_back")):
+            if not (scope and points_back):
                 yield 0.9 if scope else 1, "new_subject", words_of(new)
             return
         if has(new, "adjusted", "reported"):
@@ -267,9 +259,6 @@ class _Editor:
             is_name = " " in item.text and entries(tokenize(swapped, self.glossary)[:1])
             if is_name and len(tokenize(swapped, self.glossary)) == 1:
                 yield 1, "new_item", f"{words_of(scope)} {swapped}".strip()
-        narrowed = (1 if has(self.core, "narrows") else 0.8, "narrowed", words_of((*new, *old)))
-        if has(self.core, "narrows", "part_of"):
-            yield narrowed
         # A new name keeps the basis, and takes the place of all of an old name.
         items, scope = (
             (*(t for t in scope if t.plays("adjusted")), *items),
@@ -288,14 +277,5 @@ class _Editor:
         is_lost = not items and all(token.text.islower() for token in scope)
         if not is_lost or any(token.text.islower() for token in content(new)):
             yield 1 if items else 0.9, "new_scope", words_of((*new, *items))
-        if scope and not has(self.core, "narrows", "part_of"):
-            yield narrowed
-
-
-def _holds(term: Term, part: Term) -> bool:
-    match term:
-        case Arithmetic(_, left, right) if term != part:
-            return _holds(left, part) or _holds(right, part)
-        case During(inner) if term != part:
-            return _holds(inner, part)
-    return term == part
+        if scope and not narrows:
+            yield 0.8, "narrowed", words_of((*new, *old))

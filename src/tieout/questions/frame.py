@@ -19,7 +19,6 @@ MOVING = ("cagr", "growth", "grew", "change", "more")
 """The roles of the words that ask for a movement."""
 _MEASURES: tuple[Measure, ...] = get_args(Measure)
 _ENDS: dict[str, End] = {"midpoint": "middle", "low_end": "low", "high_end": "high"}
-_GATHERINGS: dict[str, Trend] = {"average": "average", "most": "max", "least": "min", "sum": "sum"}
 _UNSAID = (
     *("income", "balance", "cash_flow", "annualised", "by_quarter", "series", "whether", "level"),
     *("points", "money", "scale", "instruction", "range", *_ENDS),
@@ -51,12 +50,11 @@ class Frame:
         remarks = tuple(t for t in parts.remarks if not t.mention or t.mention.offset is None)
         for around in (parts.orders, remarks, formulas):
             told = when_of(around, self.clock, self.earlier)
-            if not (when.periods or when.base) and (told.periods or told.step):
+            if not (when.periods or when.base) and told.periods:
                 is_run = has(parts.core, *MOVING, "average", "sum") and around is not formulas
                 periods = told.periods if is_run else told.periods[:1]
-                step = when.step or (told.step if is_run or around is parts.orders else None)
-                when = replace(when, periods=periods, step=step, has_length=told.has_length)
-        return when
+                when = replace(when, periods=periods, has_length=told.has_length)
+        return replace(when, step=when.step or when_of(parts.orders, self.clock, None).step)
 
     @property
     def measure(self) -> Measure | None:
@@ -81,7 +79,7 @@ class Frame:
             Phrase(),
             when=self.when,
             basis="guidance" if has((*parts.core, *parts.scope), "guidance") else None,
-            currency=_currency(said),
+            currency=CURRENCIES.get(" ".join(token.word for token in currency_in(said))),
             statement=statements[0] if len(statements) == 1 else None,
             annualised=has(said, "annualised") and not has(said, "multiply"),
             end=next((end for role, end in _ENDS.items() if has(everything, role)), None),
@@ -95,25 +93,18 @@ class Frame:
         """Each with its odds. "How did sales change?" may want an amount or a percentage."""
         measure = self.measure
         cues = (*core, *(token for token in self.parts.orders if not substance((token,))))
-        is_run = len(when.periods) > 1 or bool(when.years) or when.by_quarter
-        if has(cues, "cagr") or (has(core, "annualised") and is_run and has(core, *MOVING)):
+        if has(cues, "cagr") or (has(core, "annualised") and when.is_run and has(core, *MOVING)):
             return [(1, "cagr")]
         if is_share_of_change(core):
             return [(1, "share_of_change")]
         if not has(cues, *MOVING):
-            if is_run and (gathered := _gathering(cues)):
+            if when.is_run and (gathered := _gathering(cues)):
                 return [(1, gathered)]
             is_pair = len(when.periods) == 2 and sets_against(core)
-            if not (when.base or when.step or is_pair or (is_run and measure == "points")):
+            if not (when.base or when.step or is_pair):
                 return [(1, "level")]
-        if (
-            when.years
-            and not has(cues, "growth", "grew")
-            and has(core, "auxiliary")
-            and when.years > 2
-        ):
-            # "How has it moved over the three years?" asks to see them.
-            return [(1, "level")]
+        if (when.years or 0) > 2 and has(core, "auxiliary") and not has(cues, "growth", "grew"):
+            return [(1, "level")]  # "How has it moved over the three years?" asks to see them.
         if measure in ("money", "points") or (
             not measure and (has(core, "counted") or says(core, "less", "minus"))
         ):
@@ -183,14 +174,15 @@ def _has_whole(sign: Token, after: Token) -> bool:
     return (after.plays("of") and not sign.plays("money")) or (sign.text == "%" and is_sales)
 
 
-def _currency(tokens: Tokens) -> str | None:
+def currency_in(tokens: Tokens) -> Tokens:
     """A bare "in dollars" asks for an amount, in whichever dollars the report has."""
     for at in (at for at, token in enumerate(tokens) if token.word in ("in", "into", "(")):
         for size in (3, 2, 1):
-            name = " ".join(each.word for each in tokens[at + 1 : at + 1 + size])
+            run = tokens[at + 1 : at + 1 + size]
+            name = " ".join(each.word for each in run)
             if name in CURRENCIES and name not in ("$", "dollar", "dollars"):
-                return CURRENCIES[name]
-    return None
+                return run
+    return ()
 
 
 def _gathering(core: Tokens) -> Trend | None:
@@ -200,5 +192,4 @@ def _gathering(core: Tokens) -> Trend | None:
     times = [leading(token, core) for token in core if token.plays("time")]
     is_total = says(core, "total", "how much")
     is_summed = has(times, "add") or (is_total and has(times[:1], "spanning", "deadline"))
-    found = (trend for role, trend in _GATHERINGS.items() if has(core, role))
-    return next(found, "sum" if is_summed else None)
+    return "average" if has(core, "average") else "sum" if is_summed or has(core, "sum") else None

@@ -22,8 +22,6 @@ _TRENDS = {
     "share_of_change": "the change in",
     "sum": "sum of",
     "average": "average of",
-    "max": "highest",
-    "min": "lowest",
 }
 
 
@@ -54,7 +52,7 @@ def paraphrase(query: Query, calendar: FiscalCalendar) -> str:
             text = f"the range of {text}"
         case "why":
             text = f"the report's reasons for the change in {text}"
-    is_run = query.shape == "series" or query.trend in ("sum", "average", "max", "min")
+    is_run = query.shape == "series" or query.by == "period" or query.trend in ("sum", "average")
     when = query.when
     if query.shape == "series" and query.trend == "level" and when.step:
         text, when = (

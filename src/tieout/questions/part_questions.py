@@ -56,7 +56,10 @@ def ranking_of(frame: Frame, core: Tokens, query: Query) -> Query | None:
         for kind in without(kinds, "period")
     )
     is_ordered = has(core, "most", "least", "more", "ranks") or (kinds and has(core, "grew"))
-    if not ((has(core, "which") and is_ordered) or is_top or is_choice or has(core[:3], "sizes")):
+    is_asked = has(core, "which") and is_ordered
+    is_extreme = has(core, "most", "least") and not has(core[:1], "auxiliary")
+    is_peak = query.when.is_run and bool(is_asked or (is_extreme and not has(core, "series")))
+    if not (is_asked or is_top or is_choice or is_peak or has(core[:3], "sizes")):
         return None
     kind = kinds[0] if kinds else Token("")
     rest = bare(without(core, *MOVING), "most", "least", "which", "downward")
@@ -64,10 +67,6 @@ def ranking_of(frame: Frame, core: Tokens, query: Query) -> Query | None:
     entrants: list[Tokens] = []
     if among:
         rest, entrants = tuple(token for token in rest if token not in among), listed(among, "or")
-    elif found := next(
-        (each for each in cuts(rest, "enumerates") if each[1].word == "among"), None
-    ):
-        rest, entrants = found[0], listed(found[2], "or")
     elif is_choice:
         commas = (each for each in cuts(rest, "and") if each[1].text in ",:")
         rest, _, named = next(commas, ((), kind, rest))
@@ -75,7 +74,7 @@ def ranking_of(frame: Frame, core: Tokens, query: Query) -> Query | None:
     elif outside := next(cuts(rest, "excluding"), None):
         rest, query = outside[0], replace(query, avoid=words_of(outside[2]))
     by = next((name for name in _DIMENSIONS if kind.plays(name)), kind.word)
-    by = by or "period" * (len(query.when.periods) > 1 and has(core, "which") and not entrants)
+    by = by or "period" * (is_peak and not entrants)
     if not (by or entrants[1:] or has(core[:3], "sizes")):
         return None
     # In "which transportation segment" the adjective only describes the parts.
@@ -117,10 +116,11 @@ def _dimension(core: Tokens) -> tuple[str, Tokens] | None:
         by = next((name for name in _DIMENSIONS if token.plays(name) and not token.entry), None)
         before, after = core[max(at - _FARTHEST, 0) : at], core[at + 1 : at + 2]
         lead = next((before[n:] for n, each in enumerate(before) if each.plays("each")), ())
+        if by and says(before, "list") and token.word in ("lines", "items", "components"):
+            return "", (token,)
         # "Segment revenues" names no one segment.
-        is_all = (
-            token.word == "segment" and substance(core) == after and words_of(after)[-1:] == "s"
-        )
+        is_all = token.word == "segment" and substance(core) == after
+        is_all = is_all and words_of(after).endswith("s")
         if by and (_leads_to_all(lead, token, after) or is_all or has(after, "split")):
             return by, (*lead, token)
     _, by_word, last = cut(undated(core), "by")
@@ -144,7 +144,9 @@ def _leads_to_all(lead: Tokens, kind: Token, after: Tokens) -> bool:
 
 
 def _among(core: Tokens) -> Tokens:
-    """The entrants of "which of A, B and C had ..."."""
-    _, _, after = cut(core, "which")
-    named, _, _ = cut(after[1:], "link", "grew", "change", "most")
-    return named if has(after[:1], "of") and len(listed(named, "or")) > 1 else ()
+    """The entrants of "which of A, B and C had ..." and of "among A, B and C"."""
+    after = cut(core, "which")[2]
+    leads = (core[at:] for at, token in enumerate(core) if token.word == "among")
+    rest = after if has(after[:1], "of") else next(leads, ())
+    named = cut(rest[1:], "link", "grew", "change", "most", "which")[0]
+    return named if len(listed(named, "or")) > 1 else ()

@@ -13,16 +13,7 @@ from tieout.text.period import Period
 
 Shape = Literal["number", "yes_or_no", "series", "breakdown", "ranking", "range", "several", "why"]
 Trend = Literal[
-    "level",
-    "change",
-    "growth",
-    "multiple",
-    "cagr",
-    "share_of_change",
-    "sum",
-    "average",
-    "max",
-    "min",
+    "level", "change", "growth", "multiple", "cagr", "share_of_change", "sum", "average"
 ]
 """What is made of the subject's values in its periods. A percentage changes by points."""
 Operator = Literal["add", "subtract", "multiply", "divide", "share", "excluding", "including"]
@@ -93,6 +84,10 @@ class When:
     def compares(self) -> bool:
         return bool(self.base or self.step or len(self.periods) > 1)
 
+    @property
+    def is_run(self) -> bool:
+        return bool(len(self.periods) > 1 or self.years or self.by_quarter)
+
 
 @dataclass(frozen=True, slots=True)
 class Query:
@@ -131,15 +126,18 @@ class Query:
     """Words that were ruled out: "GAAP, not adjusted"."""
 
 
-def phrases_in(term: Term | None) -> Iterator[Phrase]:
+def terms_in(term: Term | None) -> Iterator[Term]:
+    """The term itself and all that it is made of, from left to right."""
+    yield from [term] if term else []
     match term:
-        case Phrase():
-            yield term
         case Arithmetic(_, left, right):
-            yield from phrases_in(left)
-            yield from phrases_in(right)
+            yield from (*terms_in(left), *terms_in(right))
         case During(inner):
-            yield from phrases_in(inner)
+            yield from terms_in(inner)
+
+
+def phrases_in(term: Term | None) -> Iterator[Phrase]:
+    return (each for each in terms_in(term) if isinstance(each, Phrase))
 
 
 def said_in(*terms: Term | None) -> str:

@@ -4,19 +4,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tieout.questions.clauses import substance
-from tieout.questions.frame import MOVING, Frame
+from tieout.questions.frame import MOVING, Frame, currency_in
 from tieout.questions.part_questions import breakdown_of, ranking_of
 from tieout.questions.query import Phrase, Query, Reading
 from tieout.questions.times import undated
-from tieout.questions.tokens import Tokens, entries, has, says, without, words_of
+from tieout.questions.tokens import Tokens, entries, has, without, words_of
 from tieout.questions.value_questions import values
 from tieout.questions.yes_or_no import asks_whether, comparison_of
-from tieout.text.number_words import CURRENCIES
 
 
 def readings_of(frame: Frame) -> Iterator[Reading]:
     parts, query = frame.parts, frame.filters()
-    core = tuple(token for token in parts.core if not (query.currency and token.word in CURRENCIES))
+    core = tuple(token for token in parts.core if token not in currency_in(parts.core))
     if has(parts.avoid, "time") and not has(core, "time") and not query.avoid:
         return  # A period is only ruled out.
     scope = words_of(substance(without(parts.scope, "guidance")))
@@ -28,7 +27,8 @@ def readings_of(frame: Frame) -> Iterator[Reading]:
 
 
 def _shaped(frame: Frame, core: Tokens, query: Query) -> Iterator[Reading]:
-    if _asks_why(frame, core):
+    # "What happened to it, in %?" asks for a number.
+    if has(core, "why") and not (frame.measure and has(core[:1], "change")):
         named = without(undated(core), "why", *MOVING, "percent", "number", "auxiliary")
         subject, fell = Phrase(words_of(named)), has(core, "downward")
         yield Reading(replace(query, subject=subject, shape="why", downward=fell))
@@ -43,11 +43,3 @@ def _shaped(frame: Frame, core: Tokens, query: Query) -> Iterator[Reading]:
         yield Reading(breakdown)
     else:
         yield from values(frame, core, query)
-
-
-def _asks_why(frame: Frame, core: Tokens) -> bool:
-    """As "How did profit rise when sales fell?" does, and "What happened to it, in %?" not."""
-    is_puzzled = (
-        says(core[:1], "how") and has(core[1:2], "auxiliary") and says(core, "when", "while")
-    )
-    return is_puzzled or (has(core, "why") and not (frame.measure and has(core[:1], "change")))

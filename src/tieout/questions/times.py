@@ -50,20 +50,7 @@ def dated(tokens: Tokens, text: str, clock: Clock, earlier: When | None) -> Toke
             years = (mention.year or 0) - clock.calendar.fiscal_year(anchor.end)
             periods = [clock.calendar.shifted(anchor, 12 * years)]
         tokens = _with_time(tokens, mention, tuple(periods))
-    return _with_years_as_names(_with_bare_months(_with_counted(tokens, clock), clock), text)
-
-
-def _with_years_as_names(tokens: Tokens, text: str) -> Tokens:
-    """Beside a date, the year of "the 2017 tax reform" or "notes due 2025" is part of a name."""
-    if not any(token.periods and not token.periods[0].start for token in tokens):
-        return tokens
-    found = list(tokens)
-    for at, token in enumerate(tokens[1:], 1):
-        before, after = tokens[at - 1], tokens[at + 1 : at + 2]
-        is_name = before.plays("due") or (before.word == "the" and content(after))
-        if token.mention and token.mention.is_bare_year and is_name:
-            found[at] = Token(text[slice(*token.span)], token.span, frozenset({"naming"}))
-    return tuple(found)
+    return _with_bare_months(_with_counted(tokens, clock), clock)
 
 
 def _marked(tokens: Tokens) -> Tokens:
@@ -174,8 +161,6 @@ def when_of(tokens: Tokens, clock: Clock, earlier: When | None) -> When:
         # In "Q1, from the half-year and Q2" the later periods only say where to look.
         named = named[:1]
     periods = _distinct([period for token in named for period in token.periods])
-    if len(named) == 2 > len(periods) and leading(named[1], tokens).word == "and":
-        periods = tuple(dict.fromkeys(token.periods[0] for token in reversed(named)))
     anchor = earlier.periods[0] if earlier and earlier.periods else clock.period
     is_base = len(periods) == 1 and _is_base(named[0], tokens, anchor)
     steps = [12 if each.comparison == "year" else 3 for each in mentions if each.comparison]
@@ -234,8 +219,6 @@ def _is_base(time: Token, tokens: Tokens, anchor: Period | None) -> bool:
     is_against = before.plays("against") or (before.plays("weakly_against") and moves)
     opens = before.plays("weakly_against") and not content(tokens[: tokens.index(time)])
     is_since = bool(time.mention and time.mention.since)
-    # In "NIM change linked quarter" nothing leads up to the period.
-    is_since |= bool(time.mention and time.mention.offset) and before.plays("change")
     return is_earlier and (is_since or is_against or (opens and tokens[-1] is time))
 
 

@@ -1,7 +1,7 @@
 """A question as tokens: glossary terms, cue phrases, numbers and plain words."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -22,6 +22,7 @@ _WORD = re.compile(
 )
 _SHORTHAND = re.compile(rf"(?<![\w/])(?:{one_of(SHORTHAND)})(?![\w/])", re.IGNORECASE)
 _PER_SHARE = re.compile(r"/sh(?:are)?\b")
+_NO_AMOUNTS = (" %", "01k", "year", "years")
 NUMBER = frozenset({"number"})
 _LONGEST_PHRASE = 9
 _FREE_IN_NAMES = {"of", "the", "for", "a"}
@@ -38,6 +39,7 @@ _MAY_BE_NAMES = (
     "ask",
     "carries_on",
 )
+_MAY_OWN = ("whole", "loose", "silent", "segment", "region")
 _PARTICLES = ("up", "down", "off", "back", "same")
 """With a hyphen, as in "catch-up", they are part of a name."""
 _SAME_LINK = {"&": "and", "/": "to", "+": "plus"}
@@ -78,7 +80,7 @@ Tokens = tuple[Token, ...]
 def longhand(text: str) -> str:
     text = _PER_SHARE.sub(" per share", text)
     spaced = " ".join(text.replace("’", "'").split())
-    is_shouted = spaced.isupper() and " " in spaced
+    is_shouted = spaced.isupper() and sum(map(str.isalpha, spaced.split())) > 1
 
     def in_full(found: re.Match[str]) -> str:
         exact = not is_shouted and SHORTHAND.get(found[0])
@@ -109,16 +111,15 @@ def _longest(words: Sequence[Token], text: str, glossary: Glossary) -> tuple[int
 
 
 def _words(text: str) -> Iterator[Token]:
-    numbers = (
-        number for number in find_numbers(text) if not number.printed.endswith((" %", "01k"))
-    )
+    numbers = (n for n in find_numbers(text) if not n.printed.endswith(_NO_AMOUNTS))
     marked = {number.span[0]: number for number in numbers if number.scale or number.unit}
     end = 0
     for found in _WORD.finditer(text):
         if found.start() < end:
             continue
         word, span = found[0], found.span()
-        if number := marked.get(found.start()) or marked.get(found.start() - 1):
+        # "9M23" holds no nine million.
+        if (number := marked.get(found.start())) and not text[number.span[1] :][:1].isalnum():
             end = number.span[1]
             yield Token(number.printed, number.span, NUMBER, value=number.value, unit=number.unit)
         elif word.replace(",", "").replace(".", "", 1).isdecimal():
@@ -132,13 +133,7 @@ def _known(run: Sequence[Token], text: str, glossary: Glossary) -> Token | None:
     said = text[slice(*span)] if run[1:] else run[0].text
     roles = ROLES.get(" ".join(token.word for token in run), frozenset())
     if not roles and not run[1:] and said.lower().endswith("'s"):
-        roles = ROLES.get(said[:-2].lower(), roles) & {
-            "whole",
-            "loose",
-            "silent",
-            "segment",
-            "region",
-        }
+        roles = ROLES.get(said[:-2].lower(), roles).intersection(_MAY_OWN)
     entry, stems = None, keywords(said)
     is_bounded = keywords(run[0].text) and keywords(run[-1].text)
     is_cue = "plain" in roles or said.lower().startswith("net of ")
@@ -189,23 +184,23 @@ def _links(name: str) -> set[str]:
 def _unless_named(tokens: Sequence[Token]) -> Iterator[Token]:
     """A capital makes a name of a cue word beside another name: "Greater China"."""
     is_cased = any(token.text.islower() for token in tokens) or len(tokens) < 5
-    padded = [Token(""), Token(""), *tokens, Token("")]
+    padded = [Token(""), Token(""), *tokens, Token(""), Token("")]
     for at, token in enumerate(tokens, 2):
         before = padded[at - 2] if padded[at - 1].text in ("&", "and") else padded[at - 1]
+        after = padded[at + 2] if padded[at + 1].text == "&" else padded[at + 1]
         is_beside = any(
-            t.text[:2].istitle() and t.text[1:2].islower() and not t.roles
-            for t in (before, padded[at + 1])
+            t.text[:2].istitle() and t.text[1:2].islower() and not t.roles for t in (before, after)
         )
         is_beside |= padded[at - 1].plays("preposition") and padded[at - 1].text != ","
         is_name = is_cased and is_beside and token.text.istitle() and token.plays(*_MAY_BE_NAMES)
         is_name = is_name and not token.plays(
             "segment", "region", "generic", "modifier", "question"
         )
-        if token.text.istitle() and token.plays("instruction") and padded[at + 1].entry:
+        if token.text.istitle() and token.plays("instruction") and after.entry:
             # "Express revenue" is a segment's, unless it opens "Express revenue as ...".
-            opens = padded[at - 1].text in ".?!;:"
-            says_how = says(tokens, "as", "in") or has(tokens, "scale", "money", "percent")
-            is_name |= is_cased and not (opens and says_how)
+            is_name |= is_cased and not (
+                padded[at - 1].text in ".?!;:" and says(tokens, "as", "in")
+            )
         yield replace(token, roles=frozenset()) if is_name else token
 
 
@@ -220,6 +215,11 @@ def says(tokens: Iterable[Token], *words: str) -> bool:
 def says_total(tokens: Iterable[Token]) -> bool:
     """Also within a term of the glossary, as in "total assets"."""
     return any(token.plays("whole") or token.word.startswith("total ") for token in tokens)
+
+
+def is_shown_apart(tokens: Iterable[Token]) -> bool:
+    """Whether it is what a balance leaves out anyway, as debt does its current portion."""
+    return any(t.word.startswith(("current", "restricted")) or "leases" in t.word for t in tokens)
 
 
 def without(tokens: Iterable[Token], *roles: str) -> Tokens:
@@ -258,16 +258,3 @@ def cuts(tokens: Tokens, *roles: str) -> Iterator[tuple[Tokens, Token, Tokens]]:
 def cut(tokens: Tokens, *roles: str) -> tuple[Tokens, Token | None, Tokens]:
     """At the first token of these roles, or at the end."""
     return next(cuts(tokens, *roles), (tokens, None, ()))
-
-
-def split(tokens: Tokens, parts: Callable[[Token], bool]) -> list[Tokens]:
-    """The runs between the tokens that part them, outside brackets."""
-    runs: list[list[Token]] = [[]]
-    depth = 0
-    for token in tokens:
-        depth += (token.text == "(") - (token.text == ")")
-        if depth <= 0 and parts(token):
-            runs.append([])
-        else:
-            runs[-1].append(token)
-    return [tuple(run) for run in runs if run]

@@ -34,13 +34,6 @@ from tieout.questions.tokens import (
 from tieout.text.measures import Unit
 
 _UNITS: dict[Measure | None, Unit] = {"percent": "fraction", "money": "money", "multiple": "ratio"}
-_CUES: dict[Trend, tuple[str, ...]] = {
-    "average": ("average",),
-    "max": ("most",),
-    "min": ("least",),
-    "sum": (),
-}
-"""The roles that a trend takes out of the subject. Any other takes the words of movement."""
 
 
 def values(frame: Frame, core: Tokens, query: Query) -> Iterator[Reading]:
@@ -49,9 +42,8 @@ def values(frame: Frame, core: Tokens, query: Query) -> Iterator[Reading]:
         return
     trends = frame.trends(core, query.when)
     usual = trends[0][1]
-    named = bare(
-        core, *_CUES.get(usual, (*MOVING, "multiple", "above") if usual != "level" else MOVING)
-    )
+    moving = MOVING if usual == "level" else (*MOVING, "multiple", "above")
+    named = bare(core, *{"average": ("average",), "sum": ()}.get(usual, moving))
     if usual == "level":
         query = replace(query, unit=_unit(frame, core))
         named = (*named, *_verbs_item(frame, core))
@@ -96,7 +88,7 @@ def _subjects(frame: Frame, named: Tokens, query: Query) -> Iterator[tuple[str, 
         yield "plain", plain
         members = listed(named, "or") if _may_be_list(subject) else []
         is_total = sum(token.plays("whole") for token in named) == 1 and not members[2:]
-        if members[1:] and (is_total or has(named, "term_length") or query.shape == "series"):
+        if members[1:] and (is_total or query.shape == "series"):
             yield "listed", replace(query, subject=replace(grammar, lists_add=True).term(named))
         elif members[1:] and not _is_spelled_out(members):
             first, *others = (grammar.term(member) for member in _completed(members))
@@ -127,6 +119,8 @@ def _defined(frame: Frame, query: Query, named: Tokens) -> Query:
             reversed(entries(name or tuple(t for t in named if t.entry and t.entry.is_metric))),
             None,
         )
+        if entry and entry.unit in ("fraction", "ratio", "days") and not is_arithmetic(formula):
+            continue  # "ROA, using net income and average assets" only lists its ingredients.
         is_part = name and (len(asked) > 1 or isinstance(query.subject, Arithmetic))
         is_used = entry and (entry.key in asked or len(frame.parts.definitions) > 1)
         if entry and is_used and (entry.is_metric or is_part):
@@ -155,11 +149,10 @@ def _unit(frame: Frame, core: Tokens) -> Unit | None:
 
 
 def _is_series(core: Tokens, when: When, trend: Trend) -> bool:
-    is_run = len(when.periods) > 1 or bool(when.years)
     if trend == "level":
         is_quarterly = when.by_quarter and bool(when.periods) and when.periods[0].months > 3
-        return is_run or has(core, "series") or is_quarterly
-    is_each = len(when.periods) > 2 or (has(core, "series") and (is_run or when.by_quarter))
+        return bool(when.periods[1:] or when.years) or has(core, "series") or is_quarterly
+    is_each = len(when.periods) > 2 or (has(core, "series") and when.is_run)
     return trend in ("change", "growth") and is_each
 
 
@@ -176,15 +169,15 @@ def _difference(frame: Frame, core: Tokens, query: Query) -> Reading | None:
     for before, sign, after in cuts(core, "rival"):
         left, right = bare(before, *MOVING, "downward", "multiple"), bare(after, *MOVING)
         asks_how = any(token.word.startswith("how") or token.plays("percent") for token in before)
+        # "How many customers spend more than $1 million?" counts.
+        asks_how &= not (has(before, "counted") and has(after[:1], "number"))
         if not (asks_how and substance(undated(right))) or sign.plays("or", "covers", "funds"):
             continue
         if not substance(left) and not grammar.it:
             # "How far above capex was cash flow?"
             right, _, left = cut(right, "auxiliary")
-        sides = [
-            grammar.term(left) if substance(left) else grammar.it or Phrase(),
-            grammar.term(right),
-        ]
+        own = grammar.term(left) if substance(left) else grammar.it or Phrase()
+        sides = own, grammar.term(right)
         first, second = sides[::-1] if has((*before, sign), "downward") else sides
         term: Term = Arithmetic("subtract", first, second)
         if frame.measure in ("multiple", "percent"):

@@ -15,16 +15,14 @@ from tieout.answering.trees import Trees
 from tieout.training.boosting import directions, fit_trees
 from tieout.training.slots import Lesson
 
-_RAISING = """cover cover_own cover_near fit same_item at_home asked_unit usual_unit lead digits
-    likeness label_likeness unmet_likeness is_the_item weakest_ twin_fit twin_cover twin_at_home
-    twin_likeness twin_is_the_item"""
-_LOWERING = """missing unasked_head unasked_leaf unasked_own unasked_column segments_ basis_differs
-    other_item under_other_item fit_behind twin_fit_behind home_behind size_behind item_behind
-    likeness_behind label_likeness_behind"""
+_RAISING = """cover fit same_item at_home asked_unit usual_unit lead digits likeness unmet_likeness
+    is_the_item weakest_ twin_fit twin_cover twin_at_home twin_likeness twin_is_the_item"""
+_LOWERING = """missing unasked_head unasked_own unasked_column segments_ other_item fit_behind
+    twin_fit_behind size_behind likeness_behind"""
 _RIVALS, _THINNING = 14, 4
 """Beyond the closest rivals, one wrong line in so many is kept, and counts for the others."""
-_WIDTH, _EPOCHS, _BATCH = 64, 5, 512
-_CUE_PENALTY = 10.0
+_WIDTH, _EPOCHS, _BATCH = 128, 8, 512
+_CUE_PENALTY = 4.0
 
 _GRAPH = """
 scorer (float[N, F] features, int32[N, K] cues, float[N, 1] margin) => (float[N, 1] blend) {

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +14,7 @@ from tieout.answering.matching.cues import Cues, cues_of
 from tieout.answering.matching.line_index import NEAR, OWN, Flags, Floats, LineIndex, Rows
 from tieout.answering.matching.line_places import Place
 from tieout.answering.matching.line_rules import Rules, Slot
-from tieout.answering.matching.line_traits import Traits, against_rivals
+from tieout.answering.matching.line_traits import against_rivals, traits_of
 from tieout.answering.matching.needs import Need, Needs
 from tieout.answering.matching.report_spelling import ReportSpelling
 from tieout.financials import Financials
@@ -24,7 +24,7 @@ from tieout.questions.reader import read
 from tieout.questions.times import Clock
 from tieout.questions.tokens import says_total
 from tieout.questions.wording import stems
-from tieout.report.records import Report, last_step
+from tieout.report.records import Report
 from tieout.text.glossary import Glossary, keywords
 from tieout.text.period import Period
 
@@ -33,6 +33,7 @@ Columns = dict[str, ArrayLike]
 OWN_PLACES = [Place.HEAD, Place.PARENTS, Place.COLUMN, Place.MARKS]
 _BY_WORDS, _BY_LIKENESS = 40, 8
 """How many candidates are found each way."""
+_IN_HEAD = 0.94
 _UNASKED_COSTS = np.array([0.05, 0.02, 0.03, 0.03])
 _HEADINGS = frozenset(stems("headings"))
 
@@ -78,7 +79,8 @@ class Pick:
 
 class Describer:
     def __init__(self, index: LineIndex, matcher: Matcher) -> None:
-        self.index, self.matcher, self.traits = index, matcher, Traits(index)
+        self.index, self.matcher = index, matcher
+        self._traits = cache(partial(traits_of, index))
         self.spelling = ReportSpelling(index)
         self.needs = Needs(index, self.spelling)
         lines = index.lines
@@ -86,7 +88,6 @@ class Describer:
         self._under_generic_heading = np.array(is_generic, np.bool_) & ~index.is_prose
         self._rules = Rules(index)
         self.vectors = matcher.encode_lines(self._text_of(line) for line in lines)
-        self._label_vector = cache(lambda leaf: matcher.encode_lines([LineText(leaf)])[0])
 
     @classmethod
     def of(
@@ -130,11 +131,9 @@ class Describer:
         columns: Columns = {
             "fit": fit[best],
             "likeness": likeness[rows],
-            "label_likeness": [self._label_vector(line.leaf) @ phrase for line in lines],
             "unmet_likeness": self.unmet_likeness(needs, rows),
             "is_the_item": [line is item for line in lines],
             "loose_words": len(loose),
-            "names_company": _cover([n for n in asked if is_company(n.text)], rows) > OWN,
             "hints": len(hints),
         }
         columns |= self._coverage(needs, rows) | _unasked_columns(unasked[best])
@@ -181,11 +180,12 @@ class Describer:
         weights = np.array([need.weight for need in needs], np.float32)
         shares, missing = weights / weights.sum(), closeness < NEAR
         is_plain = np.array([need.entry is None for need in needs])
-        kinds = self.needs.kinds(needs).items()
-        weakest = {f"weakest_{k}": closeness[own].min(axis=0, initial=1) for k, own in kinds}
-        return weakest | {
+        return {
+            "weakest_need": closeness.min(axis=0),
+            "weakest_name": closeness[[need.is_name for need in needs]].min(axis=0, initial=1),
             "cover": shares @ closeness,
-            "cover_own": shares @ (closeness > OWN),
+            "cover_head": shares @ (closeness > _IN_HEAD),
+            "last_need": closeness[-1],
             "cover_near": shares @ ~missing,
             "strongest_need": closeness.max(axis=0),
             "missing": missing.sum(axis=0),
@@ -199,15 +199,11 @@ class Describer:
     def _glossary(self, slot: Slot, needs: list[Need], lines: list[LineItem]) -> Columns:
         entries = [need.entry for need in needs if need.entry]
         keys = {entry.key for entry in entries}
-        in_head = [self.traits.items_in(line.leaf) for line in lines]
-        above = [self.traits.items_in(last_step(line.parents)) for line in lines]
         homes = {entry.statement for entry in entries if entry.statement}
         homes = {slot.statement} if slot.statement and slot.is_whole else homes
         return {
             "same_item": [line.measure in keys for line in lines],
             "other_item": [bool(line.measure) and line.measure not in keys for line in lines],
-            "other_items_in_head": [len(items - keys) if keys else 0 for items in in_head],
-            "under_other_item": [bool(keys and items and not keys & items) for items in above],
             "at_home": [line.statement in homes for line in lines],
         }
 
@@ -220,7 +216,7 @@ class Describer:
             if tokens[-1].plays("rate") or (tokens[0].plays("rate") and not usual)
             else usual
         )
-        traits = [self.traits.of(line) for line in lines]
+        traits = [self._traits(line) for line in lines]
         table = np.array([list(each.values()) for each in traits], np.float32).T
         own = dict(zip(traits[0], table, strict=True))
         return own | {
@@ -229,7 +225,6 @@ class Describer:
             "asks_total": says_total(tokens),
             "asks_change": slot.is_change,
             "is_whole": slot.is_whole,
-            "basis_differs": own["is_adjusted"] != any(map(_is_adjusted, asked)),
         }
 
 
@@ -238,10 +233,6 @@ def _is_all_of_it(slot: Slot, item: LineItem, asked: list[Need]) -> bool:
     is_part = item.statement == "balance" and not (item.is_total or item.parts or item.terms)
     is_narrowed = slot.avoid or slot.is_change or slot.is_guidance or slot.unit == "fraction"
     return not (is_narrowed or (is_part and says_total(need.token for need in asked)))
-
-
-def _is_adjusted(need: Need) -> bool:
-    return need.token.plays("adjusted") or need.words[0] in ("adjust", "nongaap", "cor", "adj")
 
 
 def _cover(needs: list[Need], rows: Rows) -> Floats:
@@ -259,7 +250,7 @@ def agreement(wanted: str | None, found: str | None) -> float:
 
 def _unasked_columns(unasked: Floats) -> Columns:
     words, segments = unasked.transpose(2, 1, 0)
-    counted = (Place.HEAD, Place.LEAF, Place.PARENTS, Place.COLUMN, Place.CONCEPT, Place.TITLE)
+    counted = (Place.HEAD, Place.PARENTS, Place.COLUMN, Place.CONCEPT, Place.TITLE)
     return {f"unasked_{place.name.lower()}": words[place] for place in counted} | {
         "unasked_own": words[OWN_PLACES].sum(axis=0),
         "segments_own": segments[OWN_PLACES].max(axis=0),

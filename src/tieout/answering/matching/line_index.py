@@ -81,6 +81,7 @@ class LineIndex:
         """The labels, column heads and headings of the tables."""
         whole = {line.name for lines in self.tables.values() for line in lines}
         whole |= {table.section for table in self.report.tables}
+        whole |= {row[0] for t in self.report.tables for row in t.rows[: t.header_rows]}
         return frozenset(name for text in whole for name in text.split(PATH_SEPARATOR))
 
     @cached_property

@@ -1,7 +1,7 @@
 """The words around a line item, from its own name outwards."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import lru_cache
 from itertools import pairwise
@@ -22,7 +22,7 @@ class Place(IntEnum):
     MARKS = 4
     """Its segment, its XBRL members and its basis."""
     KIN = 5
-    """The head of the stub, the total that the row leads to, and which end of a range it is."""
+    """The head of the stub, whether the row is noncurrent, and which end of a range it is."""
     TITLE = 6
     """In prose, the sentence."""
     CONCEPT = 7
@@ -49,7 +49,7 @@ class Surroundings:
     def __init__(self, report: Report, tables: Mapping[int, Sequence[LineItem]]) -> None:
         self.report = report
         self._of_tables = {number: self._of_table(number, own) for number, own in tables.items()}
-        self._kin = {line: kin for lines in tables.values() for line, kin in _kin(lines).items()}
+        self._noncurrent = {line for lines in tables.values() for line in _noncurrent(lines)}
         self.ranges = _ranges(report)
         """For each end of a range, by its id, the low end and the high one."""
 
@@ -68,7 +68,7 @@ class Surroundings:
         name = head(line.leaf), _LESS_CURRENT.sub("noncurrent", printed)
         if place.table is not None:
             stub, title, section, labels = self._of_tables[place.table]
-            kin = f"{stub} {self._kin.get(line, '')} {end}"
+            kin = f"{stub} {'noncurrent' * (line in self._noncurrent)} {end}"
             return *name, line.parents, line.column, marked, kin, title, concept, section, labels
         sentence = self.report.sentences[place.sentence or 0]
         beside = f"{line.parents} {_clause(fact, sentence.text)}"
@@ -94,19 +94,13 @@ def tag_words(tag: str) -> str:
     return _CAMEL.sub(" ", tag.rpartition(":")[2].removesuffix("Member"))
 
 
-def _kin(lines: Sequence[LineItem]) -> dict[LineItem, str]:
-    printed = [line for line in lines if not line.parts]
-    kin, total = {}, printed[-1].leaf if printed else ""
-    for line in reversed(printed):
-        total = line.leaf if line.is_total and len(keywords(line.leaf)) > 1 else total
-        kin[line] = total
-    # A balance sheet says "noncurrent" only by where it puts a row.
+def _noncurrent(lines: Sequence[LineItem]) -> Iterator[LineItem]:
+    """A balance sheet says "noncurrent" only by where it puts a row."""
     is_noncurrent = False
-    for line in printed:
+    for line in (line for line in lines if not line.parts):
         is_noncurrent &= line.measure not in ("assets", "liabilities")
-        kin[line] += " noncurrent" * is_noncurrent
+        yield from [line] * is_noncurrent
         is_noncurrent |= line.measure in ("current_assets", "current_liabilities")
-    return kin
 
 
 def _clause(fact: Fact, sentence: str) -> str:

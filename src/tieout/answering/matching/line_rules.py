@@ -12,6 +12,7 @@ from tieout.text.glossary import Statement, keywords
 from tieout.text.measures import Unit
 
 _ONWARDS = keywords("after thereafter beyond")
+_PROFITS = frozenset(keywords("profit ebit ebitda"))
 _PAIRS = stems("opposites")
 _OPPOSITES = dict(zip(_PAIRS[::2], _PAIRS[1::2], strict=True))
 _OPPOSITES |= {other: word for word, other in _OPPOSITES.items() if other != "net"}
@@ -43,6 +44,7 @@ class Rules:
         self._is_money = np.array([fact.unit == "money" for fact in facts], np.bool_)
         self._is_fraction = np.array([fact.unit == "fraction" for fact in facts], np.bool_)
         self._currencies = np.array([fact.currency or "" for fact in facts])
+        self._is_sales = np.any([self._named(stem) for stem in keywords("revenue sales")], axis=0)
         self._statements = np.array([line.statement or "" for line in index.lines])
 
     def allowed(self, slot: Slot, needs: list[Need], avoided: list[Need]) -> Flags:
@@ -61,6 +63,10 @@ class Rules:
         wrong |= self._is_fraction & (slot.unit == "money")
         if slot.currency and slot.currency in self._currencies:
             wrong |= self._is_money & (self._currencies != slot.currency)
+        if all(not need.entry or need.entry.key != "revenue" for need in needs):
+            # A report often splits its revenue more finely than its profit.
+            for need in (each for each in needs if not _PROFITS.isdisjoint(each.words)):
+                wrong |= self._is_sales & (need.closeness <= OWN)
         for entry in (need.entry for need in needs if need.entry):
             if entry.statement and not needs[1:] and not needs[0].token.plays("adjusted"):
                 wrong |= (self._statements == "balance") & (entry.statement != "balance")

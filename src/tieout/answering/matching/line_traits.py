@@ -2,55 +2,39 @@
 
 import math
 from collections import defaultdict
-from functools import cache
 
 import numpy as np
 
 from tieout.answering.matching.line_index import Flags, Floats, LineIndex
-from tieout.answering.matching.line_places import head
 from tieout.financials.line_items import LineItem
 from tieout.financials.precision import significant_digits
-from tieout.text.glossary import keywords
 
-_UNITS = ("money", "per_share", "fraction", "count")
+_UNITS = ("money", "fraction", "count")
 
 
-class Traits:
-    def __init__(self, index: LineIndex) -> None:
-        self.index = index
-        self.of, self.items_in = cache(self._of), cache(self._items_in)
-
-    def _items_in(self, label: str) -> frozenset[str]:
-        """The entries that a label names: "cost of sales" names a cost, and not sales."""
-        glossary = self.index.glossary
-        phrases = glossary.phrases(keywords(head(label)))
-        return frozenset(glossary.named[each].key for each in phrases if each in glossary.named)
-
-    def _of(self, line: LineItem) -> dict[str, float]:
-        fact, index = line.first, self.index
-        months = max(each.period.months if each.period else 0 for each in line.facts)
-        size = sum(abs(part.first.value) for part in line.parts or [line])
-        own_months = (fact.period and fact.period.months) or 12
-        return {f"unit_{unit}": fact.unit == unit for unit in _UNITS} | {
-            "is_prose": line.table is None,
-            "is_change": fact.is_change,
-            "is_total": line.is_total,
-            "is_sum": bool(index.parts_of(line) or line.terms),
-            "is_term": bool(index.totals_of(line)),
-            "is_unprinted_total": bool(line.parts),
-            "is_adjusted": fact.basis in ("adjusted", "pro_forma"),
-            "is_balance": bool(fact.period) and not months,
-            "is_yearly": months > 9,
-            "is_negative": fact.value < 0,
-            "is_of_segment": line.segment is not None,
-            "is_keyed": line.key is not None,
-            "in_statement": line.statement is not None,
-            "repeats_statement": line.repeats is not None,
-            "periods": len(line.facts),
-            "digits": significant_digits(fact),
-            "copies": len(index.copies(fact)),
-            "size": math.log10(size * 12 / own_months + 1e-3),
-        }
+def traits_of(index: LineIndex, line: LineItem) -> dict[str, float]:
+    fact = line.first
+    months = max(each.period.months if each.period else 0 for each in line.facts)
+    size = sum(abs(part.first.value) for part in line.parts or [line])
+    own_months = (fact.period and fact.period.months) or 12
+    return {f"unit_{unit}": fact.unit == unit for unit in _UNITS} | {
+        "is_prose": line.table is None,
+        "is_change": fact.is_change,
+        "is_total": line.is_total,
+        "is_sum": bool(index.parts_of(line) or line.terms),
+        "is_term": bool(index.totals_of(line)),
+        "is_balance": bool(fact.period) and not months,
+        "is_yearly": months > 9,
+        "is_negative": fact.value < 0,
+        "is_of_segment": line.segment is not None,
+        "is_keyed": line.key is not None,
+        "in_statement": line.statement is not None,
+        "repeats_statement": line.repeats is not None,
+        "periods": len(line.facts),
+        "digits": significant_digits(fact),
+        "copies": len(index.copies(fact)),
+        "size": math.log10(size * 12 / own_months + 1e-3),
+    }
 
 
 def against_rivals(features: dict[str, Floats], lines: list[LineItem]) -> dict[str, Floats]:
@@ -62,21 +46,15 @@ def against_rivals(features: dict[str, Floats], lines: list[LineItem]) -> dict[s
     # A table of quarters is no rival to a table of years.
     for kind in ("unit_money", "is_yearly"):
         is_peer &= features[kind] == features[kind][:, None]
-    tables = np.array([-1 if line.table is None else line.table for line in lines])
     sizes = features.pop("size")
-    is_above = (tables == tables[:, None]) & (sizes > sizes[:, None]) & (features["is_total"] > 0)
     columns = pooled | {
-        "fit_behind_its_total": np.maximum(np.where(is_above, fit, 0).max(axis=1) - fit, -0.3),
         "twin_fit_behind": fit.max() - pooled["twin_fit"],
-        "home_behind": np.where(is_peer, features["at_home"], 0).max(axis=1)
-        - pooled["twin_at_home"],
-        "item_behind": features["is_the_item"].max() - pooled["twin_is_the_item"],
         "lead": fit - np.where(twins, 0, fit).max(axis=1),
         "rivals": ((fit >= fit[:, None] - 0.02) & is_peer & ~twins).sum(axis=1),
         "twins": twins.sum(axis=1),
         "size_behind": np.where(is_peer, sizes, -np.inf).max(axis=1) - sizes,
     }
-    for name in ("fit", "likeness", "label_likeness"):
+    for name in ("fit", "likeness"):
         columns[f"{name}_behind"] = features[name].max() - features[name]
     return {name: np.asarray(column, np.float32) for name, column in columns.items()}
 

@@ -1,12 +1,11 @@
 """What a line must say to be the one that a phrase names."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
-from tieout.answering.matching.line_index import NEAR, Floats, LineIndex
+from tieout.answering.matching.line_index import Floats, LineIndex
 from tieout.answering.matching.report_spelling import ReportSpelling
 from tieout.questions.tokens import Token, tokenize
 from tieout.questions.wording import phrases_of
@@ -63,19 +62,6 @@ class Needs:
     def of_key(self, key: str) -> Need:
         entry = self.index.glossary.entries[key]
         return self._need(Token(entry.name, entry=entry))
-
-    def kinds(self, needs: Sequence[Need]) -> dict[str, list[bool]]:
-        """Which of the needs are of each kind. A modifier stands before an item, and narrows it."""
-        last = max((at for at, need in enumerate(needs) if need.entry), default=0)
-        segments = self.index.segment_words
-        return {
-            "need": [True for _ in needs],
-            "item": [need.entry is not None for need in needs],
-            "segment": [not (need.entry or segments.isdisjoint(need.words)) for need in needs],
-            "name": [need.is_name for need in needs],
-            "modifier": [at < last and not need.entry for at, need in enumerate(needs)],
-            "known_word": [bool(need.entry or need.closeness.max() >= NEAR) for need in needs],
-        }
 
     def _as_a_name(self, token: Token) -> Token:
         """A report may have a segment that is called "Business"."""

@@ -57,17 +57,14 @@ class ReportSpelling:
         )
 
     def is_company(self, word: str) -> bool:
-        """Whether it is part of the company's name, its ticker, or a contraction such as "amex"."""
+        """Whether it is part of the company's name, its ticker, or a contraction such as "Amex"."""
         if self.index.company.issuperset(keywords(word)):
             return True
+        # A ticker, which a PDF seldom prints, mostly takes its letters from the name as well.
         letters = "".join(_WORD.findall(word.lower().removesuffix("'s")))
-        if len(letters) > 1 and self._contraction.fullmatch(letters):
-            return True
-        # A PDF seldom prints the ticker, which mostly takes its letters from the name.
-        report = self.index.report
-        may_be_ticker = not report.ticker and word[:3].isupper() and 2 < len(letters) < 5
         is_free = letters not in self._known and letters not in self.index.label_words
-        return may_be_ticker and is_free and _opens(letters, report.company or "")
+        name = (self.index.report.company or "").lower().removeprefix("the ")
+        return is_free and not word.islower() and 1 < len(letters) < 5 and _opens(letters, name)
 
     def spelled_out(self, word: str) -> list[str]:
         """The report's names that have these initials."""
@@ -86,13 +83,6 @@ class ReportSpelling:
             if other != stem and (is_clipped or is_longer or shared >= 7):
                 found.append(other)
         return sorted(found, key=lambda other: other not in self.index.label_words)[:8]
-
-    @cached_property
-    def _contraction(self) -> re.Pattern[str]:
-        words = [w for w in _WORD.findall((self.index.report.company or "").lower()) if w != "the"]
-        starts = ["|".join(word[:n] for n in (len(word), 4, 3, 2, 1)) for word in words[:4]]
-        runs = ["".join(f"(?:{start})" for start in starts[:n]) for n in range(2, len(starts) + 1)]
-        return re.compile("|".join(runs))
 
     @cached_property
     def _spellings(self) -> dict[str, list[str]]:
@@ -127,5 +117,5 @@ class ReportSpelling:
 
 def _opens(letters: str, name: str) -> bool:
     """Whether the name begins as the letters do, and holds the rest of them in order."""
-    rest = iter(name.lower())
-    return name.lower().startswith(letters[0]) and all(letter in rest for letter in letters)
+    rest = iter(name)
+    return name.startswith(letters[0]) and all(letter in rest for letter in letters)

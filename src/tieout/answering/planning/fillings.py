@@ -64,21 +64,13 @@ def best_of(fillings: Iterable[Filling]) -> list[Filling]:
 def either(ways: Iterable[Way]) -> list[Filling]:
     """Each way gets the belief that the ways before it leave."""
     kept: list[Filling] = []
-    left, rounded = 1.0, None
+    left = 1.0
     for odds, fill in ways:
         found = best_of(fill())
-        for filling in found:
-            # A computed value that rounds to a printed one is the same answer, and more exact.
-            is_sound = filling.values and filling.score > 2 * SETTLED
-            if rounded and is_sound and all(map(is_rounding_of, rounded.values, filling.values)):
-                kept.append(filling.weighted(min(1.05 * rounded.score, 1) / filling.score))
-                rounded = None
-            else:
-                kept.append(filling.weighted(odds * left, *["fallback"] * (left < 0.7)))
-        if found and left == 1 and found[0].values and all(map(is_coarse, found[0].values)):
-            rounded = found[0].weighted(odds)
+        kept += (each.weighted(odds * left, *["fallback"] * (left < 0.7)) for each in found)
         left *= 1 - odds * max((filling.strength for filling in found), default=0)
-        if left < SETTLED and not rounded:
+        # A later way may give a rounded figure more exactly.
+        if left < SETTLED and not any(map(is_coarse, kept[0].values)):
             break
     return best_of(kept)
 
@@ -115,7 +107,7 @@ class Filler:
     def _fillings(self, slot: Slot, periods: Periods) -> Iterator[Filling]:
         seen: set[tuple[float, ...]] = set()
         best = 0.0
-        for pick in self._carried_on(self.ranked[slot], periods):
+        for pick in self.ranked[slot]:
             if len(seen) == BEAM or pick.score < max(best / 20, _HOPELESS):
                 return
             if self.values(pick, periods):
@@ -127,24 +119,6 @@ class Filler:
                     is_derived = not exact.line.parts and any(map(_is_derived, values))
                     filling = Filling(values, (exact,))
                     yield filling.weighted(0.95, "derived") if is_derived else filling
-
-    def _carried_on(self, picks: Sequence[Pick], periods: Periods) -> Sequence[Pick]:
-        """Where the best line lacks a period, a line that agrees with it elsewhere stands in."""
-        if not picks or picks[0].score < SETTLED or self.values(picks[0], periods):
-            return picks
-        best, *others = picks
-        for pick in others[: 4 * BEAM]:
-            if self.values(pick, periods) and self._agrees(best, pick):
-                return [replace(pick, score=best.score), *(p for p in others if p is not pick)]
-        return picks
-
-    def _agrees(self, first: Pick, second: Pick) -> bool:
-        dated = (fact for fact in first.line.facts if fact.period)
-        pairs = [(fact, v[0]) for fact in dated if (v := self.values(second, (fact.period,)))]
-        return any(significant_digits(fact) > 2 for fact, _ in pairs) and all(
-            math.isclose(abs(fact.value), abs(value_of(value)), rel_tol=1e-3)
-            for fact, value in pairs
-        )
 
     def _most_exact(self, pick: Pick, periods: Periods) -> Pick:
         """A sentence's "$1.1 billion" gives way to the table's 1,080, and so does its period."""

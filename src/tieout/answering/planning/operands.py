@@ -16,6 +16,7 @@ from tieout.text.glossary import Glossary, keywords
 _OPERATORS = {"share": "divide", "excluding": "subtract", "including": "add"}
 _RATES = ("fraction", "ratio", "days")
 _PROFITS = ("gross_profit", "operating_income", "pretax_income", "net_income", "ebitda")
+_ALLOCATED = ("stock_compensation", "restructuring", "depreciation_and_amortization")
 _CHARGES = frozenset(stems("charges"))
 
 
@@ -31,6 +32,10 @@ def completions(
         return
     one, other = first[-1], second[0]
     own, others = _item(one), _item(other)
+    is_allocated = any(e.key in _ALLOCATED and e not in entries(own) for e in entries(others))
+    if operator == "share" and own and is_allocated:
+        # R&D's share of stock compensation is the stock compensation within R&D.
+        yield 1, Phrase(words_of((*one, *others))), right
     if others and not own and operator != "divide":
         yield 1, _extended(left, after=others, glossary=glossary), right
     elif own and not others and (operator != "divide" or not content(other)):
@@ -40,9 +45,6 @@ def completions(
         if is_shared or (has(one, "adjusted") and operator == "add"):
             yield 0.95, left, _extended(right, before=_scope(one), glossary=glossary)
     yield 0.95 if bool(own) != bool(others) and operator != "divide" else 1, left, right
-    if operator == "share" and own and others and entries(own) != entries(others):
-        # R&D's share of stock compensation is the stock compensation within R&D.
-        yield 0.9, Phrase(words_of((*one, *others))), right
 
 
 def _item(tokens: Tokens) -> Tokens:
@@ -114,7 +116,8 @@ def _coherence(operator: str, left: Filling, right: Filling, index: LineIndex) -
     first, second = one.line.facts[0], other.line.facts[0]
     is_near = first.location.table == second.location.table
     if operator in ("divide", "multiply"):
-        return 1 if is_near else 0.97
+        are_apart = one.line.segment and other.line.segment not in (None, one.line.segment)
+        return 1 if is_near else 0.75 if are_apart else 0.97
     are_items = bool(one.line.key and other.line.key and one.line.key != other.line.key)
     is_parallel = one.line.leaf == other.line.leaf or index.is_term(first, second)
     return 1 if is_near or are_items else 0.95 if is_parallel else 0.8

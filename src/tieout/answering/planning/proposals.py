@@ -12,7 +12,7 @@ from tieout.answering.matching.candidates import Describer, Pick
 from tieout.answering.matching.line_rules import Slot
 from tieout.answering.planning.fillings import SETTLED, Filler, Filling
 from tieout.answering.planning.planner import Planner
-from tieout.answering.planning.roundings import agree
+from tieout.answering.planning.roundings import agree, only_quotes
 from tieout.answering.question import Proposal
 from tieout.answering.trees import Trees
 from tieout.program.execute import ProgramError, execute
@@ -22,11 +22,11 @@ from tieout.questions.query import Query, Reading
 from tieout.text.measures import Unit
 
 MOST_PROPOSALS = 8
-_SURE_OF_THE_ITEM = 0.98
-_LEAST = """cover cover_own weakest_need weakest_name weakest_item lead twins digits asked_unit
-    usual_unit twin_at_home likeness label_likeness unmet_likeness"""
-_MOST = """under_other_item missing missing_weight unasked_head unasked_own segments_own is_prose
-    other_items_in_head segments_around basis_differs fit_behind likeness_behind"""
+_SURE_OF_THE_ITEM, _SOUND = 0.98, 0.1
+_LEAST = """cover cover_head last_need weakest_need weakest_name lead twins digits asked_unit
+    usual_unit likeness unmet_likeness"""
+_MOST = """missing missing_weight unasked_head unasked_own segments_own segments_around is_prose
+    other_item fit_behind likeness_behind"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +70,25 @@ def _computed(reading: Reading, filler: Filler) -> Iterator[Outcome]:
                 yield Outcome(reading.query, filling, program, execute(program))
 
 
+def _distinct(found: Sequence[Outcome]) -> list[Outcome]:
+    """The first of each result. An exact value takes the place and the score of its rounding."""
+    kept: list[Outcome] = []
+    for each in found:
+        is_sound = not each.program.facts[1:] or all(p.score > _SOUND for p in each.filling.picks)
+        for at, first in enumerate(kept):
+            if only_quotes(each.program, first.program):
+                break
+            if is_sound and only_quotes(first.program, each.program):
+                filling = each.filling.weighted(first.filling.score / each.filling.score, "exact")
+                kept[at] = replace(each, filling=filling)
+                break
+            if agree(first.result, each.result):
+                break
+        else:
+            kept.append(each)
+    return kept
+
+
 def _unit(outcome: Outcome) -> Unit | None:
     filling, last = outcome.filling, outcome.program.steps[-1].operator
     unit = unit_of(outcome.program)
@@ -86,11 +105,7 @@ class FormulaProposer:
 
     def propose(self, readings: Sequence[Reading]) -> Attempt:
         filler = Filler(self.describer.index, self.rank)
-        best: list[Outcome] = []
-        for outcome in outcomes(readings, filler):
-            is_new = not any(agree(each.result, outcome.result) for each in best)
-            if is_new and len(best) < MOST_PROPOSALS:
-                best.append(outcome)
+        best = _distinct(outcomes(readings, filler))[:MOST_PROPOSALS]
         scores = [outcome.filling.score for outcome in best]
         proposals = []
         for rank, each in enumerate(best):
@@ -129,6 +144,7 @@ def _signals(outcome: Outcome, filler: Filler) -> dict[str, float]:
         "least_bare": all(pick.candidates.is_bare for pick in picks),
         "plan_odds": filling.odds,
         "slots": len(picks),
+        "segments": len({pick.line.segment for pick in picks}),
         "mixes_tenses": len({not f.period.start for f in outcome.program.facts if f.period}) > 1,
         "better_line_lacks_period": max(filler.ranked[p.slot][0].score - p.score for p in picks),
         "result_is_negative": result < 0,

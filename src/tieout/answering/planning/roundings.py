@@ -3,7 +3,7 @@
 import math
 
 from tieout.answering.planning.trend_programs import value_of
-from tieout.financials.precision import rounds_to
+from tieout.financials.precision import last_digit, rounds_to
 from tieout.program.language import Expression, Figure, Program, Result, nest
 from tieout.program.units import unit_of
 from tieout.text.numbers import digits_of
@@ -26,16 +26,18 @@ def is_coarse(value: Expression) -> bool:
     return fact.location.table is None and fact.scale > 1 and len(digits_of(fact.printed)) < 4
 
 
-def is_rounding_of(coarse: Expression, fine: Expression) -> bool:
-    """Whether a printed figure is the size of a more exact value."""
-    if not isinstance(coarse, Figure) or is_coarse(fine):
+def is_rounding_of(printed: Expression, exact: Expression) -> bool:
+    """Whether a printed figure is the size of a value that is at least as exact."""
+    if not isinstance(printed, Figure):
         return False
-    is_telling = len(digits_of(coarse.fact.printed)) > 1 or coarse.fact.unit == "fraction"
-    return is_telling and rounds_to(value_of(fine), coarse.fact)
+    fact = printed.fact
+    is_finer = not isinstance(exact, Figure) or last_digit(exact.fact) <= last_digit(fact)
+    is_telling = len(digits_of(fact.printed)) > 1 or fact.unit == "fraction"
+    return is_finer and is_telling and rounds_to(value_of(exact), fact)
 
 
-def is_rounded_from(program: Program, other: Program) -> bool:
-    """Whether a program only quotes "$9.7 billion" or "16%" for what another gives exactly."""
-    quoted = nest(program)
-    is_alike = is_coarse(quoted) and unit_of(program) == unit_of(other)
-    return is_alike and is_rounding_of(quoted, nest(other))
+def only_quotes(program: Program, other: Program) -> bool:
+    """Whether a program only prints, as "$9.7 billion" or "16%" does, what another gives."""
+    quoted, exact = nest(program), nest(other)
+    is_alike = is_coarse(quoted) or isinstance(exact, Figure)
+    return is_alike and is_rounding_of(quoted, exact) and unit_of(program) == unit_of(other)

@@ -13,20 +13,13 @@ from tieout.answering.planning.operands import combined, completions
 from tieout.answering.planning.timings import Periods
 from tieout.program.language import INFIX_OPERATORS, Call, Constant
 from tieout.questions.paraphrase import spelled
-from tieout.questions.query import (
-    Amount,
-    Arithmetic,
-    During,
-    Phrase,
-    Query,
-    Term,
-    phrases_in,
-)
+from tieout.questions.query import Amount, Arithmetic, During, Phrase, Query, Term, phrases_in
 from tieout.questions.tokens import (
     Tokens,
     content,
     entries,
     has,
+    is_shown_apart,
     says_total,
     tokenize,
     without,
@@ -68,24 +61,18 @@ class TermPlanner:
         operator, left, right = term.operator, term.left, term.right
         printed = partial(self._printed, term, periods)
         named = self._tokens(right)
-        # A line may leave something out, or take it in, already.
-        avoid = words_of(named) if operator == "excluding" else self.query.avoid
-        alone = replace(self, query=replace(self.query, avoid=avoid))
-        is_apart = any(token.word.startswith(("current", "restricted")) for token in named)
-        if operator == "excluding" and is_apart:
+        if operator == "excluding" and is_shown_apart(named):
+            alone = replace(self, query=replace(self.query, avoid=words_of(named)))
             yield 1, lambda: noted(alone.fill(left, periods), "shown_apart")
-        is_sum_first = operator == "add" and has(named, "term_length")
-        if term.words and operator != "share" and not is_sum_first:
+        if term.words and operator != "share":
             yield 1, printed
         is_of_total = isinstance(right, Phrase) and not content(self._tokens(right))
         if operator == "share" and is_of_total and self.query.trend != "share_of_change":
             yield 1, partial(self._of_its_total, left, periods)
         for odds, first, second in completions(operator, left, right, self._glossary):
             yield odds, partial(self._both, operator, first, second, periods)
-        if operator == "share" or has(named, "term_length"):
+        if operator == "share":
             yield 0.9, printed
-        elif operator in ("excluding", "including"):
-            yield 0.5, lambda: noted(alone.fill(left, periods), "one_side")
 
     def _both(self, operator: str, left: Term, right: Term, periods: Periods) -> list[Filling]:
         if isinstance(right, Phrase) and not content(self._tokens(right)):
@@ -106,10 +93,8 @@ class TermPlanner:
                 continue
             size, wholes_of = abs(pick.line.first.value), self.filler.index.wholes_of
             totals = [line for line in wholes_of(pick.line) if abs(line.first.value) > size]
-            asked = {need.entry.key for need in pick.candidates.needs if need.entry}
-            named = [line for line in totals if line.key in asked]
             called = [line for line in totals if line.is_total or "total" in line.column.lower()]
-            best = max(named or called or totals[:1], key=lambda x: abs(x.first.value), default=0)
+            best = max(called or totals[:1], key=lambda line: abs(line.first.value), default=None)
             for total in totals:
                 wholes = [self.filler.index.amount(total, period, False) for period in periods]
                 pairs = [(v, w) for v, w in zip(part.values, wholes, strict=False) if w]
@@ -128,10 +113,14 @@ class TermPlanner:
         printed = partial(self._printed, Phrase(words_of(tokens)), periods)
         defined = dict(self.query.definitions)
         named = entries(tokens)
-        computed = [entry for entry in named if entry.formulas or entry.key in defined]
+        computed = [e for e in named if e.formulas or e.is_metric or e.key in defined]
         is_balance = any(entry.statement == "balance" or entry.is_metric for entry in named)
         is_rate = any(entry.unit in ("fraction", "ratio", "days") for entry in named)
-        if has(tokens, "average") and is_balance and not is_rate:
+        both = partial(self._both_terms, tokens, periods)
+        if has(tokens, "both_terms"):
+            total = Phrase(f"total {words_of(without(tokens, 'both_terms'))}")
+            yield from _ways(both, partial(self.fill, total, periods))
+        elif has(tokens, "average") and is_balance and not is_rate:
             plain = Phrase(words_of(without(tokens, "average")))
             mean = partial(self._mean, partial(self.fill, plain), periods)
             yield from _ways(printed, mean) if self.is_whole else _ways(mean, printed)
@@ -142,19 +131,15 @@ class TermPlanner:
             yield from self._entry(entry, tuple(t for t in tokens if t.entry is not entry), periods)
         else:
             yield 1, printed
-        yield from self._unprinted(tokens, periods)
+        is_stock = all(entry.statement == "balance" and not entry.is_metric for entry in named)
+        if says_total(tokens) and is_stock and not has(tokens, "term_length", "both_terms"):
+            yield 0.9, both
 
-    def _unprinted(self, tokens: Tokens, periods: Periods) -> Iterator[Way]:
-        """A total that is printed as current and noncurrent, or "non-Marine" as all but Marine."""
-        is_balance = all(e.statement == "balance" and not e.is_metric for e in entries(tokens))
-        if says_total(tokens) and is_balance and not has(tokens, "term_length"):
-            rest = words_of(without(tokens, "whole")).removeprefix("total ")
-            ends = Arithmetic("add", Phrase(f"current {rest}"), Phrase(f"noncurrent {rest}"))
-            yield 0.9, lambda: noted(self.fill(ends, periods), "both_terms")
-        for token in (each for each in tokens if each.word.startswith("non-") and not each.roles):
-            whole = Phrase(words_of(each for each in tokens if each is not token))
-            others = Arithmetic("excluding", whole, Phrase(token.text[4:]))
-            yield 1, partial(self.fill, others, periods)
+    def _both_terms(self, tokens: Tokens, periods: Periods) -> list[Filling]:
+        """A total that is printed as a current and a noncurrent part."""
+        rest = words_of(without(tokens, "whole", "both_terms")).removeprefix("total ")
+        ends = Arithmetic("add", Phrase(f"current {rest}"), Phrase(f"noncurrent {rest}"))
+        return noted(self.fill(ends, periods), "both_terms")
 
     def _margin(self, tokens: Tokens, periods: Periods) -> Iterator[Way]:
         """A margin that the glossary has no name for: "segment profit margin", "Marine margin"."""

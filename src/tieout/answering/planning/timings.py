@@ -8,13 +8,12 @@ from tieout.text.period import Period
 Periods = tuple[Period | None, ...]
 """Latest first. None stands for whichever period a line has last."""
 
-GATHERINGS: tuple[Trend, ...] = ("sum", "average", "max", "min")
 MOST_PERIODS = 20
 
 
 def timings(when: When, trend: Trend, report: Report) -> list[tuple[float, Periods]]:
     """The sets of periods that may be meant, each with its odds, best first."""
-    if trend in GATHERINGS:
+    if trend in ("sum", "average"):
         return [(1, periods) for periods in [run_of(when, report)] if len(periods) > 1]
     calendar, latest = report.calendar, _latest(when, report, trend)
     if trend == "level":

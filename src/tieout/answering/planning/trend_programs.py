@@ -5,7 +5,7 @@ from functools import reduce
 
 from tieout.answering.planning.timings import Periods
 from tieout.program.execute import ProgramError, execute
-from tieout.program.language import Call, Constant, Expression, Figure, Row, flatten
+from tieout.program.language import Call, Constant, Expression, Figure, flatten
 from tieout.questions.query import Trend
 
 
@@ -29,14 +29,6 @@ def trend_of(trend: Trend, values: Sequence[Expression], periods: Periods) -> Ex
             return added(values)
         case "average":
             return Call("divide", (added(values), Constant(len(values))))
-    figures = [value for value in values if isinstance(value, Figure)]
-    if len(figures) < len(values):
-        return (max if trend == "max" else min)(values, key=value_of)
-    row = Row(figures[0].fact.label, tuple(figure.fact for figure in figures))
-    if all(figure.bare and figure.fact.value < 0 for figure in figures):
-        opposite = Call("table_min" if trend == "max" else "table_max", (row,))
-        return Call("multiply", (opposite, Constant(-1)))
-    return Call(f"table_{trend}", (row,))
 
 
 def added(parts: Sequence[Expression]) -> Expression:

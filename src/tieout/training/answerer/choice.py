@@ -16,9 +16,9 @@ from tieout.questions.query import Query
 from tieout.training.boosting import directions, fit_trees
 
 _RAISING = """formula_score generator_score generator_shares_operands formula_shares_operands margin
-    plan_odds operands_as_slots words_met met_weight unit_fit weakest_ least_"""
-_LOWERING = """formula_rival generator_rival generator_declines rank faults words_behind_best_line
-    only_in_prose wrong_ unmet_ stray_ most_missing most_unasked"""
+    plan_odds operands_as_slots words_met met_weight weakest_ least_"""
+_LOWERING = """formula_rival generator_rival generator_declines rank wrong_
+    words_behind_best_line most_missing most_unasked"""
 """Signals, or the beginnings of their names, that can only count for or only against an option."""
 _LOWEST_THRESHOLD = 0.5
 _NEWTON_STEPS = 25
@@ -58,9 +58,10 @@ def fit_chooser(held_out: Sequence[Trial], seed: int) -> Trees:
         groups=np.repeat(np.arange(len(held_out)), [len(trial.labels) for trial in held_out]),
         # Few signals a tree, so that the audit has its say where a proposer is sure and wrong.
         feature_share=0.15,
-        rounds=400,
-        leaves=10,
-        learning_rate=0.04,
+        rounds=900,
+        leaves=16,
+        min_leaf=40,
+        learning_rate=0.025,
         monotone=directions(names, _RAISING, _LOWERING),
         seed=seed,
     )

@@ -18,7 +18,7 @@ Judged = tuple[dict[str, float], bool]
 def judged_groups(formulas: FormulaProposer, label: Label) -> Iterator[Judged]:
     for reading in formulas.describer.readings(label.question.text)[:1]:
         query = reading.query
-        if query.shape in ("breakdown", "ranking") and query.by != "period":
+        if query.shape in ("breakdown", "ranking") and query.by != "period" and not query.others:
             yield from ((g.signals, _has_items(g, label)) for g in Groups(query, formulas).all())
 
 
