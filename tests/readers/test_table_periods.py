@@ -206,3 +206,22 @@ Segment assets | |
 """
     found = periods(ANNUAL + text)
     assert (found["385"], found["96"]) == ("year to 31 Dec 2023", "at 31 Dec 2024")
+
+
+def test_a_column_keeps_its_year_under_a_banner_that_mentions_another():
+    text = "| Year ended % of 2024 net | < | <\n| 2024 | 2023 | 2022\nSales | 61 | 52 | 43"
+    found = periods(ANNUAL + text)
+    assert [found[each][-4:] for each in ("61", "52", "43")] == ["2024", "2023", "2022"]
+
+
+def test_several_columns_without_heads_are_not_all_given_the_reports_year():
+    text = """
+| 2024 | 2023
+Sales | 61 | 52
+Selected data follow, with their years drawn as a picture.
+Fees | 281 | 307 | 304
+Interest | 96 | 84 | 97
+"""
+    found = {fact.printed: fact.period for fact in report_of(ANNUAL + text).facts}
+    assert found["61"] is not None
+    assert [found[each] for each in ("281", "307", "304")] == [None] * 3

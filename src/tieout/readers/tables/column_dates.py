@@ -73,8 +73,10 @@ class ColumnDater:
         """`row` is what a row, or the heading above it, says about time."""
         if row not in self._known:
             said = self._said(row)
+            # Columns without heads are more often several periods than all the report's own.
+            is_unsaid = len(said) > 1 and not any(said) and not any(self.heads)
             worded = [
-                None if is_open else self.frame.period(mention)
+                None if is_open or is_unsaid else self.frame.period(mention)
                 for mention, is_open in zip(said, self._are_open, strict=True)
             ]
             step, calendar = _step(worded, self.frame), self.frame.clock.calendar
@@ -167,11 +169,23 @@ def _mention_of(head: Head) -> Mention | None:
         below = find_periods(text)[-1]
         if below.day and below.day_year and not has_length(below):
             return below
-    if timing.has_year:
-        return None if _VINTAGE.search(text.lower()) and not timing.has_day else timing.mention
+    if timing.mention and timing.has_year:
+        if _VINTAGE.search(text.lower()) and not timing.has_day:
+            return None
+        return _with_own_year(timing.mention, head)
     # Joined, "2022" over "Shares" reads as a count.
     parts = [t.mention for t in map(timing_of, head) if t.mention and t.has_year and t.is_whole]
     return completed(parts[0], timing.mention) if parts else timing.mention
+
+
+def _with_own_year(said: Mention, head: Head) -> Mention:
+    """A column's own year outranks one among other words above it, as in "% of 2016 sales"."""
+    *above, lowest = map(timing_of, head)
+    own = lowest.mention
+    if not (above and said.year and own and own.is_bare_year and lowest.is_whole):
+        return said
+    is_dated_above = any(line.has_year and line.is_whole for line in above)
+    return said if is_dated_above else replace(said, year=own.year)
 
 
 def _step(periods: Periods, frame: Frame) -> int | None:
