@@ -86,6 +86,7 @@ def test_a_question_is_read_as_an_analyst_means_it(question, reading):
         ("Which segment grew fastest?", "ranking", "segment"),
         ("In which year was capex highest?", "ranking", "period"),
         ("Why did gross margin fall?", "why", ""),
+        ("How did profit rise when sales fell?", "why", ""),
         ("highest capex between 2022 and 2024", "ranking", "period"),
         ("List the operating expense lines", "breakdown", ""),
         ("sales made by the Marine segment", "number", ""),

@@ -53,6 +53,8 @@ class Groups:
     def all(self) -> list[Group]:
         described = map(self._described, (*self._declared(), *self._summed()))
         groups = [each for each in described if each.signals["printed"] > 0.5]
+        if any(each.signals.get("within_scope") for each in groups):
+            groups = [each for each in groups if not each.signals["scope_unmet"]] or groups
         rivals = len({frozenset(each.parts) for each in groups})
         for each in groups:
             peers = (other for other in groups if other.is_of_subject == each.is_of_subject)
@@ -87,7 +89,9 @@ class Groups:
             return
         for line in (pick.line for pick in self.wholes if self._odds_of(pick.line) >= _LIKELY):
             parts = {_name(part, None, line): part for part in self.index.parts_of(line)}
-            is_placed = self.query.by != "region" or self._is_hinted(line)
+            places = (b.parts for b in self.index.financials.breakdowns if "region" in b.axes)
+            is_regional = any(set(each) == set(parts.values()) for each in places)
+            is_placed = self._is_hinted(line) if self.query.by == "region" else not is_regional
             if len(parts) > 1 and is_placed:
                 yield Group(parts, line, True, {"summed": 1})
 

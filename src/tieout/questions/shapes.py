@@ -8,7 +8,7 @@ from tieout.questions.frame import MOVING, Frame, currency_in
 from tieout.questions.part_questions import breakdown_of, ranking_of
 from tieout.questions.query import Phrase, Query, Reading
 from tieout.questions.times import undated
-from tieout.questions.tokens import Tokens, entries, has, without, words_of
+from tieout.questions.tokens import Tokens, entries, has, says, without, words_of
 from tieout.questions.value_questions import values
 from tieout.questions.yes_or_no import asks_whether, comparison_of
 
@@ -27,8 +27,9 @@ def readings_of(frame: Frame) -> Iterator[Reading]:
 
 
 def _shaped(frame: Frame, core: Tokens, query: Query) -> Iterator[Reading]:
-    # "What happened to it, in %?" asks for a number.
-    if has(core, "why") and not (frame.measure and has(core[:1], "change")):
+    # "How did profit rise when sales fell?" asks why, and "What happened to it, in %?" does not.
+    is_odd = says(core[:1], "how") and has(core[1:2], "auxiliary") and says(core, "when", "while")
+    if is_odd or (has(core, "why") and not (frame.measure and has(core[:1], "change"))):
         named = without(undated(core), "why", *MOVING, "percent", "number", "auxiliary")
         subject, fell = Phrase(words_of(named)), has(core, "downward")
         yield Reading(replace(query, subject=subject, shape="why", downward=fell))
