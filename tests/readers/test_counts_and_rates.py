@@ -118,3 +118,12 @@ def test_a_scale_from_elsewhere_does_not_reach_a_table_that_shows_no_sign_of_mon
 def test_columns_named_for_things_are_money_beside_their_total():
     text = "€m | Vessels | Treasury shares | Total\nOpening balance | 640 | 75 | 715"
     assert {*each(text, "unit").values()} == {"money"}
+
+
+def test_a_used_thing_has_a_price_like_any_other():
+    assert read("Used gross profit per vehicle | €2,205 | €2,113", "€2,205")[0] == 2205
+
+
+def test_a_yield_under_a_price_is_money():
+    rows = "Revenue per package |\n  Overnight | 23.61 | 22.18\n  Composite yield | 23.85 | 22.56"
+    assert read(rows, "23.85")[:2] == (23.85, "money")

@@ -97,7 +97,7 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
 )  # fmt: skip
 _PATTERNS = tuple((kind, words.split(), re.compile(pattern)) for kind, words, pattern in _KINDS)
 _NO_PRICE = re.compile(
-    r"numerator|\bused\b|calculat|comput|determin|purpose"
+    r"numerator|\bused(?: (?:in|to|for|as|when)\b|\b(?! [a-z]))|calculat|comput|determin|purpose"
     r"|[$€£¥]\s?\.?\d|\d\s?(?:p\b|c\b|cents|pence)"
     r"|\bfor (?!the (?:year|period)).*(?:per\b|eps)|(?:fair|intrinsic) value(?!.*per\b)"
     r"|^(?:total|aggregate) (?!.*per\b)|average grant(?!.*per\b)"
@@ -196,6 +196,9 @@ def row_clue(path: tuple[str, ...]) -> Clue:
     depth, kind = next(((n, k) for n, name in enumerate(names) if (k := kind_of(name))), (0, None))
     if kind == "rate" and "exchange" in map(kind_of, names):
         kind = "exchange"
+    # Under "Revenue per ton", a yield or a margin is money too.
+    if kind == "rate" and depth == 0 and _is_a_price_of_things(names):
+        depth, kind = 1, "price"
     if kind in ("count", "shares") or (kind is None and _names_things(path, words)):
         note = note or next(filter(None, map(_short_scale, names)), None)
     sign, subunit = _marks(names, label_sign)
@@ -247,6 +250,12 @@ def _is_plain(kind: Kind, name: str, below: tuple[str, ...]) -> bool:
     if kind == "price" and not (_PER_THING.search(lower) or subunit_in(lower)):
         return False
     return kind in ("per_share", "price") and not _NO_PRICE.search(lower)
+
+
+def _is_a_price_of_things(names: tuple[str, ...]) -> bool:
+    own, *above = (name[:_LONGEST].lower() for name in names[:2])
+    is_headed = any(" per " in name and kind_of(name) == "price" for name in above)
+    return is_headed and own.endswith(("yield", "margin", "spread"))
 
 
 def _short_scale(name: str) -> ScaleNote | None:
