@@ -44,8 +44,8 @@ class Encoder(nn.Module):
         super().__init__()
         size, self.frozen_layers = backbone.config.hidden_size, frozen_layers
         self.backbone, self.fact_features = backbone, settings.fact_features
-        self.kept: dict[tuple[int, ...], Tensor] | None = None
-        """The frozen layers' output for each input, where training shows the same one again."""
+        self.kept: dict[tuple[int, ...], Tensor | None] = {}
+        """The inputs that training shows again, with the frozen layers' output once it is known."""
         self.segments = nn.Embedding(SEGMENTS, size)
         self.conventions = nn.Embedding(len(Convention), size)
         self.features = _mlp(features, 128, size)
@@ -125,18 +125,24 @@ class Encoder(nn.Module):
             bias = bias.bfloat16()
         if not self.frozen_layers:
             states = self._frozen(words + added, bias)
-        elif self.kept is None or not self.training:
-            states = self._frozen(words, bias) + _STATE_SIZE * added
         else:
-            lengths = (bias == 0).sum(-1).flatten().tolist()
-            keys = [tuple(row[:length]) for row, length in zip(ids.tolist(), lengths, strict=True)]
-            if any(key not in self.kept for key in keys):
-                for key, row in zip(keys, self._frozen(words, bias), strict=True):
-                    self.kept[key] = row[: len(key)].half()
-            kept = nn.utils.rnn.pad_sequence([self.kept[key] for key in keys], batch_first=True)
-            states = kept + _STATE_SIZE * added
+            below = self._remembered(ids, words, bias) if self.kept else self._frozen(words, bias)
+            states = below + _STATE_SIZE * added
         for layer in backbone.encoder.layer[self.frozen_layers :]:
             states = layer(states, bias)
+        return states
+
+    def _remembered(self, ids: Tensor, words: Tensor, bias: Tensor) -> Tensor:
+        lengths = (bias == 0).sum(-1).flatten().tolist()
+        keys = [tuple(row[:length]) for row, length in zip(ids.tolist(), lengths, strict=True)]
+        states = torch.zeros_like(words)
+        if new := [at for at, key in enumerate(keys) if self.kept.get(key) is None]:
+            states[new] = self._frozen(words[new], bias[new]).float()
+        for row, key in zip(states, keys, strict=True):
+            if (known := self.kept.get(key)) is not None:
+                row[: len(key)] = known
+            elif key in self.kept:
+                self.kept[key] = row[: len(key)].half()
         return states
 
     def _frozen(self, words: Tensor, bias: Tensor) -> Tensor:

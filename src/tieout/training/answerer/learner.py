@@ -2,7 +2,7 @@
 
 import inspect
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -50,16 +50,20 @@ def load_backbone(name: str, dropout: float) -> PreTrainedModel:
     backbone: PreTrainedModel = AutoModel.from_pretrained(
         name, attn_implementation=attention, dtype=torch.float32
     )
-    for module in backbone.modules():
-        if isinstance(module, nn.Dropout):
-            module.p = dropout
+    _set_dropout(backbone, dropout)
     return backbone
+
+
+def _set_dropout(network: nn.Module, share: float) -> None:
+    for module in network.modules():
+        if isinstance(module, nn.Dropout):
+            module.p = share
 
 
 def _freeze(backbone: Any, layers: int) -> None:
     if layers:
-        backbone.embeddings.requires_grad_(False)
-        backbone.encoder.layer[:layers].requires_grad_(False)
+        frozen = nn.ModuleList([backbone.embeddings, *backbone.encoder.layer[:layers]])
+        _set_dropout(frozen.requires_grad_(False), 0)
 
 
 def inputs_of(module: nn.Module, tensors: Tensors) -> Tensors:
@@ -93,8 +97,6 @@ class Learner:
             recipe.decoder_width,
         )
         self.network = Generator(backbone, *sizes, recipe.settings).to(self.device)
-        if not (recipe.noise or recipe.encoder_dropout):
-            self.network.encoder.kept = {}
         tokenizer = AutoTokenizer.from_pretrained(recipe.encoder)
         self.tokenizer = tokenizer.backend_tokenizer
         self.speller = Speller(self.tokenizer)
@@ -118,9 +120,17 @@ class Learner:
             for sample, words in zip(samples, wordings, strict=True)
         ]
 
+    def expect_again(self, samples: Iterable[Sample]) -> None:
+        """The frozen layers will read each of these, given in this encoder's tokens, only once."""
+        if self.recipe.frozen_layers:
+            self.network.encoder.kept = {
+                tuple(each.evidence.ids.tolist()): None for each in samples
+            }
+
     def prepare(self, lot: Lot) -> Tensors:
         draw = random.Random(lot.seed)
-        wordings = [blurred(sample.evidence, self.recipe.noise, draw) for sample in lot.samples]
+        noise = 0 if self.recipe.frozen_layers else self.recipe.noise
+        wordings = [blurred(sample.evidence, noise, draw) for sample in lot.samples]
         return collate(self.spell(lot.samples, wordings), self.relation_names)
 
     def on_device(self, tensors: Tensors) -> Tensors:

@@ -41,7 +41,10 @@ class Recipe:
     operand_loss_weight: float = 0.3
     """The weight of a side task: telling operands from other facts before decoding."""
     noise: float = 0.05
-    """The share of words and features hidden in training. Above zero, years are shifted too."""
+    """The share of features hidden in training.
+
+    Unless layers are frozen, that share of words is hidden too, and years are shifted.
+    """
     teacher: "Recipe | None" = None
     """A larger model, trained first, whose reading of each sample this one learns to repeat.
 
@@ -63,6 +66,9 @@ class Recipe:
     def data_sets(self) -> tuple[str, ...]:
         own = (name for stage in self.stages for name in stage.passes)
         return tuple(dict.fromkeys((*own, *(self.teacher.data_sets if self.teacher else ()))))
+
+    def passes_of(self, data_set: str) -> float:
+        return sum(stage.passes.get(data_set, 0) for stage in self.stages)
 
     @classmethod
     def load(cls, path: Path) -> "Recipe":

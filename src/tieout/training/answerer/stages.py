@@ -14,6 +14,7 @@ from tieout.training.answerer.learner import Learner, accuracy
 from tieout.training.answerer.pupil import Pupil
 from tieout.training.answerer.recipe import QUESTION_FILES, Recipe, Stage
 from tieout.training.answerer.sample_folder import Prepared
+from tieout.training.answerer.samples import Sample
 from tieout.training.folders import Log, make_folder, run_folder
 from tieout.training.loop import Loop
 
@@ -36,9 +37,14 @@ class Run:
             teacher = replace(self, recipe=recipe.teacher, folder=self.folder / "teacher").trained()
         torch.manual_seed(recipe.seed)
         learner = Pupil(recipe, *names, teacher) if teacher else Learner(recipe, *names)
+        sets = {name: learner.spell(samples) for name, samples in self.prepared.train.items()}
+        learner.expect_again(
+            sample for name in sets if recipe.passes_of(name) >= 2 for sample in sets[name]
+        )
         for number, (stage, folder) in enumerate(zip(recipe.stages, folders, strict=True), 1):
             self.log(f"Stage {number} of {len(recipe.stages)}")
-            self._train(learner, stage, folder, recipe.seed * 100 + number)
+            self._train(learner, sets, stage, folder, recipe.seed * 100 + number)
+        learner.expect_again(())
         return learner
 
     def export(self, learner: Learner, model: Path) -> None:
@@ -62,7 +68,9 @@ class Run:
         fields = {key: value for key, value in asdict(recipe).items() if key not in QUESTION_FILES}
         return run_folder(self.folder / f"stage-{number}", fields | {"teacher": None})
 
-    def _train(self, learner: Learner, stage: Stage, folder: Path, seed: int) -> None:
+    def _train(
+        self, learner: Learner, sets: dict[str, list[Sample]], stage: Stage, folder: Path, seed: int
+    ) -> None:
         size, relations = self.recipe.batch_size, self.prepared.relations
         dev = {
             name: [
@@ -81,7 +89,7 @@ class Run:
             self._report("programs, after gold earlier turns", scores)
             return fmean(scores.values()) if scores else 0
 
-        lots = schedule(self.prepared.train, stage.passes, size, seed)
+        lots = schedule(sets, stage.passes, size, seed)
         self.log(f"{sum(len(lot.samples) for lot in lots):,} samples in {len(lots):,} steps")
         groups = learner.parameter_groups()
         optimizer = torch.optim.AdamW(groups, weight_decay=self.recipe.weight_decay, fused=True)
