@@ -64,6 +64,22 @@ def test_wrong_figures_disagree(annual, text, expected):
     assert verdicts(annual, text) == expected
 
 
+def test_a_right_level_is_not_ticked_where_it_moved_the_other_way(annual):
+    assert verdicts(annual, "Total revenue rose to $412.6 million.") == ["agrees"]
+    (statement,) = check(annual, "Total revenue fell to $412.6 million.").statements
+    assert statement.verdict == "not_found"
+    assert "other way" in statement.answer.reason
+
+
+def test_on_the_year_compares_with_a_year_earlier(quarterly):
+    plain, idiom = (
+        check(quarterly, f"Revenue was up 65% {words}.").statements[0].answer
+        for words in ("year over year", "on the year")
+    )
+    assert idiom.question == plain.question
+    assert "Q" in idiom.question.text
+
+
 def test_a_notes_bullets_and_shorthand_are_read(annual):
     note = """Key points
 

@@ -127,3 +127,17 @@ def test_a_used_thing_has_a_price_like_any_other():
 def test_a_yield_under_a_price_is_money():
     rows = "Revenue per package |\n  Overnight | 23.61 | 22.18\n  Composite yield | 23.85 | 22.56"
     assert read(rows, "23.85")[:2] == (23.85, "money")
+
+
+def test_a_column_of_percent_changes_stays_one_down_to_the_counts_and_prices():
+    text = """
+(dollars in millions) | 2024 | 2023 | Increase | <
+Service | $1,864 | $1,815 | $49 | 2.7%
+Connections (in thousands):|
+  Broadband | 287 | 181 | 106 | 58.6
+Revenue per account | $131.83 | $124.16 | $7.67 | 6.2
+"""
+    found = facts_of(text)
+    assert [found[each].value for each in ("58.6", "6.2", "106")] == pytest.approx(
+        [0.586, 0.062, 106_000]
+    )

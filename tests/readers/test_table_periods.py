@@ -225,3 +225,10 @@ Interest | 96 | 84 | 97
     found = {fact.printed: fact.period for fact in report_of(ANNUAL + text).facts}
     assert found["61"] is not None
     assert [found[each] for each in ("281", "307", "304")] == [None] * 3
+
+
+def test_ratios_that_follow_a_balance_sheet_keep_their_own_lengths():
+    sheet = "# Balance Sheets\n| December 31, 2024\nTotal assets | $812"
+    ratios = "| Three months ended December 31, 2024\nEfficiency ratio | 50.4%"
+    found = periods(f"{ANNUAL}{sheet}\n\n{ratios}")
+    assert found == {"$812": "at 31 Dec 2024", "50.4%": "3 months to 31 Dec 2024"}

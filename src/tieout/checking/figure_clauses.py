@@ -167,6 +167,8 @@ def _clause(
     cues = {"minus"} if {"minus", "negative"} & {*links[-2:]} else set()
     if not move and (WORDS["against"] - {"than"}) & {*links}:
         cues.add("earlier")
+    if not move and "to" in links:
+        cues |= {f"went {way}" for way in ("up", "down") if not WORDS[way].isdisjoint(links)}
     whole = ""
     if number.unit == "fraction" and not move and after[:1] == ["of"]:
         # In "55% of our rope is made in Spain", the subject comes last.

@@ -23,6 +23,7 @@ _WORTH_NAMING = 0.3
 _TRUST = 4
 _OPEN = "The words leave it open whether the nearest line is what was meant."
 _UNLIKE = "The nearest line is on another basis, or only just outside the rounding stated."
+_OTHER_WAY = "The report has this figure, but shows it moving the other way."
 _ASKED = {
     "level": "{name}, {period}?",
     "change": "Change in {name}, {period}?",
@@ -74,7 +75,10 @@ class Judge:
         against = chances * ~equal * differs / (1 + _TRUST * for_it.sum())
         if for_it.sum() >= self.agrees:
             best = quantities[np.argmax(for_it)]
-            return Finding("agrees", _answer(index, figure, best, float(for_it.sum())))
+            answer = _answer(index, figure, best, float(for_it.sum()))
+            if _went_the_other_way(index, figure, best):
+                return _undecided(_OTHER_WAY, answer)
+            return Finding("agrees", answer)
         at = int(np.argmax(against))
         is_wrong = against.sum() >= self.disagrees
         if is_wrong and not (index.quotes(figure) or index.is_to_date(own, own.places[at])):
@@ -82,9 +86,26 @@ class Judge:
             return Finding("disagrees", answer)
         at = int(np.argmax(chances))
         nearest = _answer(index, figure, quantities[at], float(chances[at]))
-        reason = _OPEN if equal[at] or differs[at] else _UNLIKE
-        declined = not_found(reason, nearest.question.text).answer
-        return Finding("not_found", replace(declined, nearest=nearest.operands))
+        return _undecided(_OPEN if equal[at] or differs[at] else _UNLIKE, nearest)
+
+
+def _undecided(reason: str, nearest: Answer) -> Finding:
+    declined = not_found(reason, nearest.question.text).answer
+    return Finding("not_found", replace(declined, nearest=nearest.operands))
+
+
+def _went_the_other_way(index: Candidates, figure: StatedFigure, level: Quantity) -> bool:
+    """As "fell to $15 million" does, if the line rose on every earlier period in the report.
+
+    That is no disagreement, since the text may compare with a period that the report lacks.
+    """
+    said = ("went up" in figure.cues) - ("went down" in figure.cues)
+    if not said or level.worked.value <= 0:
+        return False
+    own = (q for q in index.quantities if q.source is level.source and q.period == level.period)
+    kind = "share change" if level.whole else "change"
+    signs = {q.sign for q in own if q.kind == kind and q.whole is level.whole}
+    return signs == {-said}
 
 
 def contradicts(quantity: Quantity, figure: StatedFigure) -> bool:

@@ -184,7 +184,9 @@ _RULES: tuple[tuple[Role, str, Callable[..., Said]], ...] = (
     (Role.ALONE, rf"act of {_YEAR}|{_YEAR}\s(?:senior\s|convertible\s)?"
                  rf"(?:notes|converts|bonds|debentures)|(?<=the\s){_YEAR}\sact", _says()),
     (Role.ALONE, r"as (?:of|at),? (?:and|or) for", _says()),
-    (Role.ALONE, rf"yoy|y[/-]o[/-]y|y/y|yr/yr|{_YR}{_OVER}{_YR}", _says(comparison="year")),
+    (Role.ALONE, rf"yoy|y[/-]o[/-]y|y/y|yr/yr|{_YR}{_OVER}{_YR}"
+                 r"|(?:(?<=%\s)|(?<=percent\s))on (?:the )?year(?![ -](?:end|ago|earlier|before))",
+     _says(comparison="year")),
     (Role.ALONE, rf"qoq|q[/-]o[/-]q|q/q|{_QTR}{_OVER}{_QTR}|sequential(?:ly)?(?!{_S}{_QTR})",
      _says(comparison="quarter")),
     # Dates.
@@ -305,7 +307,7 @@ _OPENING = (
     r"|e(?:ach|ight|leven|nd |ntire|very)|f(?:eb|i[frsv]|inal|inancial|orty|our|q|ull|\.?y)"
     r"|h(?:alf|\d)"
     r"|j[au]|l(?:12|a[st]|east|inked|tm|y)|m(?:ar(?:\b|\d|ch)|ay|onth|ost)|n(?:ext|ine|ov)"
-    r"|o(?:ct|ne)|p(?:ast|er[\s\-‐‑–i]|receding|revious|rior|y)|q|rolling"
+    r"|o(?:ct|ne|n (?:the )?y)|p(?:ast|er[\s\-‐‑–i]|receding|revious|rior|y)|q|rolling"
     r"|s(?:ame|e[cpqv]|i[nx]|o |tart)"
     r"|t(?:en|han|he (?:half|fi)|hi[rs]|hree|ra[in]|tm|w)|up to|w(?:hole|ithin)|y"
 )

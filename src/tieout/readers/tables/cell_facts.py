@@ -22,7 +22,7 @@ from tieout.readers.tables.column_dates import ColumnDater, Periods
 from tieout.readers.tables.column_heads import Heads
 from tieout.readers.tables.foot_scales import notes_at_foot
 from tieout.readers.tables.grid_shape import Layout, Row
-from tieout.readers.tables.head_times import is_only_a_period, year_named
+from tieout.readers.tables.head_times import is_only_a_period, timing_of, year_named
 from tieout.readers.tables.row_labels import Path, label_paths
 from tieout.readers.tables.scale_notes import ScaleNote, is_only_a_note, scale_note
 from tieout.readers.tables.table_scale import Scaler
@@ -111,6 +111,9 @@ def read_table(placed: PlacedGrid, cover: Cover) -> TableFacts:
     frame = frame_of(cover.clock, around.title, around.caption, around.nth, looks_ahead)
     if looks_ahead and frame.caption is None:
         frame = replace(frame, caption=year_named(around.title, heading))
+    if frame.is_balance_sheet and around.continues and timing_of(first_heads).has_length:
+        # It has no title of its own, and only follows the balance sheet.
+        frame = replace(frame, is_balance_sheet=False)
     facts: list[Fact] = []
     column_types: list[ColumnType] = []
     stated, has_currency, applied = None, False, None

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
+from tieout.readers.basis import is_change_column
 from tieout.readers.outline.notation import Notation
 from tieout.readers.outline.surroundings import Surroundings
 from tieout.readers.tables.cell_currencies import Currencies
@@ -358,13 +359,19 @@ def _clue_of(head: tuple[str, ...], first: Heads) -> Clue:
 
 
 def _as_marked_on_top(columns: list[Clue], tops: Mapping[int, Number]) -> list[Clue]:
-    """A column of "Common shares" that opens with "$27.1" is their amount, and not their count."""
-    return [
-        clue._replace(kind=None, inherited=False)
-        if clue.kind == "shares" and (top := tops.get(n)) and top.currency and top.decimals < 2
-        else clue
-        for n, clue in enumerate(columns)
-    ]
+    """A column of "Common shares" that opens with "$27.1" is their amount, and not their count.
+
+    Of two columns under one head, such as "Change", one that opens with "2.7%" is in percent.
+    """
+    marked = list(columns)
+    for n, top in tops.items():
+        clue, left = columns[n], tops.get(n - 1)
+        is_twin = left and left.scale != 0.01 and clue.words and clue.words == columns[n - 1].words
+        if clue.kind == "shares" and top.currency and top.decimals < 2:
+            marked[n] = clue._replace(kind=None, inherited=False)
+        elif is_twin and top.scale == 0.01 and is_change_column(clue.words):
+            marked[n] = clue._replace(kind="percent", inherited=False)
+    return marked
 
 
 def _as_parts_of_a_total(columns: list[Clue]) -> list[Clue]:
