@@ -136,10 +136,14 @@ class Answerer:
             return self._why(question, query)
         first = None if query.shape in SINGLE_SHAPES else several.answer(query)
         others = () if first and first.items else readings[bool(first) :]
-        weighing = self.weigh(question, others, earlier)
+        weighing = self.weigh(question, others, None)
         if weighing is None:
             return first or several.answer(query)
-        answer = several.whole_range(self.single.choose(question, weighing))
+        answer = self.single.choose(question, weighing)
+        if answer.confidence < _CERTAIN and earlier is not None:
+            # The generator takes most of the time, and does not overturn a certain formula.
+            answer = self.single.choose(question, self.weigh(question, others, earlier) or weighing)
+        answer = several.whole_range(answer)
         # "Revenue and net income" are two figures, unless one line has all of those words.
         listed = next((each for each in readings if each.query.shape == "several"), None)
         if listed and not any(map(_is_one_name, weighing.attempt.proposals)):

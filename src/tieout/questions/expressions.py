@@ -130,9 +130,8 @@ class Grammar:
                 if _own_periods(left, right) and operator == "divide":
                     return self._joined(operator, left, right)
                 if self._names(left) and self._names(right):
-                    is_total = verb.word == "total of"
                     sides = (right, left) if verb.plays("subtract_first") else (left, right)
-                    return self._joined(operator, *sides, tokens * (link.word == "to" or is_total))
+                    return self._joined(operator, *sides, tokens * (verb.word == "total of"))
             has_left = (self._names(before) or self.it) and not verb.word.startswith("ratio")
             if has_left and self._names(after) and not links:
                 after = after[has(after[:1], "second") :]
