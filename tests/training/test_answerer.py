@@ -18,8 +18,11 @@ from tieout.evaluation.program_scores import judge, summarise
 from tieout.modelfolder import ModelFolder
 from tieout.program.syntax import sequential
 from tieout.text.glossary import Glossary
+from tieout.training.answerer.batches import Lot
 from tieout.training.answerer.datasets import Corpus
+from tieout.training.answerer.learner import Learner
 from tieout.training.answerer.recipe import QUESTION_FILES, Recipe, Stage
+from tieout.training.answerer.sample_folder import SampleFolder
 from tieout.training.answerer.train_answerer import train_answerer
 from tieout.training.loop import Loop
 
@@ -37,7 +40,7 @@ def encoder(tmp_path_factory):
     }
     BertTokenizer(vocab=vocabulary).save_pretrained(folder)
     torch.manual_seed(0)
-    shape = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+    shape = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
     BertModel(
         BertConfig(vocab_size=len(vocabulary), intermediate_size=16, **shape)
     ).save_pretrained(folder)
@@ -119,6 +122,24 @@ def test_the_papers_configuration_is_a_recipe_of_the_same_model(encoder, data, t
     assert list(summary["by_candidates"]) == ["0-10"]
     with pytest.raises(InputError, match="benchmarks only"):
         tieout.open(ROOT / "examples/larkspur-10k.html", model=folder).ask("revenue")
+
+
+def test_frozen_layers_read_a_recurring_sample_once_and_to_the_same_effect(encoder, data, tmp_path):
+    recipe = Recipe(encoder, (Stage({"finqa": 2}),), decoder_width=32, frozen_layers=1)
+    prepared = SampleFolder(tmp_path, Corpus(data, recipe), print).prepared()
+    learner = Learner(recipe, prepared.features, prepared.relations)
+    samples, rows_read = prepared.train["finqa"][:6], []
+    lowest = learner.network.encoder.backbone.encoder.layer[0]
+    lowest.register_forward_hook(lambda _, inputs, __: rows_read.append(len(inputs[0])))
+
+    def loss():
+        torch.manual_seed(0)
+        return learner.loss(learner.prepare(Lot(samples, 0))).item()
+
+    plain = loss()
+    learner.expect_again(samples[:4])
+    assert [loss(), loss()] == pytest.approx([plain, plain], rel=0.01)
+    assert rows_read == [6, 6, 2]
 
 
 def test_a_pupil_learns_from_samples_and_a_teacher_made_by_other_runs(encoder, data, tmp_path):

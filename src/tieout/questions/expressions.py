@@ -126,7 +126,7 @@ class Grammar:
         for before, verb, after in cuts(tokens, *_VERBS):
             operator = next(each for role, each in _VERBS.items() if verb.plays(role))
             links = [each for each in cuts(after, "second") if _parts(verb, each[1])]
-            for left, link, right in links:
+            for left, _, right in links:
                 if _own_periods(left, right) and operator == "divide":
                     return self._joined(operator, left, right)
                 if self._names(left) and self._names(right):
