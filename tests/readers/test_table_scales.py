@@ -216,3 +216,26 @@ Adjusted EBITDA | 7 |
 Sales | 8
 """
     assert [*each(text, "basis").values()] == ["reported", "pro_forma", "adjusted", "guidance"]
+
+
+def test_a_rows_own_scale_stands_under_a_title_about_earnings_per_share():
+    text = """
+Our outlook for revenue and earnings per share is in the table below.
+Measure | Fiscal 2025
+Revenue (million) | $1,350 - $1,450
+Diluted EPS | $2.15 - $2.27
+"""
+    found = each(text, "value")
+    assert (found["$1,350"], found["$2.27"]) == (1350e6, 2.27)
+
+
+def test_a_scale_word_that_wrapped_belongs_to_the_amount_above_it():
+    text = """
+| Q3 2025 | Fiscal 2025
+Revenue | $4.10 - $4.12 | $16.5
+| Billion | Billion
+Growth | 9% | 8%
+"""
+    facts = report_of(text).facts
+    assert [fact.value for fact in facts] == pytest.approx([4.1e9, 4.12e9, 16.5e9, 0.09, 0.08])
+    assert facts[-1].column == "Fiscal 2025"

@@ -217,9 +217,9 @@ def _kind(number: Number, row: Clue, column: Clue, table: Setting, hints: Hints)
     is_bare = not number.currency and (is_scaled_apart or not number.decimals)
     if is_bare and (in_row or (column.names_things and not marked)):
         return "count"
-    return (
-        table.kind if table.kind and _fits(Clue(table.kind, True), number, table, hints) else None
-    )
+    # A title that speaks of amounts per share does not cover "Revenue (millions)".
+    kind = None if table.kind == "per_share" and is_scaled else table.kind
+    return kind if kind and _fits(Clue(kind, True), number, table, hints) else None
 
 
 @lru_cache(maxsize=1 << 12)

@@ -13,6 +13,7 @@ from tieout.readers.tables.scale_notes import is_only_a_note
 from tieout.readers.tables.serial_columns import with_compact_dates, without_serials
 from tieout.readers.tables.sign_columns import with_signs_joined
 from tieout.readers.tables.unit_clues import names_an_amount
+from tieout.readers.tables.wrapped_scales import with_scales_joined
 from tieout.text.number_words import CURRENCY_SIGNS
 
 _ITEM = re.compile(r"(?:item|note) \d", re.IGNORECASE)
@@ -49,7 +50,8 @@ class Layout:
 
 def lay_out(grid: Grid, decimal_comma: bool) -> Layout | None:
     """None for a grid with no column of numbers, which only arranges text on the page."""
-    lines = [entries_of(cells, decimal_comma) for cells in with_signs_joined(grid.rows)]
+    cells = with_scales_joined(with_signs_joined(grid.rows))
+    lines = [entries_of(row, decimal_comma) for row in cells]
     lines = without_serials(with_compact_dates(lines))
     stub_end = None if _is_footer(lines, grid) else _stub_end(lines)
     if stub_end is None:
