@@ -141,3 +141,28 @@ Revenue per account | $131.83 | $124.16 | $7.67 | 6.2
     assert [found[each].value for each in ("58.6", "6.2", "106")] == pytest.approx(
         [0.586, 0.062, 106_000]
     )
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        ("Average spending by a member (dollars) | 540 | 510", (540, "money")),
+        ("Sales per average gross square foot | 540 | 510", (540, "money")),
+        ("Production (thousands of oil-equivalent barrels daily) | 540 | 510", (540e3, "count")),
+        ("Operating cost ratio | 14.9 | 14.6", (0.149, "fraction")),
+        ("Financial leverage (to 1) | 9.1 | 9.9", (9.1, "ratio")),
+    ],
+)
+def test_a_row_that_says_what_it_is_in_leaves_the_tables_scale(row, expected):
+    assert read(row, row.split(" | ")[1])[:2] == expected
+
+
+def test_the_first_word_of_percent_change_does_not_spread_over_the_counts():
+    text = """
+| Second quarter | < | < | Six months | < | <
+| | | Percent | | | Percent
+(in 000s) | 2024 | 2023 | Change | 2024 | 2023 | Change
+Subscribers | 326 | 813 | (59.9) | 750 | 1,504 | (50.1)
+"""
+    found = each(text, "value")
+    assert (found["326"], found["(59.9)"]) == (326e3, -0.599)

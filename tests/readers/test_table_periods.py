@@ -232,3 +232,15 @@ def test_ratios_that_follow_a_balance_sheet_keep_their_own_lengths():
     ratios = "| Three months ended December 31, 2024\nEfficiency ratio | 50.4%"
     found = periods(f"{ANNUAL}{sheet}\n\n{ratios}")
     assert found == {"$812": "at 31 Dec 2024", "50.4%": "3 months to 31 Dec 2024"}
+
+
+def test_a_banks_rates_among_its_balances_are_for_the_period():
+    text = """
+| At or for the three months ended September 30, 2024
+Total assets | $812
+Loans | 640
+Deposits | 702
+Efficiency ratio | 61.5%
+"""
+    found = periods(QUARTERLY + text)
+    assert (found["640"], found["61.5%"]) == ("at 30 Sep 2024", "3 months to 30 Sep 2024")

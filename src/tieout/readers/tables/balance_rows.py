@@ -44,7 +44,8 @@ _BALANCE = re.compile(
 _ALWAYS_FLOW = re.compile(
     r"\b(?:additions|deductions|charge.?offs|write.?offs|recoveries$|capital expenditures"
     r"|sales to customers|income(?: \(loss\))? before|method income|reclassified (?:from|into)"
-    r"|(?:gains?|loss(?:es)?)\)? recognized|year.to.date|ytd)\b"
+    r"|(?:gains?|loss(?:es)?)\)? recognized|year.to.date|ytd"
+    r"|efficiency ratio|return on average|net interest margin)\b"
     r"|^depreciation and amortization|^gains?\W{1,3}loss(?:es)?\) (?:on|related)"
 )
 _NO_FLOW = re.compile(

@@ -136,6 +136,8 @@ def measure(number: Number, row: Clue, column: Clue, table: Setting, hints: Hint
 
 def _is_in_whole_units(row: Clue, note: ScaleNote | None) -> bool:
     """Under "(Millions of yen)", a row has no other reason to say "(yen)"."""
+    if row.words.endswith("(dollars)"):
+        return True
     if row.note or row.sign == "$" or not (row.sign and note and note.sign):
         return False
     return currency_of(row.sign) == currency_of(note.sign)

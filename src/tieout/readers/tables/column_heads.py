@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import groupby
 
+from tieout.readers.basis import is_change_column
 from tieout.readers.tables.grid_shape import Layout, Row
 from tieout.readers.tables.head_times import is_only_a_period, timing_of
 from tieout.readers.tables.row_stubs import tidy
@@ -71,7 +72,9 @@ def _spread(tier: dict[int, str], texts: list[str], below: dict[int, str]) -> di
     size, rest = divmod(len(columns), len(texts))
     groups = [columns[start : start + size] for start in range(0, len(columns), size)]
     repeats = len(texts) > 1 and len({tuple(below[c] for c in group) for group in groups}) == 1
-    if repeats and not rest:
+    # "Percent" over each "Change" is the first half of that head.
+    is_wrapped = len(set(texts)) == 1 and all(is_change_column(below.get(c, "")) for c in tier)
+    if repeats and not rest and not (is_wrapped and not timing_of(texts[0]).says_anything):
         return {c: text for text, group in zip(texts, groups, strict=True) for c in group}
     if len(texts) == 1 and all(is_only_a_period(text) for text in below.values()):
         return dict.fromkeys(columns, texts[0]) if not timing_of(texts[0]).has_year else tier

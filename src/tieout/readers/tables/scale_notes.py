@@ -79,7 +79,7 @@ _BARE = re.compile(
     r"|(?:[mbk]|[mb]l?n|mm|cr|lacs)\.?(?:$|,? (?:\(|except|unless)))"
 )
 _COUNTED = re.compile(
-    r"share|unit|u\.?s|canadian|constant|ton|barrel|pound|cubic|metric|square|gallon"
+    r"share|unit|u\.?s|canadian|constant|ton|barrel|pound|cubic|metric|square|gallon|oil|boe"
 )
 _RUPEES = ("₹", "rs", "inr", "rupees")
 _MYRIAD_CURRENCY = re.compile(r"[¥￥₩]|yen|jpy|yuan|rmb|cny|renminbi|won|krw|nt\$|twd|shares")

@@ -30,7 +30,8 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
      r"\((?:in )?(?:bps|basis points)\)|\bin basis points|basis point change|^bps\b"),
     ("percent", "% percent pct ratio",
      r"(?<![\d.])(?<!\d )%|(?<!\d )\b(?:percent(?:ages?)?|pct)\b(?!.of.completion)"
-     r"|\b(?:combined|loss|expense|efficiency|operating|payout|cost.(?:to.)?income) ratios?\b"
+     r"|\b(?:combined|loss|expense|efficiency|operating|payout|cost|care|cost.(?:to.)?income)"
+     r" ratios?\b"
      r"|^(?:equity|solvency|(?:cet ?1|tier 1|total) capital) ratio"),
     ("shares", "share unit denominator dilutive excluded",
      r"shares? (?:\w+ ){0,4}(?:used|for)\b.*(?:per|eps|basic|dilut)"
@@ -83,7 +84,8 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
     ("ratio", "ratio turn times multiple (x) cover ebitda leverage p/ to",
      r"\bratios?\b|\bturns\b|(?:inventory|stock|asset|receivables?|payables?|capital) turnover"
      r"|\((?:times|x)\)|, (?:times|x)$|multiples?$"
-     r"|\b(?:interest|dividend) cover(?:age)?$|^(?:net )?leverage$|^p/(?:e|bv?|s)$"
+     r"|\b(?:interest|dividend) cover(?:age)?$|^p/(?:e|bv?|s)$"
+     r"|^(?:net |financial (?:statement )?)?leverage$"
      r"|^(?:(?:net |total )?debt|price|book)[ -]to[ -](?:equity|earnings|book|sales|bill)$"
      r"|(?:debt|ev) ?(?:/|to) ?(?:\w+ ){0,2}ebitda$"),
     ("rate", "rate margin yield growth volatil return spread ro occup factor churn gearing utili"
@@ -104,7 +106,7 @@ _NO_PRICE = re.compile(
     r"|\bbased on|(?:change|excess) (?:in|of).*price"
 )
 _PER_THING = re.compile(
-    r"\bper (?:\w+[ -]){0,2}(?:ton|tonne|ounce|oz|barrel|bbl|boe|mcfe?|gallon"
+    r"\bper (?:\w+[ -]){0,3}(?:ton|tonne|ounce|oz|barrel|bbl|boe|mcfe?|gallon"
     r"|lit(?:er|re)|pound|lb|kg"
     r"|vehicle|car|carload|home|room|night|ticket|subscriber|customer|user|member|passenger|order"
     r"|transaction|account|mile|[km]wh|f(?:oo|ee)?t|met(?:er|re)|day|hour|shipment|load|case|visit)\b"
