@@ -139,7 +139,9 @@ def test_frozen_layers_read_a_recurring_sample_once_and_to_the_same_effect(encod
     plain = loss()
     learner.expect_again(samples[:4])
     assert [loss(), loss()] == pytest.approx([plain, plain], rel=0.01)
-    assert rows_read == [6, 6, 2]
+    learner.expect_again(())
+    assert loss() == plain
+    assert rows_read == [6, 6, 2, 6]
 
 
 def test_a_pupil_learns_from_samples_and_a_teacher_made_by_other_runs(encoder, data, tmp_path):

@@ -4,6 +4,7 @@ Shapes: B examples, T tokens, N pointers, F features, R relations, L decoded tok
 """
 
 import math
+from collections.abc import Set
 from typing import Any
 
 import torch
@@ -44,8 +45,8 @@ class Encoder(nn.Module):
         super().__init__()
         size, self.frozen_layers = backbone.config.hidden_size, frozen_layers
         self.backbone, self.fact_features = backbone, settings.fact_features
-        self.kept: dict[tuple[int, ...], Tensor | None] = {}
-        """The inputs that training shows again, with the frozen layers' output once it is known."""
+        self._kept: dict[tuple[int, ...], Tensor] = {}
+        self._known: set[tuple[int, ...]] = set()
         self.segments = nn.Embedding(SEGMENTS, size)
         self.conventions = nn.Embedding(len(Convention), size)
         self.features = _mlp(features, 128, size)
@@ -61,6 +62,13 @@ class Encoder(nn.Module):
         self.summary = nn.Linear(size, width)
         self.pointers = nn.Sequential(_mlp(3 * size + features, width, width), nn.LayerNorm(width))
         self.reserved = nn.Parameter(torch.randn(RESERVED, width) / 2)
+
+    def keep_for(self, inputs: Set[tuple[int, ...]]) -> None:
+        """The frozen layers will read each of these runs of token ids only once."""
+        lengths, size = [*map(len, inputs)], self.backbone.config.hidden_size
+        # As many small blocks, it would pin down five times as much memory.
+        block = self.reserved.new_empty(sum(lengths), size, dtype=torch.half)
+        self._kept, self._known = dict(zip(inputs, block.split(lengths), strict=True)), set()
 
     def forward(
         self,
@@ -126,7 +134,7 @@ class Encoder(nn.Module):
         if not self.frozen_layers:
             states = self._frozen(words + added, bias)
         else:
-            below = self._remembered(ids, words, bias) if self.kept else self._frozen(words, bias)
+            below = self._remembered(ids, words, bias) if self._kept else self._frozen(words, bias)
             states = below + _STATE_SIZE * added
         for layer in backbone.encoder.layer[self.frozen_layers :]:
             states = layer(states, bias)
@@ -136,13 +144,14 @@ class Encoder(nn.Module):
         lengths = (bias == 0).sum(-1).flatten().tolist()
         keys = [tuple(row[:length]) for row, length in zip(ids.tolist(), lengths, strict=True)]
         states = torch.zeros_like(words)
-        if new := [at for at, key in enumerate(keys) if self.kept.get(key) is None]:
+        if new := [at for at, key in enumerate(keys) if key not in self._known]:
             states[new] = self._frozen(words[new], bias[new]).float()
         for row, key in zip(states, keys, strict=True):
-            if (known := self.kept.get(key)) is not None:
-                row[: len(key)] = known
-            elif key in self.kept:
-                self.kept[key] = row[: len(key)].half()
+            if key in self._known:
+                row[: len(key)] = self._kept[key]
+            elif key in self._kept:
+                self._kept[key][:] = row[: len(key)]
+                self._known.add(key)
         return states
 
     def _frozen(self, words: Tensor, bias: Tensor) -> Tensor:

@@ -121,11 +121,9 @@ class Learner:
         ]
 
     def expect_again(self, samples: Iterable[Sample]) -> None:
-        """The frozen layers will read each of these, given in this encoder's tokens, only once."""
+        """The samples are in this encoder's tokens."""
         if self.recipe.frozen_layers:
-            self.network.encoder.kept = {
-                tuple(each.evidence.ids.tolist()): None for each in samples
-            }
+            self.network.encoder.keep_for({tuple(each.evidence.ids.tolist()) for each in samples})
 
     def prepare(self, lot: Lot) -> Tensors:
         draw = random.Random(lot.seed)
