@@ -8,7 +8,7 @@ PAYMENTS = "2025|$31.6\n2026|24.8\n2027|19.3\n2028|8.3\nTotal|$84.0"
 def test_an_average_over_a_schedule_takes_each_year_once():
     schedule = table("Future minimum lease payments", dates(2024), PAYMENTS, "(in millions)")
     answer = tieout.Document(filing(schedule)).ask("Average lease payment from 2025 to 2028?")
-    assert (answer.alternatives[0] if answer.is_declined else answer).value == 21e6
+    assert answer.value == 21e6
 
 
 def test_the_years_after_a_year_do_not_answer_for_it():

@@ -80,8 +80,7 @@ def test_a_guided_range_is_given_whole():
     )
     answerer = Answerer(outlook, MODEL, GLOSSARY)
     assert values(answerer.answer("2025 revenue guidance")) == {"Low": 390e6, "High": 410e6}
-    top = answerer.answer("top end of 2025 revenue guidance")
-    assert (top.alternatives[0] if top.is_declined else top).value == 410e6
+    assert answerer.answer("top end of 2025 revenue guidance").value == 410e6
 
 
 EXPLAINED = Answerer(
@@ -150,3 +149,46 @@ def test_a_change_and_the_level_that_it_led_to_are_no_range():
         "<p>Fuel surcharges decreased $100 million to $569 million in 2024.</p>",
     )
     assert not Answerer(told, MODEL, GLOSSARY).describer.index.ranges
+
+
+def _sales(title, *rows, total="Net sales"):
+    """Each earlier year is a little smaller."""
+    rows = (*rows, (total, sum(size for _, size in rows)))
+    lines = (f"{name}|${size}|${size - size // 10}|${size - size // 5}" for name, size in rows)
+    return table(title, YEARS, *lines)
+
+
+def _annual(*tables):
+    heading = "<p>Annual report for the fiscal year ended December 31, 2024</p>"
+    return Answerer(report(heading, *tables), MODEL, GLOSSARY)
+
+
+def test_a_segment_may_be_named_like_an_instruction():
+    income = "Net sales|$960|$864|$768", "Operating income|70|63|56"
+    carrier = _annual(
+        table("Consolidated Statements of Income", YEARS, *income),
+        _sales("Net sales by segment", ("Express", 750), ("Ground", 210)),
+        _sales("Operating income by segment", ("Express", 30), ("Ground", 40), total="Total"),
+    )
+    assert carrier.answer("Express operating margin").value == pytest.approx(30 / 750)
+
+
+def test_a_count_of_parts_chooses_among_breakdowns():
+    fine = ("Paint", 210), ("Lumber", 330), ("Tools", 120), ("Garden", 240)
+    shop = _annual(
+        table("Consolidated Statements of Income", YEARS, "Net sales|$900|$810|$720"),
+        _sales("Net sales by product", *fine),
+        _sales("Net sales by product line", ("Building", 540), ("Decor", 110), ("Outdoor", 250)),
+    )
+    answer = shop.answer("sales across the three product lines")
+    assert values(answer) == {"Building": 540e6, "Decor": 110e6, "Outdoor": 250e6}
+
+
+def test_sales_outside_one_region_are_all_the_others():
+    regions = ("United States", 510), ("Europe", 260), ("Rest of world", 130)
+    maker = _annual(
+        table("Consolidated Statements of Income", YEARS, "Net sales|$900|$810|$720"),
+        _sales("Net sales by region", *regions),
+    )
+    for question in ("non-US sales", "ex-US sales", "sales outside the United States"):
+        assert maker.answer(question).value == 390e6

@@ -106,7 +106,8 @@ class Answerer:
         singles = [each for each in readings if each.query.shape in SINGLE_SHAPES]
         if not readings or readings[0].query.shape not in SINGLE_SHAPES:
             return None
-        if earlier is None or self._is_ledger:
+        # The generator was not taught the ends of a range.
+        if earlier is None or self._is_ledger or readings[0].query.end in ("low", "high"):
             return self.single.weigh(singles)
         return self.single.weigh(singles, self.generate(question, readings, earlier))
 

@@ -12,7 +12,7 @@ from tieout.answering.planning.proposals import FormulaProposer
 from tieout.answering.planning.timings import timings
 from tieout.financials.line_items import LineItem
 from tieout.questions.query import Phrase, Query, said_in
-from tieout.questions.tokens import entries, has
+from tieout.questions.tokens import entries, has, tokenize
 from tieout.text.glossary import keywords
 
 _AXES = ("segment", "region", "product")
@@ -55,6 +55,8 @@ class Groups:
         groups = [each for each in described if each.signals["printed"] > 0.5]
         if any(each.signals.get("within_scope") for each in groups):
             groups = [each for each in groups if not each.signals["scope_unmet"]] or groups
+        counts = {token.value for token in tokenize(self.query.hints, self.index.glossary)}
+        groups = [each for each in groups if len(each.parts) in counts] or groups
         rivals = len({frozenset(each.parts) for each in groups})
         for each in groups:
             peers = (other for other in groups if other.is_of_subject == each.is_of_subject)

@@ -196,7 +196,7 @@ def _unless_named(tokens: Sequence[Token]) -> Iterator[Token]:
         is_name = is_name and not token.plays(
             "segment", "region", "generic", "modifier", "question"
         )
-        if token.text.istitle() and token.plays("instruction") and after.entry:
+        if token.text.istitle() and token.plays("instruction") and (after.entry or not after.text):
             # "Express revenue" is a segment's, unless it opens "Express revenue as ...".
             is_name |= is_cased and not (
                 padded[at - 1].text in ".?!;:" and says(tokens, "as", "in")

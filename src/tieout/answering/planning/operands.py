@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
+from tieout.answering.matching.candidates import Pick
 from tieout.answering.matching.line_index import LineIndex
 from tieout.answering.planning.fillings import BEAM, Filling
 from tieout.answering.planning.trend_programs import value_of
@@ -116,11 +117,17 @@ def _coherence(operator: str, left: Filling, right: Filling, index: LineIndex) -
     first, second = one.line.facts[0], other.line.facts[0]
     is_near = first.location.table == second.location.table
     if operator in ("divide", "multiply"):
-        are_apart = one.line.segment and other.line.segment not in (None, one.line.segment)
-        return 1 if is_near else 0.75 if are_apart else 0.97
+        # One segment's margin is not worked out on another's sales.
+        own, theirs = (set(keywords(pick.line.segment or "")) for pick in (one, other))
+        are_apart = not (own <= theirs or theirs <= own) and _names(one) == _names(other)
+        return 0.1 if are_apart else 1 if is_near else 0.97
     are_items = bool(one.line.key and other.line.key and one.line.key != other.line.key)
     is_parallel = one.line.leaf == other.line.leaf or index.is_term(first, second)
     return 1 if is_near or are_items else 0.95 if is_parallel else 0.8
+
+
+def _names(pick: Pick) -> set[str]:
+    return {need.text for need in pick.candidates.needs if not need.entry}
 
 
 def _overlap(left: Filling, right: Filling, index: LineIndex) -> bool:

@@ -15,6 +15,7 @@ from tieout.program.language import INFIX_OPERATORS, Call, Constant
 from tieout.questions.paraphrase import spelled
 from tieout.questions.query import Amount, Arithmetic, During, Phrase, Query, Term, phrases_in
 from tieout.questions.tokens import (
+    Token,
     Tokens,
     content,
     entries,
@@ -131,6 +132,9 @@ class TermPlanner:
             yield from self._entry(entry, tuple(t for t in tokens if t.entry is not entry), periods)
         else:
             yield 1, printed
+        for token in without(tokens, "adjusted") if named else ():
+            if token.word.startswith(("non-", "ex-", "outside the ")) and not token.entry:
+                yield 0.9, partial(self._without_part, token, tokens, periods)
         is_stock = all(entry.statement == "balance" and not entry.is_metric for entry in named)
         if says_total(tokens) and is_stock and not has(tokens, "term_length", "both_terms"):
             yield 0.9, both
@@ -140,6 +144,15 @@ class TermPlanner:
         rest = words_of(without(tokens, "whole", "both_terms")).removeprefix("total ")
         ends = Arithmetic("add", Phrase(f"current {rest}"), Phrase(f"noncurrent {rest}"))
         return noted(self.fill(ends, periods), "both_terms")
+
+    def _without_part(self, sign: Token, tokens: Tokens, periods: Periods) -> list[Filling]:
+        """ "Non-US sales" are all sales less those of the US."""
+        whole, part = (
+            words_of(t for t in tokens if t is not sign),
+            re.split("(?i)-|the ", sign.text)[1],
+        )
+        found = self._both("subtract", Phrase(whole), Phrase(f"{part} {whole}"), periods)
+        return [each for each in found if each.picks[1:] and each.picks[-1].line.segment]
 
     def _margin(self, tokens: Tokens, periods: Periods) -> Iterator[Way]:
         """A margin that the glossary has no name for: "segment profit margin", "Marine margin"."""
