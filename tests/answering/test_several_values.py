@@ -192,3 +192,12 @@ def test_sales_outside_one_region_are_all_the_others():
     )
     for question in ("non-US sales", "ex-US sales", "sales outside the United States"):
         assert maker.answer(question).value == 390e6
+
+
+def test_the_growth_of_a_line_that_is_a_growth_rate_is_that_rate():
+    rates = table("Monetization", YEARS, "Paid clicks change|19%|23%|31%")
+    assert _annual(rates).answer("paid clicks growth").value == pytest.approx(0.19)
+
+
+def test_a_product_named_for_the_company_is_not_the_company():
+    assert YEARLY.answer("Marlow One revenue").is_declined

@@ -316,7 +316,6 @@ def test_a_missing_ingredient_is_named_and_not_its_metric():
     "question",
     [
         "Marine units sold",
-        "non-Marine revenue",
         "Marine revenue plus total revenue",
         "revenue in euros",
         "net assets per month",

@@ -8,7 +8,7 @@ from tieout.questions.query import Query, Reading
 from tieout.questions.shapes import readings_of
 from tieout.questions.tagger import shipped_tagger
 from tieout.questions.times import Clock, dated, flaw_in
-from tieout.questions.tokens import longhand, tokenize
+from tieout.questions.tokens import has, longhand, tokenize
 from tieout.text.glossary import Glossary
 
 _CAUTIONS = (0.5, -0.5)
@@ -31,7 +31,7 @@ def read(
     alone = list(readings_of(Frame(careful, clock, Grammar())))
     if flaw := flaw_in(careful.core):
         return [each.noted(flaw) for each in alone]
-    if alone and bold != careful:
+    if alone and bold != careful and has(bold.core, "excluding") == has(careful.core, "excluding"):
         shorter = readings_of(Frame(bold, clock, Grammar()))
         alone += [each.noted("clause_dropped", 0.8) for each in shorter]
     if not earlier:

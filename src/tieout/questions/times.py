@@ -224,7 +224,8 @@ def _is_base(time: Token, tokens: Tokens, anchor: Period | None) -> bool:
 
 def _is_deadline(time: Token, tokens: Tokens, own: Period) -> bool:
     is_later = (time.periods[0].end - own.end).days > 400
-    return is_later and leading(time, tokens).plays("deadline") and has(tokens, "due")
+    lead = leading(time, tokens)
+    return is_later and lead.plays("deadline") and (has(tokens, "due") or lead.plays("spanning"))
 
 
 def _has_length(mention: Mention) -> bool:

@@ -182,7 +182,7 @@ def _links(name: str) -> set[str]:
 
 
 def _unless_named(tokens: Sequence[Token]) -> Iterator[Token]:
-    """A capital makes a name of a cue word beside another name: "Greater China"."""
+    """A capital makes a name of a cue word beside another name: "Greater China", "Marlow One"."""
     is_cased = any(token.text.islower() for token in tokens) or len(tokens) < 5
     padded = [Token(""), Token(""), *tokens, Token(""), Token("")]
     for at, token in enumerate(tokens, 2):
@@ -192,7 +192,9 @@ def _unless_named(tokens: Sequence[Token]) -> Iterator[Token]:
             t.text[:2].istitle() and t.text[1:2].islower() and not t.roles for t in (before, after)
         )
         is_beside |= padded[at - 1].plays("preposition") and padded[at - 1].text != ","
-        is_name = is_cased and is_beside and token.text.istitle() and token.plays(*_MAY_BE_NAMES)
+        is_ending = token.roles == {"silent"} and before.text.istitle() and not before.roles
+        may_be = token.plays(*_MAY_BE_NAMES) or (is_ending and bool(keywords(token.text)))
+        is_name = is_cased and is_beside and token.text.istitle() and may_be
         is_name = is_name and not token.plays(
             "segment", "region", "generic", "modifier", "question"
         )

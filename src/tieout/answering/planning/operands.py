@@ -10,7 +10,15 @@ from tieout.answering.planning.fillings import BEAM, Filling
 from tieout.answering.planning.trend_programs import value_of
 from tieout.program.language import Call
 from tieout.questions.query import Phrase, Term, phrases_in, with_phrases
-from tieout.questions.tokens import Tokens, content, entries, has, says_total, tokenize, words_of
+from tieout.questions.tokens import (
+    Tokens,
+    content,
+    entries,
+    says_total,
+    tokenize,
+    without,
+    words_of,
+)
 from tieout.questions.wording import stems
 from tieout.text.glossary import Glossary, keywords
 
@@ -42,9 +50,10 @@ def completions(
     elif own and not others and (operator != "divide" or not content(other)):
         yield 1, left, _extended(right, after=own, glossary=glossary)
     elif own and others and _scope(one) and not _scope(other) and not says_total(other):
-        is_shared = entries(own) != entries(others) and not has(one, "adjusted")
-        if is_shared or (has(one, "adjusted") and operator == "add"):
-            yield 0.95, left, _extended(right, before=_scope(one), glossary=glossary)
+        # "Marine adjusted EBITDA" is set against Marine revenue, which is not adjusted.
+        scope = _scope(one) if operator == "add" else without(_scope(one), "adjusted")
+        if scope and entries(own) != entries(others):
+            yield 0.95, left, _extended(right, before=scope, glossary=glossary)
     yield 0.95 if bool(own) != bool(others) and operator != "divide" else 1, left, right
 
 

@@ -14,7 +14,7 @@ from tieout.program.execute import ProgramError
 from tieout.program.language import Call, Constant, flatten
 from tieout.program.units import unit_of
 from tieout.questions.query import Amount, Phrase, Term, Trend, When
-from tieout.questions.tokens import entries, has
+from tieout.questions.tokens import entries, has, tokenize
 from tieout.text.measures import Unit
 
 _TREND_UNITS: dict[Trend, Unit] = {"growth": "fraction", "cagr": "fraction", "multiple": "ratio"}
@@ -34,15 +34,9 @@ class Planner(TermPlanner):
         computed: Way = (1, partial(inner._in_time, query.subject, query.trend))
         if query.trend not in ("change", "growth", "cagr") or not isinstance(query.subject, Phrase):
             return either([computed])
-        tokens = self._tokens(query.subject)
         printed = partial(inner._printed_change, query.subject)
-        # Only the company can work out its organic growth, or that of its comparable sales.
-        is_comparable = any(entry.key == "comparable_sales" for entry in entries(tokens))
-        is_rate = is_comparable and not (query.when.base and query.trend == "change")
-        if is_rate:
-            level = replace(inner, query=replace(query, when=When(query.when.periods[:1])))
-            return either([(1, partial(level._in_time, query.subject, "level")), (0.9, printed)])
-        if has(tokens, "restated"):
+        # Only the company can work out its organic growth.
+        if has(self._tokens(query.subject), "restated"):
             return either([(1, printed), (0.5, computed[1])])
         is_usual = query.when.step != 3 and not query.when.is_range and query.trend != "cagr"
         return either([computed, (0.8 if is_usual else 0.3, printed)])
@@ -61,12 +55,22 @@ class Planner(TermPlanner):
         for each in self._over(term, periods):
             # A percentage moves by points, whichever way the question puts it.
             is_rate = asked == "growth" and _unit_of(each) == "fraction"
+            if is_rate and self._is_growth(each) and not self.query.when.base:
+                yield replace(each, values=each.values[:1], periods=periods[:1])
+                continue
             trend = "change" if is_rate else asked
             values = each.values[::-1] if self.query.downward and trend == "change" else each.values
             values = each.values if self.query.rival else values
             if values and (value := trend_of(trend, values, periods)):
                 unit = _TREND_UNITS.get(trend, each.unit)
                 yield replace(each.weighted(1, trend), values=(value,), unit=unit, periods=periods)
+
+    def _is_growth(self, rate: Filling) -> bool:
+        """Whether its line is a rate of growth already: "Comparable sales (% change)"."""
+        names = " ".join(pick.line.name for pick in rate.picks if not rate.picks[1:])
+        tokens = tokenize(names, self.filler.index.glossary)
+        is_comparable = any(entry.key == "comparable_sales" for entry in entries(tokens))
+        return is_comparable or has(tokens, "change", "growth")
 
     def _over(self, term: Term, periods: Periods) -> list[Filling]:
         """The subject in each period. A year to come may be a row of a schedule."""

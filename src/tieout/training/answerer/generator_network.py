@@ -68,7 +68,7 @@ class Encoder(nn.Module):
         lengths, size = [*map(len, inputs)], self.backbone.config.hidden_size
         # As many small blocks, it would pin down five times as much memory.
         block = self.reserved.new_empty(sum(lengths), size, dtype=torch.half)
-        self._kept, self._known = dict(zip(inputs, block.split(lengths), strict=True)), set()
+        self._kept, self._known = dict(zip(inputs, torch.split(block, lengths), strict=True)), set()
 
     def forward(
         self,
