@@ -78,3 +78,8 @@ def test_a_release_names_its_company_beside_its_listing():
         "BOSTON - Larkspur Instruments (NASDAQ: LARK) today reported sales of $5 million."
     )
     assert (report.company, report.ticker) == ("Larkspur Instruments", "LARK")
+
+
+def test_an_outlook_is_for_the_period_that_its_heading_names():
+    text = "# First Quarter 2025 Outlook\nWe expect revenue of $290 million to $330 million."
+    assert set(periods(ANNUAL + text).values()) == {"3 months to 31 Mar 2025"}

@@ -22,6 +22,8 @@ from tieout.readers.tables.scale_notes import ScaleNote
 from tieout.readers.tables.side_by_side import unfolded
 from tieout.readers.tables.unstated_scales import ReadTable, settle_scales
 from tieout.report.records import Location, Paragraph, Report, Sentence, last_step
+from tieout.text.period import Period
+from tieout.text.period_parser import periods_in
 
 _LONGEST_BULLET = 4
 _RECENT_AMOUNTS = 8
@@ -103,7 +105,8 @@ class _ReportReader:
             return
         note = footnote_scale or self._prose_note(sentences)
         basis = basis_of(last_step(section))
-        passage = Passage(basis, note, page=block.page, box=block.box)
+        ahead = self._looked_ahead_to(last_step(section)) if basis == "guidance" else []
+        passage = Passage(basis, note, ahead, block.page, block.box)
         reader = PassageReader(passage, self.cover)
         is_near = len(self.paragraphs) - self.paragraphs_above_table <= _NOTES_UNDER_A_TABLE
         under = self.tables[-1] if self.tables and is_near else None
@@ -143,6 +146,12 @@ class _ReportReader:
             **asdict(self.cover.identity),
             paragraphs=tuple(self.paragraphs),
         )
+
+    def _looked_ahead_to(self, heading: str) -> list[Period]:
+        """The one period of a heading such as "Second Quarter 2020 Outlook"."""
+        clock = self.cover.clock
+        named = periods_in(heading, clock.calendar, clock.period)
+        return named if len(named) == 1 and clock.is_future(named[0]) else []
 
     def _prose_note(self, sentences: list[Stated]) -> ScaleNote | None:
         """The notes may leave "thousand" to their page heads while the discussion spells it out."""

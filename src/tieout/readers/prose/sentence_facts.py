@@ -36,7 +36,10 @@ class Passage(NamedTuple):
     note: ScaleNote | None
     """The scale of amounts that state none."""
     periods: Sequence[Period | None] = ()
-    """In a table's stub, the periods of the columns, which "$5 and $6" follow."""
+    """In a table's stub, the periods of the columns, which "$5 and $6" follow.
+
+    Under an outlook's heading, the period that it names.
+    """
     page: int | None = None
     box: Box | None = None
 
