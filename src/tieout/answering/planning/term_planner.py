@@ -297,7 +297,7 @@ class TermPlanner:
             unit,
             query.statement,
             query.currency,
-            is_guidance=query.basis == "guidance",
+            is_guidance=query.basis == "guidance" or query.end is not None,
             is_whole=self.is_whole,
         )
 
