@@ -106,14 +106,17 @@ class Answerer:
         singles = [each for each in readings if each.query.shape in SINGLE_SHAPES]
         if not readings or readings[0].query.shape not in SINGLE_SHAPES:
             return None
-        # The generator was not taught the ends of a range.
-        if earlier is None or self._is_ledger or readings[0].query.end in ("low", "high"):
-            return self.single.weigh(singles)
         return self.single.weigh(singles, self.generate(question, readings, earlier))
 
     def generate(
-        self, question: Question, readings: Sequence[Reading], earlier: tuple[Program | None, ...]
-    ) -> Generated:
+        self,
+        question: Question,
+        readings: Sequence[Reading],
+        earlier: tuple[Program | None, ...] | None,
+    ) -> Generated | None:
+        # The generator was not taught the ends of a range.
+        if earlier is None or self._is_ledger or readings[0].query.end in ("low", "high"):
+            return None
         if not readings[0].follows:
             question, earlier = Question(question.text), ()
         terms = QuestionTerms.read(question, self._words, self.glossary, earlier=earlier)
@@ -141,9 +144,9 @@ class Answerer:
         if weighing is None:
             return first or several.answer(query)
         answer = self.single.choose(question, weighing)
-        if answer.confidence < _CERTAIN and earlier is not None:
-            # The generator takes most of the time, and does not overturn a certain formula.
-            answer = self.single.choose(question, self.weigh(question, others, earlier) or weighing)
+        # The generator takes most of the time, and does not overturn a certain formula.
+        if answer.confidence < _CERTAIN and (generated := self.generate(question, others, earlier)):
+            answer = self.single.choose(question, self.single.audited(weighing.attempt, generated))
         answer = several.whole_range(answer)
         # "Revenue and net income" are two figures, unless one line has all of those words.
         listed = next((each for each in readings if each.query.shape == "several"), None)

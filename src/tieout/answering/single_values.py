@@ -53,8 +53,10 @@ class SingleValues:
     chooser: Chooser
 
     def weigh(self, readings: Sequence[Reading], generated: Generated | None = None) -> Weighing:
-        attempt, describer = self.formulas.propose(readings), self.formulas.describer
-        found = options_of(attempt.proposals, generated)
+        return self.audited(self.formulas.propose(readings), generated)
+
+    def audited(self, attempt: Attempt, generated: Generated | None) -> Weighing:
+        found, describer = options_of(attempt.proposals, generated), self.formulas.describer
         audit, kept, doubts = Audit(attempt, describer), [], []
         for each in found:
             signals = {**each.signals, **audit.of(each)}
