@@ -1,3 +1,4 @@
+import pytest
 from ledgers import dates, filing, table
 
 import tieout
@@ -17,3 +18,9 @@ def test_the_years_after_a_year_do_not_answer_for_it():
     report = tieout.Document(filing(schedule))
     assert report.ask("Lease payments due in 2026?").value == 24.8e6
     assert report.ask("Lease payments due in 2027?").is_declined
+
+
+def test_payments_through_a_year_are_added():
+    schedule = table("Future minimum lease payments", dates(2024), PAYMENTS, "(in millions)")
+    answer = tieout.Document(filing(schedule)).ask("Lease payments due through 2026?")
+    assert answer.value == pytest.approx(56.4e6)

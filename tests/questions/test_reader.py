@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -43,6 +45,11 @@ def test_a_query_that_is_built_equals_one_that_is_read():
         ("Of total revenue, what share is Marine?", "Marine as a share of total revenue"),
         ("cash plus receivables / payables", "(cash plus receivables) divided by payables"),
         ("Divide net income by total assets.", "Net income divided by total assets"),
+        ("Back into Q1 sales from the half and Q2", "Sales, Q1 FY2024"),
+        (
+            "What share of 2023 sales came in Q4?",
+            "Sales (Q4 FY2023) as a share of sales (FY2023)",
+        ),
         ("subtract capex from EBITDA", "EBITDA less capex"),
         ("2024 capex over 2023 revenue", "Capex (FY2024) divided by revenue (FY2023)"),
         ("Excluding Marine, what was revenue?", "Revenue excluding Marine"),
@@ -216,3 +223,14 @@ def test_any_wording_is_read_into_queries_that_can_be_said(turns):
 
 def test_a_long_chain_of_operators_is_read():
     assert isinstance(query(" + ".join(["capex"] * 140)).subject, Arithmetic)
+
+
+def test_better_is_lower_for_a_ratio_of_costs_in_a_follow_up_too():
+    assert query("efficiency ratio", "Is that better than 2023?").downward
+    assert not query("gross margin", "Is that better than 2023?").downward
+
+
+def test_a_length_after_last_year_is_that_of_both_periods():
+    clock = Clock(CALENDAR, CALENDAR.ending(date(2024, 9, 30), 3))
+    when = read("Is revenue up on last year, year to date?", clock, GLOSSARY)[0].query.when
+    assert (when.periods[0].months, when.step) == (9, 12)

@@ -22,7 +22,7 @@ def read(rows, printed, table=TABLE):
         "Passengers carried",
         "Car velocity (daily miles per car)",
         "Miles per day",
-        "Shipments (kmt)",
+        "Shipments (tonnes)",
         "Employees (FTE)",
         "Number of loans",
     ],
@@ -166,3 +166,22 @@ Subscribers | 326 | 813 | (59.9) | 750 | 1,504 | (50.1)
 """
     found = each(text, "value")
     assert (found["326"], found["(59.9)"]) == (326e3, -0.599)
+
+
+@pytest.mark.parametrize(
+    ("label", "value"),
+    [("Shipments (kmt)", 221e3), ("Production (MMBbl)", 221e6), ("Production (MBbl/d)", 221)],
+)
+def test_a_unit_with_a_prefix_is_counted_in_tons_or_barrels_but_a_daily_rate_is_not(label, value):
+    assert read(f"{label} | 221 | 208", "221") == (value, "count", None)
+
+
+def test_capital_to_risk_weighted_assets_is_a_percentage_without_its_sign():
+    rows = "Tier 1 capital to risk weighted assets | 11.83 | 12.20"
+    assert read(rows, "11.83") == (pytest.approx(0.1183), "fraction", None)
+
+
+def test_a_title_may_give_the_statistics_a_scale_of_their_own():
+    title = "Revenue (dollars in millions), parcel statistics (in thousands), and margins were:\n"
+    table = f"{title}| 2024 | 2023\nRevenue | $8,214 | $7,905\n"
+    assert read("Average daily parcel volume | 640 | 574", "640", table) == (640e3, "count", None)

@@ -83,3 +83,14 @@ def test_a_release_names_its_company_beside_its_listing():
 def test_an_outlook_is_for_the_period_that_its_heading_names():
     text = "# First Quarter 2025 Outlook\nWe expect revenue of $290 million to $330 million."
     assert set(periods(ANNUAL + text).values()) == {"3 months to 31 Mar 2025"}
+
+
+def test_an_increase_in_something_of_an_amount_is_a_change():
+    assert facts_of("Income rose on an increase in broker fees of $3 million.")[
+        "$3 million"
+    ].is_change
+
+
+def test_what_a_figure_leaves_out_does_not_take_its_name():
+    text = "Leverage excluding $35 million in cash collateral was 8.5 times."
+    assert each(text, "label")["$35 million"] == "cash collateral"

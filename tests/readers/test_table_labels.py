@@ -40,3 +40,9 @@ Share of profit | | | 95
 of associates | 14 | 96 |"""
     found = each(text, "label")
     assert found["95"] == found["96"] == "Share of profit of associates"
+
+
+def test_a_subtotal_between_rows_of_its_name_does_not_end_the_heading():
+    rows = "Net additions: |\nMobile retail contract | 5\nMobile retail prepaid | 6\n"
+    found = labels(rows + "Total mobile retail | 11\nMobile retail phones | 4")
+    assert found["4"] == "Net additions > Mobile retail phones"

@@ -1,6 +1,6 @@
 """How well a program fits a query, whichever proposer wrote it."""
 
-from itertools import chain
+from itertools import chain, permutations, starmap
 
 import numpy as np
 
@@ -106,6 +106,7 @@ class Audit:
         return {
             "bound": facts == ({"low": high, "high": low}.get(query.end or ""),),
             "inclusion": len(facts) == 1 and self._leaves_in(facts[0]),
+            "overlap": used == {"add"} and any(starmap(self.index.is_term, permutations(facts, 2))),
             "test": (query.shape == "yes_or_no") != ("greater" in used),
             "basis": query.basis == "guidance" and is_result and is_past,
             "no_addition": bool(asked & {"add", "subtract"}) and len(facts) == 1,

@@ -16,6 +16,7 @@ _FAULTS = {
     "wrong_exclusion": "The nearest figure leaves out something that the question includes.",
     "wrong_inclusion": "The report does not give what the question leaves out. Name its line.",
     "wrong_basis": "The nearest figure is a result, and the question asks what is expected.",
+    "wrong_overlap": "One of the figures to be added holds another already. Ask for each.",
     "wrong_bound": "The nearest figure is the other end of the range.",
 }
 """The faults, of those that the audit finds, that no right answer has."""

@@ -16,6 +16,7 @@ _MAY_BE_DATED = re.compile(r"\d|quarter|year|month|week|half|ytd", re.I)
 _REMARK = re.compile(r"\(?\b(?:un)?audited\b\)?|\((?:\d|[a-z]|in \w+ons|in thousands)\)", re.I)
 _ERA = re.compile(r"\b(?:predecessor|successor)\b", re.I)
 _NO_PART = re.compile(r"\b(?:less|net|accumulated|attributable|per)\b", re.I)
+_DASH = re.compile(r" [-–—] ")
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _TABLES_APART = 4
 _MOST_PARTS = 6
@@ -117,7 +118,7 @@ def _continues(line: LineItem, row: LineItem, report: Report) -> bool:
 
 def unprinted_totals(lines: Sequence[LineItem]) -> Iterator[LineItem]:
     """The totals of groups, such as "Revenue: Products, Services", that are left to the reader."""
-    groups: dict[object, list[LineItem]] = defaultdict(list)
+    groups: dict[tuple[int, str, str], list[LineItem]] = defaultdict(list)
     printed: dict[int | None, set[float]] = defaultdict(set)
     for line in lines:
         if (
@@ -129,20 +130,23 @@ def unprinted_totals(lines: Sequence[LineItem]) -> Iterator[LineItem]:
             printed[line.table].add(abs(line.first.value))
             if line.parents:
                 groups[line.table, line.parents, line.column].append(line)
+            if dash := _DASH.search(line.leaf):
+                # "Zelvor - U.S." and "Zelvor - Europe" stand under no heading of their own.
+                path = PATH_SEPARATOR.join(filter(None, (line.parents, line.leaf[: dash.start()])))
+                groups[line.table, path, line.column].append(line)
     named = {(line.table, line.leaf) for line in lines}
     nested = {(line.table, line.parents.rpartition(PATH_SEPARATOR)[0]) for line in lines}
-    for parts in groups.values():
-        heading = parts[0].table, last_step(parts[0].parents)
-        is_nested = (parts[0].table, parts[0].parents) in nested
+    for (table, path, _), parts in groups.items():
+        heading, is_nested = (table, last_step(path)), (table, path) in nested
         if is_nested or heading in named or any(_NO_PART.search(part.leaf) for part in parts):
             continue
         if not 2 <= len(parts) <= _MOST_PARTS or any(part.is_total for part in parts):
             continue
         values = [part.first.value for part in parts]
         sums = (sum(values), sum(values[:-1])) if len(parts) > 2 else (sum(values),)
-        shown = printed[parts[0].table]
+        shown = printed[table]
         if min(values) >= 0 and not any(_close(a, b) for a in sums for b in shown):
-            parents, _, leaf = parts[0].parents.rpartition(PATH_SEPARATOR)
+            parents, _, leaf = path.rpartition(PATH_SEPARATOR)
             first = parts[0]
             yield LineItem(first.facts, leaf, parents, first.column, tuple(parts), first.statement)
 

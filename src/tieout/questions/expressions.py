@@ -114,7 +114,8 @@ class Grammar:
             if asks_first or not content(before):
                 links = (*cuts(after, "link"), *cuts(after, "place"))
                 for whole, _, part in links:
-                    if (words_of(whole) or self._names(whole)) and self._names(part):
+                    is_named = self._names(part) or _own_periods(part, whole)
+                    if (words_of(whole) or self._names(whole)) and is_named:
                         return self._joined("share", part, whole, tokens)
             if self._names(before) or self.it or _own_periods(before, after):
                 return self._joined("share", before, after, tokens)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from tieout.questions.clauses import substance
-from tieout.questions.frame import MOVING, Frame
+from tieout.questions.frame import MOVING, Frame, is_reversed
 from tieout.questions.query import (
     MOVEMENTS,
     Arithmetic,
@@ -16,6 +16,7 @@ from tieout.questions.query import (
     Term,
     When,
     phrases_in,
+    said_in,
     terms_in,
     with_phrases,
 )
@@ -143,9 +144,10 @@ class _Editor:
         keeps_shape = new.shape == "number" and new.trend == "level" and not asks_level
         keeps_shape &= last.shape != "series" or not new.when.periods
         shaped = last if keeps_shape else new
-        is_loss = any(p.words.endswith("loss") for p in phrases_in(last.subject))
-        if new.shape == "yes_or_no" and is_loss and new.subject == last.subject:
-            shaped = replace(new, downward=new.downward == has(self.core, "verdict"))
+        about = tokenize(said_in(last.subject), self.glossary)
+        is_same = new.shape == "yes_or_no" and new.subject == last.subject
+        if is_same and is_reversed((*self.core, *about)) != is_reversed(self.core):
+            shaped = replace(new, downward=not new.downward)
         asked = next(iter(last.when.periods), self.frame.clock.period)
         then = new.when.periods[0] if new.when.periods and not new.when.compares else None
         if new.shape == "yes_or_no" and not new.rival and asked and then and then.end < asked.end:

@@ -190,6 +190,7 @@ def _gathering(core: Tokens) -> Trend | None:
     if has(core, "series") and not says(core, "on average"):
         return None
     times = [leading(token, core) for token in core if token.plays("time")]
-    is_total = says(core, "total", "how much")
-    is_summed = has(times, "add") or (is_total and has(times[:1], "spanning", "deadline"))
+    is_total = says(core, "total", "how much") and has(times[:1], "spanning")
+    is_part_due = has(core, "due") and has(core, "share", "percent", "part_of")
+    is_summed = is_total or is_part_due or has(times, "add") or has(times[:1], "deadline")
     return "average" if has(core, "average") else "sum" if is_summed or has(core, "sum") else None

@@ -152,18 +152,23 @@ def when_of(tokens: Tokens, clock: Clock, earlier: When | None) -> When:
     named = [token for token in times if token.periods]
     absolute = [token for token in named if token.mention and token.mention.offset is None]
     named = absolute if len(absolute) > 1 else named
+    anchor = earlier.periods[0] if earlier and earlier.periods else clock.period
+    steps = [12 if each.comparison == "year" else 3 for each in mentions if each.comparison]
+    offsets = [(t.mention.offset, t.mention.is_length) for t in named if t.mention]
+    if offsets == [(-12, False), (None, True)] and _is_base(named[0], tokens, anchor):
+        # "Up on last year, on a nine-month basis."
+        named, steps = named[1:], [12]
     is_listed = any(
         leading(token, tokens).plays("against", "second", "add") or token.mention.closes_range
         for token in named[1:]
         if token.mention
     )
+    is_listed &= not named[2:] or leading(named[1], tokens).word not in ("from", "by")
     if len({token.periods[0].months for token in named} - {0}) > 1 and not is_listed:
         # In "Q1, from the half-year and Q2" the later periods only say where to look.
         named = named[:1]
     periods = _distinct([period for token in named for period in token.periods])
-    anchor = earlier.periods[0] if earlier and earlier.periods else clock.period
     is_base = len(periods) == 1 and _is_base(named[0], tokens, anchor)
-    steps = [12 if each.comparison == "year" else 3 for each in mentions if each.comparison]
     lengths = [t.mention for t in times if t.mention and t.mention.count and not t.periods]
     count = lengths[0].count if lengths else None
     by_quarter = has(tokens, "by_quarter") or any(each.months == 3 for each in lengths)

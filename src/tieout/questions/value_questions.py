@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial, reduce
 from itertools import pairwise
 
 from tieout.questions.clauses import is_arithmetic, substance
@@ -28,6 +29,7 @@ from tieout.questions.tokens import (
     entries,
     has,
     says,
+    says_total,
     without,
     words_of,
 )
@@ -88,7 +90,12 @@ def _subjects(frame: Frame, named: Tokens, query: Query) -> Iterator[tuple[str, 
         yield "plain", plain
         members = listed(named, "or") if _may_be_list(subject) else []
         is_total = sum(token.plays("whole") for token in named) == 1 and not members[2:]
-        if members[1:] and (is_total or query.shape == "series"):
+        lead, _, parts = cut(named, "colon")
+        if says_total(lead) and listed(parts)[1:]:
+            # "Total opex: R&D, marketing and G&A" says what the total is made of.
+            terms = map(grammar.term, _completed(listed(parts)))
+            yield "listed", replace(query, subject=reduce(partial(Arithmetic, "add"), terms))
+        elif members[1:] and (is_total or query.shape == "series"):
             yield "listed", replace(query, subject=replace(grammar, lists_add=True).term(named))
         elif members[1:] and not _is_spelled_out(members):
             first, *others = (grammar.term(member) for member in _completed(members))

@@ -10,6 +10,7 @@ _FILE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="ut
 
 SHORTHAND: dict[str, str] = _FILE["shorthand"]
 COUNTS: dict[str, int] = _FILE["counts"]
+OUTSIDE: list[str] = _FILE["outside"]["prefixes"]
 FACTORS: dict[str, float] = _FILE["factors"]
 
 

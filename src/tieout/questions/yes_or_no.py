@@ -5,7 +5,7 @@ from dataclasses import replace
 from tieout.questions.clauses import substance
 from tieout.questions.frame import MOVING, Frame, bare, implied_item, is_fall, is_reversed
 from tieout.questions.query import Amount, Query, Trend
-from tieout.questions.tokens import Token, Tokens, cuts, entries, has, says, without
+from tieout.questions.tokens import Token, Tokens, cut, cuts, entries, has, says, without
 from tieout.questions.wording import FACTORS
 
 _CUES = (*MOVING, "downward", "factor", "sign", "exists", "bound", "rival")
@@ -13,7 +13,8 @@ _CUES = (*MOVING, "downward", "factor", "sign", "exists", "bound", "rival")
 
 def asks_whether(frame: Frame, core: Tokens) -> bool:
     """Not "Did it fall? Give the change in percent.", nor "Now do Marine"."""
-    first, second, *_ = (*without(core, "carries_on", "opener", "and"), Token(""), Token(""))
+    asked = cut(core, "colon")[2] or core
+    first, second, *_ = (*without(asked, "carries_on", "opener", "and"), Token(""), Token(""))
     is_order = second.word == "you" or (first.word == "do" and has(core[:1], "carries_on"))
     is_led = first.plays("auxiliary") and not is_order
     is_measured = has(core, "number") or (frame.measure and not has(core, "earns"))

@@ -34,6 +34,8 @@ _AGAINST = re.compile(
 )
 _RULED_OUT = re.compile(r"(?:[(,]\s?not|rather than|instead of)\s(?:(?:the|in|for)\s){0,2}$")
 _UP_TO = re.compile(r",?\s(?:(?:(?!compar|relative)[a-z]+\s){0,3}(?:to|through|thru)\s(?:the\s)?)?")
+_FALLS_IN = re.compile(r"\b(?:came|comes?|fell|falls?|was|were)(?: \w+ed)? (?:in|from) (?:the )?$")
+"""In "how much of 2023 sales came in Q4", the year and its quarter are two periods."""
 _LONGEST_ASIDE = 60
 """Characters that may part two halves of one period: "Q2 revenue in 2023"."""
 
@@ -157,7 +159,9 @@ def _join_parted(mentions: list[Mention], lowered: str) -> list[Mention]:
         aside = lowered[before.span[1] : mention.span[0]]
         whole = _belong_together(before, mention, aside) and before.joined(mention)
         explained = before.offset is not None and mention.has_year and aside.strip() == "("
-        if whole or explained:
+        if whole and before.has_year and _FALLS_IN.search(aside):
+            joined.append(replace(whole, span=mention.span))
+        elif whole or explained:
             joined[-1] = whole or mention
         else:
             joined.append(mention)

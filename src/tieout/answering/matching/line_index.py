@@ -122,9 +122,8 @@ class LineIndex:
     ) -> Expression | None:
         """What was spent is taken at its size, also on a line that the glossary does not know."""
         amount, words = self.financials.amount(line, period), set(keywords(line.leaf))
-        is_paid = (
-            (is_spending or words & _PAID_OUT) and not words & _EITHER_WAY and not line.measure
-        )
+        is_paid = (is_spending or words & _PAID_OUT) and not words & _EITHER_WAY
+        is_paid = is_paid and line.measure in (None, "revenue")
         is_negative = all(fact.value <= 0 for fact in line.facts) and not line.first.is_change
         return _at_its_size(amount) if amount and is_paid and is_negative else amount
 

@@ -46,6 +46,7 @@ class Rules:
         self._currencies = np.array([fact.currency or "" for fact in facts])
         self._is_sales = np.any([self._named(stem) for stem in keywords("revenue sales")], axis=0)
         self._statements = np.array([line.statement or "" for line in index.lines])
+        self._joined = np.array([(" and " in x.parents and x.measure) or "" for x in index.lines])
 
     def allowed(self, slot: Slot, needs: list[Need], avoided: list[Need]) -> Flags:
         allowed = ~(self._of_another_kind(slot, needs) | self._contradicting(slot, needs, avoided))
@@ -67,6 +68,11 @@ class Rules:
             # A report often splits its revenue more finely than its profit.
             for need in (each for each in needs if not _PROFITS.isdisjoint(each.words)):
                 wrong |= self._is_sales & (need.closeness <= OWN)
+        for need in () if slot.is_whole else needs:
+            # A row under "Cost of revenue and operating expenses" is no cost of revenue.
+            if need.entry:
+                is_under = self.index.where(*need.words)[:, Place.PARENTS] & (need.closeness < 1)
+                wrong |= is_under & ~np.isin(self._joined, ("", need.entry.key))
         for entry in (need.entry for need in needs if need.entry):
             if entry.statement and not needs[1:] and not needs[0].token.plays("adjusted"):
                 wrong |= (self._statements == "balance") & (entry.statement != "balance")

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from tieout.answering.matching.line_index import Floats, LineIndex
+from tieout.answering.matching.line_places import Place
 from tieout.answering.matching.report_spelling import ReportSpelling
 from tieout.questions.tokens import Token, tokenize
 from tieout.questions.wording import phrases_of
@@ -37,7 +38,7 @@ class Need:
 
     @property
     def is_name(self) -> bool:
-        return self.entry is None and self.text[0].isupper()
+        return self.entry is None and any(map(str.isupper, self.text[:2]))
 
 
 class Needs:
@@ -56,7 +57,10 @@ class Needs:
         for at, need in enumerate(needs):
             is_last = all(later.is_loose for later in needs[at + 1 :])
             if need.token.plays("modifier") and is_last and "per" not in said:
-                needs[at] = replace(need, is_loose=True)
+                # Not where a line has those very words: "Assets on platform".
+                name = (*needs[at - 1].words, *need.words) if at and needs[at - 1].entry else ()
+                is_named = bool(name) and self.index.where(*name)[:, Place.HEAD].any()
+                needs[at] = replace(need, is_loose=need.is_loose or not is_named)
         return needs
 
     def of_key(self, key: str) -> Need:

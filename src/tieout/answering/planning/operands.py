@@ -87,6 +87,7 @@ def combined(
         elif odds := _coherence(operator, left, right, index):
             is_added_back = operator == "excluding" and _is_charge_on(right, left)
             name = "add" if is_added_back else _OPERATORS.get(operator, operator)
+            name = "add" if name == "subtract" and _is_used_up(right) else name
             pairs = zip(left.values, right.values, strict=True)
             joined = replace(
                 left,
@@ -104,6 +105,12 @@ def _is_charge_on(part: Filling, whole: Filling) -> bool:
     said = keywords(" ".join(pick.slot.words for pick in part.picks))
     is_profit = any(pick.line.measure in _PROFITS for pick in whole.picks[:1])
     return is_profit and not _CHARGES.isdisjoint(said) and value_of(part.values[0]) > 0
+
+
+def _is_used_up(part: Filling) -> bool:
+    """ "Less cash used in investing" takes off an outflow that is printed as a minus."""
+    is_said = any("used" in pick.slot.words.split() for pick in part.picks)
+    return is_said and all(value_of(value) < 0 for value in part.values)
 
 
 def _coherence(operator: str, left: Filling, right: Filling, index: LineIndex) -> float:

@@ -52,10 +52,12 @@ class Planner(TermPlanner):
         return either((odds, partial(self._trended, term, trend, each)) for odds, each in sets)
 
     def _trended(self, term: Term, asked: Trend, periods: Periods) -> Iterator[Filling]:
+        when = self.query.when
+        is_against = when.base or (asked == "change" and when.periods[1:])
         for each in self._over(term, periods):
             # A percentage moves by points, whichever way the question puts it.
-            is_rate = asked == "growth" and _unit_of(each) == "fraction"
-            if is_rate and self._is_growth(each) and not self.query.when.base:
+            is_rate = asked in ("growth", "change") and _unit_of(each) == "fraction"
+            if is_rate and self._is_growth(each) and not is_against:
                 yield replace(each, values=each.values[:1], periods=periods[:1])
                 continue
             trend = "change" if is_rate else asked

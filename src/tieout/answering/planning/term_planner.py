@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
 
+from tieout.answering.matching.line_index import OWN
 from tieout.answering.matching.line_rules import Slot
 from tieout.answering.planning.fillings import Filler, Filling, Way, best_of, either, noted
 from tieout.answering.planning.operands import combined, completions
@@ -15,7 +16,6 @@ from tieout.program.language import INFIX_OPERATORS, Call, Constant
 from tieout.questions.paraphrase import spelled
 from tieout.questions.query import Amount, Arithmetic, During, Phrase, Query, Term, phrases_in
 from tieout.questions.tokens import (
-    Token,
     Tokens,
     content,
     entries,
@@ -26,6 +26,7 @@ from tieout.questions.tokens import (
     without,
     words_of,
 )
+from tieout.questions.wording import OUTSIDE
 from tieout.text.glossary import Entry, Glossary
 from tieout.text.measures import Unit
 from tieout.text.period import DAY, Period
@@ -132,9 +133,8 @@ class TermPlanner:
             yield from self._entry(entry, tuple(t for t in tokens if t.entry is not entry), periods)
         else:
             yield 1, printed
-        for token in without(tokens, "adjusted") if named else ():
-            if token.word.startswith(("non-", "ex-", "outside the ")) and not token.entry:
-                yield 0.9, partial(self._without_part, token, tokens, periods)
+        if named and (sides := _left_out(without(tokens, "adjusted"))):
+            yield 0.9, partial(self._without_part, *sides, periods)
         is_stock = all(entry.statement == "balance" and not entry.is_metric for entry in named)
         if says_total(tokens) and is_stock and not has(tokens, "term_length", "both_terms"):
             yield 0.9, both
@@ -145,12 +145,8 @@ class TermPlanner:
         ends = Arithmetic("add", Phrase(f"current {rest}"), Phrase(f"noncurrent {rest}"))
         return noted(self.fill(ends, periods), "both_terms")
 
-    def _without_part(self, sign: Token, tokens: Tokens, periods: Periods) -> list[Filling]:
+    def _without_part(self, whole: str, part: str, periods: Periods) -> list[Filling]:
         """ "Non-US sales" are all sales less those of the US."""
-        whole, part = (
-            words_of(t for t in tokens if t is not sign),
-            re.split("(?i)-|the ", sign.text)[1],
-        )
         found = self._both("subtract", Phrase(whole), Phrase(f"{part} {whole}"), periods)
         return [each for each in found if each.picks[1:] and each.picks[-1].line.segment]
 
@@ -193,7 +189,9 @@ class TermPlanner:
             for n, (formula, keys) in enumerate(usable)
             if len(self.within) < _DEEPEST and set(keys).isdisjoint(inner.within)
         ]
-        is_restated = query.closing_balances or query.day_count or query.definitions
+        is_restated = (
+            query.closing_balances or query.day_count or parts & dict(query.definitions).keys()
+        )
         prefers_printed = entry.prefer_printed or has(rest, "adjusted") or query.basis == "adjusted"
         item = self.filler.index.financials.item
         is_stated = not inner.scope and item(entry.key)
@@ -280,7 +278,14 @@ class TermPlanner:
         operator = term.operator if isinstance(term, Arithmetic) else None
         is_ratio = operator == "share" or (operator == "divide" and " per " not in words)
         slot = self._slot(words, "fraction" if is_ratio else self.unit)
-        return self.filler.fill(slot, periods) if words else []
+        found = self.filler.fill(slot, periods) if words else []
+        if operator in ("add", "subtract"):
+            # A line that names one of its terms is not the sum.
+            picks = ((each, each.picks[0]) for each in found)
+            return [
+                f for f, pick in picks if pick.line.is_total or pick.feature("weakest_need") > OWN
+            ]
+        return found
 
     def _slot(self, words: str, unit: Unit | None) -> Slot:
         query = self.query
@@ -313,3 +318,14 @@ def _ways(
     first: Callable[[], Iterable[Filling]], second: Callable[[], Iterable[Filling]]
 ) -> list[Way]:
     return [(1, first), (0.9, second)]
+
+
+def _left_out(tokens: Tokens) -> tuple[str, str] | None:
+    """The whole and the part of "non-US sales" and of "sales outside North America"."""
+    for at, token in enumerate(tokens):
+        prefix = next((each for each in OUTSIDE if f"{token.word} ".startswith(each)), None)
+        if prefix and not token.entry:
+            own = token.text[len(prefix) :]
+            names = () if own else tuple(each for each in tokens[at + 1 :] if not each.entry)
+            return words_of(t for t in tokens if t not in (token, *names)), own or words_of(names)
+    return None

@@ -22,6 +22,10 @@ _MOVED = re.compile(
     r"|grew|growth|grown?|rose|fell|up|down|reduction|improvement)"
     r"(?: by| of)?(?: approximately| about| nearly| over| an? \w+)? $"
 )
+_MOVE_OF = re.compile(
+    r"\ban? (?:\w+ )?(?:increase|decrease|decline|reduction|rise) (?:in|of) [a-z][a-z &'’-]+ of $"
+)
+_LEFT_OUT = (" excluding ", " net of ", " exclusive of ")
 _MOVE_AFTER = re.compile(
     r",? (?:\w+ )?(?:increase|decrease|decline|growth|higher|lower|reduction|improvement)\b"
 )
@@ -88,6 +92,7 @@ def read_numbers(
             lowered.startswith((" of ", " in "), end)
             or not (run[0].unit or restates or comparative)
         )
+        names_itself |= bool(noun) and lowered.endswith(_LEFT_OUT, 0, start)
         is_change = (is_change and restates) or _is_a_move(lowered, start, end)
         own = [pair for pair in usable if _may_date(lowered, pair[0], start, compared)]
         periods = _periods(lowered, run, limit, own, comparative)
@@ -138,6 +143,8 @@ def _may_date(text: str, mention: Mention, start: int, compared: dict[int, int])
 
 
 def _is_a_move(text: str, start: int, end: int) -> bool:
+    if text.endswith(" of ", 0, start) and _MOVE_OF.search(text, max(start - 80, 0), start):
+        return True
     return bool(_MOVED.search(text, max(start - 36, 0), start) or _MOVE_AFTER.match(text, end))
 
 

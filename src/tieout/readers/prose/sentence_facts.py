@@ -42,6 +42,7 @@ class Passage(NamedTuple):
     """
     page: int | None = None
     box: Box | None = None
+    is_in_table: bool = False
 
 
 class Stated(NamedTuple):
@@ -166,7 +167,7 @@ class PassageReader:
         ):
             return note.amounts, note.source
         if (
-            self.passage.periods
+            self.passage.is_in_table
             and reading.unit in ("count", None)
             and _STOCK.search(reading.label)
         ):

@@ -228,7 +228,7 @@ class _RowReader:
             return
         note = scale_note(self.columns[column].text) if column else None
         note, basis = note or self.scaler.setting.note, self._basis(path, self.columns[column])
-        passage = Passage(basis, note, list(dict.fromkeys(periods)))
+        passage = Passage(basis, note, list(dict.fromkeys(periods)), is_in_table=True)
         reader = PassageReader(passage, self.cover)
         for sentence in sentences:
             for number, fact in zip(sentence.numbers, reader.facts(sentence), strict=True):

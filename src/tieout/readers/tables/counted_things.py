@@ -53,6 +53,7 @@ COUNTED = re.compile(
     r"|\b(?:active|paying|paid|registered|premium|postpaid|prepaid|unique) (?:\w+ )?"
     r"(?:customers|accounts|members|subscribers|clients|sellers|merchants)\b"
     r"|\b(?:subscriber|customer|net) (?:add(?:ition)?s)$|^(?:total )?(?:unit|sales) volumes?$"
+    r"|\b(?:package|parcel|shipment|freight|passenger|traffic) volumes?\b"
     r"|\b(?:home|unit|vehicle) (?:orders|starts|deliveries)$"
     r"|\b(?:pounds|lbs|weight) ?/ ?[a-z]|\blength of (?:haul|stay)\b|\btonnage$"
     r"|\b(?:closed|sold|shipped|delivered) units$|\b(?:job|role|position) (?:cuts|reductions)$"

@@ -174,11 +174,20 @@ def _closes(group: _Group, stub: Stub, ahead: list[Stub]) -> bool:
             and _adds_up(group.members, stub)
         )
         return bool(is_sum) and not _total_follows(head, ahead)
-    if _total_follows(head, ahead):
+    if _total_follows(head, ahead) or _is_amid_its_kin(group, stub, ahead):
         return False
     # "Total revenue" does not end a segment's lines, which stand under the segment's bold name.
     goes_on = bool(ahead) and not ahead[0].is_heading and not head.colon and head.bold > stub.bold
     return _totals(stub, head) or (group.is_flat and not goes_on)
+
+
+def _is_amid_its_kin(group: _Group, total: Stub, ahead: list[Stub]) -> bool:
+    """ "Total mobile retail" is a subtotal between "Mobile retail A" and "Mobile retail B"."""
+    name = total.name.lower().partition(" ")[2]
+    kin = [row for row in (*group.members[-1:], *ahead[:1]) if row.name.lower().startswith(name)]
+    return (
+        " " in name and len(kin) == 2 and not kin[1].is_heading and not _totals(total, group.head)
+    )
 
 
 @lru_cache(maxsize=1 << 13)

@@ -49,6 +49,7 @@ _AWARDS = re.compile(r"vested|forfeit|granted", re.IGNORECASE)
 _SHORTEN_CENTS = ("EUR", "AUD", "NZD", "ZAR", "SGD")
 _MOST_AWARDS = 1.5e9
 _CHANGE = re.compile(r"chang|%|percent|grow|var|incr|decr|\bvs|/|yoy|margin|rate|yield|ratio")
+_FOR_COUNTS = re.compile(r"\b(?:statistics|volumes?) (\(in [^()]*\)), and ")
 _TOTAL = re.compile(r"\btotal\b|retained")
 _HELD_SHARES = re.compile(r"(?:treasury|own|ordinary|preference) shares")
 _DIGIT = re.compile(r"\d")
@@ -110,7 +111,7 @@ class Scaler:
             # Shares come whole, so a count with one decimal is scaled.
             self._shares(note or (around.carried_note if decimals == 1 else None), kind),
             self.most_shares,
-            self._counts(notes),
+            self._counts(notes, around.title),
             not ((self.signed or (note and note.sign)) and speaks_of_money(around.title)),
             self.stated is not None,
             next(filter(None, map(subunit_in, said)), None),
@@ -258,8 +259,10 @@ class Scaler:
         named = ([names_an_amount(c.words) for c in clues] for clues in (rows, self.columns[1:]))
         return any(3 * sum(flags) > len(flags) for flags in named)
 
-    def _counts(self, notes: list[ScaleNote]) -> Measure:
-        """A scale covers counts only in a table that holds nothing else."""
+    def _counts(self, notes: list[ScaleNote], title: str) -> Measure:
+        """A scale covers counts where it says so, or in a table that holds nothing else."""
+        if (said := _FOR_COUNTS.search(title)) and (own := scale_note(said[1])) and own.amounts:
+            return Measure(own.amounts, "count", own.source)
         rows = (row_clue(path) for _, path in self.body)
         has_money = self.sign or any(speaks_of_money(clue.words) for clue in rows)
         if not notes or not notes[0].amounts or notes[0].sign or has_money:

@@ -28,11 +28,12 @@ _KINDS: tuple[tuple[Kind, str, str], ...] = (
      r".*(?:\b(?:exchange|fx) rates?\b|rates? of exchange|^(?:usd|eur|gbp) ?/ ?[a-z]{3}\b)"),
     ("points", "bps basis",
      r"\((?:in )?(?:bps|basis points)\)|\bin basis points|basis point change|^bps\b"),
-    ("percent", "% percent pct ratio",
+    ("percent", "% percent pct ratio capital",
      r"(?<![\d.])(?<!\d )%|(?<!\d )\b(?:percent(?:ages?)?|pct)\b(?!.of.completion)"
      r"|\b(?:combined|loss|expense|efficiency|operating|payout|cost|care|cost.(?:to.)?income)"
      r" ratios?\b"
-     r"|^(?:equity|solvency|(?:cet ?1|tier 1|total) capital) ratio"),
+     r"|^(?:equity|solvency|(?:cet ?1|tier 1|total) capital) ratio"
+     r"|\bcapital \(?to (?:total )?(?:risk.weighted|(?:adjusted )?average) assets$"),
     ("shares", "share unit denominator dilutive excluded",
      r"shares? (?:\w+ ){0,4}(?:used|for)\b.*(?:per|eps|basic|dilut)"
      r"|excluded from .*(?:eps|per share)"
@@ -125,6 +126,9 @@ _PLAINLY_A_RATE = re.compile(
     r"|^return on (?:\w+ ){0,3}(?:equity|capital|employed|sales|investment)$|^return on assets$"
 )
 _SHORT_SCALE = re.compile(r"\(([mk])\)$", re.IGNORECASE)
+_SCALED_UNIT = re.compile(
+    r"\((?:in )?(?:(k[dw]?m?t|koz|mbbls?|mboe)|m[dwm]mt|mmt|moz|mmbbls?|mmboe)\)$", re.IGNORECASE
+)
 _MONEY = re.compile(
     r"\$|sales|revenue|expens|cost|income|profit|earnings|margin|value|amount|asset|liabilit|cash"
     r"|receiv|pay(?!ing)|purchase|proceeds|acqui|invest|inventor|propert|equipment|leas|loan|due|impair"
@@ -262,6 +266,9 @@ def _is_a_price_of_things(names: tuple[str, ...]) -> bool:
 
 def _short_scale(name: str) -> ScaleNote | None:
     """Only after the name of a count is "(m)" a scale, and no mark of a footnote."""
+    if unit := _SCALED_UNIT.search(name):
+        # In tons or barrels, so that an amount over it is a price.
+        return ScaleNote(1e3 if unit[1] else 1e6, None, None, unit[0])
     match = _SHORT_SCALE.search(name)
     return ScaleNote(SCALE_LETTERS[match[1].lower()], None, None, match[0]) if match else None
 
