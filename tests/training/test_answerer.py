@@ -1,6 +1,7 @@
 import json
 import re
 import string
+from dataclasses import replace
 from pathlib import Path
 
 import pages
@@ -108,6 +109,16 @@ def test_a_recipe_trains_a_model_that_answers_benchmarks_and_reports(encoder, da
     assert answer.value in (412_600_000, None)
     with pytest.raises(InputError, match="other than this run"):
         train_answerer(recipe, data, tmp_path / "run", 1, said.append)
+
+
+def test_a_recipe_takes_what_it_leaves_unsaid_from_the_one_that_it_extends(tmp_path):
+    own = tmp_path / "own.toml"
+    own.write_text(f"extends = '{ROOT / 'configs/base.toml'}'\nseed = 3\n[settings]\nbeam = 2\n")
+    base = Recipe.load(ROOT / "configs/base.toml")
+    assert Recipe.load(own) == replace(base, seed=3, settings=replace(base.settings, beam=2))
+    own.write_text("extends = 'own.toml'")
+    with pytest.raises(InputError, match="not a recipe"):
+        Recipe.load(own)
 
 
 def test_the_papers_configuration_is_a_recipe_of_the_same_model(encoder, data, tmp_path):

@@ -18,7 +18,7 @@ from tieout.cli import app
 from tieout.errors import InputError
 from tieout.modelfolder import write_config
 from tieout.training.ppef import ablation
-from tieout.training.ppef.class_offsets import score_logits, tune_offsets
+from tieout.training.ppef.class_offsets import mean_auc, score_logits, tune_offsets
 from tieout.training.ppef.finarg1 import LABELS, Example, read_finarg1
 from tieout.training.ppef.labeller import Inference, Labeller, fuse_operations, load_t5
 from tieout.training.ppef.train_ppef import Recipe, train_ppef
@@ -142,6 +142,13 @@ def test_an_offset_lets_a_rare_class_that_comes_second_be_chosen():
     logits = np.array([[3, 0, -3], [0, 3, -3], [0, 3, 2.2]], np.float32)
     assert score_logits(dev, logits, (0,)).classes["attack"].f1 == 0
     assert score_logits(dev, logits, tune_offsets(dev, logits)).macro_f1 == 100
+
+
+def test_a_rare_class_that_is_ranked_well_counts_although_it_never_comes_first():
+    dev = [Example(("a", "b"), label) for label in LABELS["relations"]]
+    ranked = np.array([[3, 0, -3], [0, 3, -3], [0, 3, 2.2]], np.float32)
+    missed = np.array([[3, 0, -3], [0, 3, -3], [0, 3, -9]], np.float32)
+    assert mean_auc(dev, ranked) == 100 > mean_auc(dev, missed)
 
 
 @settings(derandomize=True, max_examples=20, deadline=None)

@@ -3,6 +3,7 @@
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from tieout.answering.settings import Settings
 from tieout.errors import InputError
@@ -73,13 +74,11 @@ class Recipe:
     @classmethod
     def load(cls, path: Path) -> "Recipe":
         try:
-            fields = tomllib.loads(path.read_text(encoding="utf-8"))
+            fields = _fields_of(path)
             stages = tuple(Stage(**stage) for stage in fields.pop("stage"))
-            for name in QUESTION_FILES:
-                fields[name] = tuple(path.parent / file for file in fields.get(name, ()))
             if "teacher" in fields:
-                fields["teacher"] = cls.load(path.parent / fields["teacher"])
-            recipe = cls(stages=stages, settings=Settings(**fields.pop("settings", {})), **fields)
+                fields["teacher"] = cls.load(fields["teacher"])
+            recipe = cls(stages=stages, settings=Settings(**fields.pop("settings")), **fields)
         except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
             raise InputError(
                 f"{path} is not a recipe ({error}). Start from one in configs/."
@@ -89,3 +88,14 @@ class Recipe:
                 f"{path} names the data set {min(unknown)}. Use {', '.join(DATA_SETS)}."
             )
         return recipe
+
+
+def _fields_of(path: Path) -> dict[str, Any]:
+    """With those of the recipe that it `extends`. A path counts from the file that gives it."""
+    fields = tomllib.loads(path.read_text(encoding="utf-8"))
+    for name in fields.keys() & QUESTION_FILES:
+        fields[name] = tuple(path.parent / file for file in fields[name])
+    if "teacher" in fields:
+        fields["teacher"] = path.parent / fields["teacher"]
+    base = _fields_of(path.parent / fields.pop("extends")) if "extends" in fields else {}
+    return base | fields | {"settings": base.get("settings", {}) | fields.get("settings", {})}

@@ -5,6 +5,8 @@ from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import log_softmax
+from sklearn.metrics import roc_auc_score
 
 from tieout.evaluation.label_scores import LabelScores, score_labels
 from tieout.training.ppef.finarg1 import LABELS, Example, Task
@@ -30,3 +32,17 @@ def tune_offsets(examples: Sequence[Example], logits: NDArray[np.float32]) -> tu
         ((0.0, *others) for others in product(_STEPS, repeat=logits.shape[1] - 1)),
         key=lambda x: (score_logits(examples, logits, x).macro_f1, -sum(map(abs, x))),
     )
+
+
+def mean_auc(examples: Sequence[Example], logits: NDArray[np.float32]) -> float:
+    """How well each label is ranked against the others, in percent.
+
+    Checkpoints are chosen by it, since one lucky attack pair moves macro-F1 by seven points.
+    """
+    expected, scores = np.array([example.label for example in examples]), log_softmax(logits, 1)
+    areas = [
+        roc_auc_score(expected == label, scores[:, at])
+        for at, label in enumerate(LABELS[examples[0].task])
+        if 0 < (expected == label).sum() < len(expected)
+    ]
+    return 100 * float(np.mean(areas or [0]))

@@ -14,7 +14,7 @@ from tieout.evaluation.label_scores import LabelScores
 from tieout.modelfolder import ModelFolder
 from tieout.training.folders import Log, make_folder, unfinished
 from tieout.training.miner.extra_turns import read_arguments
-from tieout.training.ppef.class_offsets import score_logits, tune_offsets
+from tieout.training.ppef.class_offsets import mean_auc, score_logits, tune_offsets
 from tieout.training.ppef.finarg1 import (
     Example,
     Task,
@@ -70,6 +70,7 @@ class DevScores:
     plain: LabelScores
     with_offsets: LabelScores | None = None
     """These flatter, since the offsets were tuned on the same rows. Explanations have none."""
+    auc: float = 0.0
 
     @property
     def best(self) -> float:
@@ -77,7 +78,7 @@ class DevScores:
 
 
 def train_ppef(train: Path, dev: Path, output: Path, recipe: Recipe, log: Log) -> DevScores:
-    """Leaves in `output` the checkpoint with the best macro-F1 on dev, and returns its scores."""
+    """Leaves in `output` the checkpoint that does best on dev, and returns its scores."""
     examples, held_out = read_finarg1(train), read_finarg1(dev)
     task = examples[0].task
     if task != held_out[0].task:
@@ -100,9 +101,9 @@ def train_ppef(train: Path, dev: Path, output: Path, recipe: Recipe, log: Log) -
         def score() -> float:
             scores = _tuned(labeller, held_out)[1]
             classes = ", ".join(f"{name} {x.f1:.1f}" for name, x in scores.plain.classes.items())
-            tuned = "" if explains else f", with offsets {scores.best:.2f}"
+            tuned = "" if explains else f", with offsets {scores.best:.2f}, AUC {scores.auc:.2f}"
             log(f"dev macro-F1 {scores.plain.macro_f1:.2f} ({classes}){tuned}")
-            return scores.best
+            return scores.best if explains else scores.auc
 
         pairs = [(labeller.prompt(example), target) for example, target in targets]
         default_rate = LORA_RATE if recipe.lora else _RATE
@@ -136,8 +137,8 @@ def _tuned(labeller: Labeller, dev: Sequence[Example]) -> tuple[Labeller, DevSco
         return labeller, DevScores(labeller.score(dev, Inference()))
     logits = labeller.logits(dev)
     offsets = tune_offsets(dev, logits)
-    scores = DevScores(score_logits(dev, logits, (0,)), score_logits(dev, logits, offsets))
-    return replace(labeller, offsets=offsets), scores
+    plain, tuned = (score_logits(dev, logits, each) for each in ((0,), offsets))
+    return replace(labeller, offsets=offsets), DevScores(plain, tuned, mean_auc(dev, logits))
 
 
 def _refuse_other_task(base: str, task: Task) -> None:
