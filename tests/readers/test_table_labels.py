@@ -1,5 +1,8 @@
 from readers.grids import each
 
+from tieout.readers.blocks import Cell, Grid
+from tieout.readers.interpret import interpret
+
 
 def labels(rows):
     return each("| 2024\n" + rows, "label")
@@ -42,7 +45,9 @@ of associates | 14 | 96 |"""
     assert found["95"] == found["96"] == "Share of profit of associates"
 
 
-def test_a_subtotal_between_rows_of_its_name_does_not_end_the_heading():
-    rows = "Net additions: |\nMobile retail contract | 5\nMobile retail prepaid | 6\n"
-    found = labels(rows + "Total mobile retail | 11\nMobile retail phones | 4")
-    assert found["4"] == "Net additions > Mobile retail phones"
+def test_a_bold_heading_with_a_scale_covers_the_rows_after_a_subtotal():
+    rows = [("Contract", 5), ("Prepaid", 6), ("Total mobile", 11), ("Broadband", 4)]
+    grid = [[Cell("2024", 1)], [Cell("Net additions (000):", 0, bold=True)]]
+    grid += [[Cell(name, 0), Cell(str(number), 1)] for name, number in rows]
+    last = interpret([Grid(grid)], "test").facts[-1]
+    assert (last.label, last.value) == ("Net additions (000) > Broadband", 4000)

@@ -39,7 +39,7 @@ _CLOCK = Clock(FiscalCalendar(), FiscalCalendar().year(2024))
 _LEAST_USES = 3
 _LEAST_WEIGHT = 0.03
 _PENALTY = 1.0
-_STEPS = 80
+_STEPS = 300
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from tieout.readers.tables.grid_shape import Row
 from tieout.readers.tables.row_stubs import Stub, read_stubs
+from tieout.readers.tables.scale_notes import scale_note
 from tieout.text.characters import singular
 
 Path = tuple[str, ...]
@@ -71,7 +72,7 @@ def label_paths(rows: list[Row], header_rows: int) -> list[Path]:
         else:
             ahead = [other for other in stubs[index + 1 : index + 1 + _LOOK_AHEAD] if other]
             for group in groups:
-                group.is_held = totals.get(id(group.head), 0) > index
+                group.is_held = totals.get(id(group.head), 0) > index or _scales(group.head, stub)
             groups = _still_open(groups, stub, row.after_blank, ahead)
             paths.append(_path(groups, stub))
             above = () if stub.is_heading else paths[-1]
@@ -174,20 +175,17 @@ def _closes(group: _Group, stub: Stub, ahead: list[Stub]) -> bool:
             and _adds_up(group.members, stub)
         )
         return bool(is_sum) and not _total_follows(head, ahead)
-    if _total_follows(head, ahead) or _is_amid_its_kin(group, stub, ahead):
+    if _total_follows(head, ahead):
         return False
     # "Total revenue" does not end a segment's lines, which stand under the segment's bold name.
     goes_on = bool(ahead) and not ahead[0].is_heading and not head.colon and head.bold > stub.bold
     return _totals(stub, head) or (group.is_flat and not goes_on)
 
 
-def _is_amid_its_kin(group: _Group, total: Stub, ahead: list[Stub]) -> bool:
-    """ "Total mobile retail" is a subtotal between "Mobile retail A" and "Mobile retail B"."""
-    name = total.name.lower().partition(" ")[2]
-    kin = [row for row in (*group.members[-1:], *ahead[:1]) if row.name.lower().startswith(name)]
-    return (
-        " " in name and len(kin) == 2 and not kin[1].is_heading and not _totals(total, group.head)
-    )
+def _scales(head: Stub, stub: Stub) -> bool:
+    """A bold heading with a scale of its own covers the plain rows below, whatever their indent."""
+    is_plain = head.is_heading and head.bold and not (stub.bold or stub.is_heading)
+    return is_plain and scale_note(head.name) is not None
 
 
 @lru_cache(maxsize=1 << 13)
