@@ -78,20 +78,17 @@ def mine(call: str) -> Costs:
 
 def finqa(data: str) -> Costs:
     """A question, with reading its page."""
-    from tieout.answering.generator import Generator
     from tieout.answering.question_terms import Convention
     from tieout.evaluation.benchmark_pages import load_conversations
-    from tieout.evaluation.predict import predict
-    from tieout.modelfolder import ModelFolder
-    from tieout.text.glossary import Glossary
+    from tieout.evaluation.predict import Predictor
 
-    generator, glossary = Generator.load(ModelFolder(None, "answerer")), Glossary.load()
+    predictor = Predictor.load()
     watch = Stopwatch()
     with watch.step("read"):
         pages = load_conversations(Path(data), Convention.FINQA)
     sample = pages[:: max(len(pages) // FINQA_PAGES, 1)]
     with watch.step("answer", len(sample)):
         for page in sample:
-            list(predict(page, generator, glossary))
+            list(predictor.predict(page))
     read, answer = watch.costs.values()
     return {"ask, next": answer._replace(seconds=answer.seconds + read.seconds / len(pages))}

@@ -10,15 +10,12 @@ import torch
 from transformers import BertConfig, BertModel, BertTokenizer
 
 import tieout
-from tieout.answering.generator import Generator
 from tieout.answering.question_terms import Convention
 from tieout.errors import InputError
 from tieout.evaluation.benchmark_pages import load_conversations
-from tieout.evaluation.predict import predict
+from tieout.evaluation.predict import Predictor
 from tieout.evaluation.program_scores import judge, summarise
-from tieout.modelfolder import ModelFolder
 from tieout.program.syntax import sequential
-from tieout.text.glossary import Glossary
 from tieout.training.answerer.batches import Lot
 from tieout.training.answerer.datasets import Corpus
 from tieout.training.answerer.learner import Learner
@@ -77,11 +74,9 @@ def _lookup(name, printed):
 
 
 def scored(folder, data, name):
-    generator, glossary = Generator.load(ModelFolder(folder, "answerer")), Glossary.load()
+    predictor = Predictor.load(folder)
     conversations = load_conversations(data / name / "dev.json", Convention[name.upper()])
-    return summarise(
-        [judge(p) for each in conversations for p in predict(each, generator, glossary)]
-    )
+    return summarise([judge(p) for each in conversations for p in predictor.predict(each)])
 
 
 def test_a_recipe_trains_a_model_that_answers_benchmarks_and_reports(encoder, data, tmp_path):

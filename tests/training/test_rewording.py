@@ -7,12 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tieout.answering.encoder_input import Speller
-from tieout.answering.generator import Generator
 from tieout.answering.question_terms import Convention
 from tieout.evaluation.benchmark_pages import load_conversations
-from tieout.evaluation.predict import predict
+from tieout.evaluation.predict import Predictor
 from tieout.modelfolder import ModelFolder
-from tieout.text.glossary import Glossary
 from tieout.training.answerer.rewording import blurred, crossed, spelled
 
 FOLDER = ModelFolder(None, "answerer")
@@ -22,9 +20,9 @@ FOLDER = ModelFolder(None, "answerer")
 def evidence(tmp_path_factory):
     path = tmp_path_factory.mktemp("pages") / "dev.json"
     pages.write(path, pages.convfinqa(3))
-    generator, glossary = Generator.load(FOLDER), Glossary.load()
+    predictor = Predictor.load()
     conversations = load_conversations(path, Convention.CONVFINQA)
-    return [turn.evidence for each in conversations for turn in predict(each, generator, glossary)]
+    return [turn.evidence for each in conversations for turn in predictor.predict(each)]
 
 
 def test_evidence_spelled_again_in_its_own_tokens_is_what_answering_reads(evidence):

@@ -26,6 +26,8 @@ class Trees:
 
     def predict(self, matrix: NDArray[np.floating], **more: NDArray[Any]) -> NDArray[np.float32]:
         """The probability for each row. `more` are the further inputs that some models have."""
+        return np.asarray(1 / (1 + np.exp(-self.margins(matrix, **more))), np.float32)
+
+    def margins(self, matrix: NDArray[np.floating], **more: NDArray[Any]) -> NDArray[np.float32]:
         rows = np.asarray(matrix, np.float32).reshape(-1, len(self.names))
-        margins = self._session.run(None, {"features": rows, **more})[0][:, 0]
-        return np.asarray(1 / (1 + np.exp(-margins)), np.float32)
+        return np.asarray(self._session.run(None, {"features": rows, **more})[0][:, 0])

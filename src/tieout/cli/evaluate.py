@@ -31,14 +31,11 @@ def benchmark(
     as_json: AsJson = False,
     overwrite: Overwrite = False,
 ) -> None:
-    from tieout.answering.generator import Generator
     from tieout.answering.question_terms import Convention
     from tieout.evaluation.benchmark_pages import load_conversations
-    from tieout.evaluation.predict import Prediction, predict
+    from tieout.evaluation.predict import Prediction, Predictor
     from tieout.evaluation.program_scores import judge, summarise
     from tieout.export.safe_writing import check_output, replacing
-    from tieout.modelfolder import ModelFolder
-    from tieout.text.glossary import Glossary
 
     if predictions:
         check_output(predictions, may_exist=overwrite, inputs=[data])
@@ -46,12 +43,12 @@ def benchmark(
     labelled = any(turn.program for each in conversations for turn in each.turns)
     if not labelled and predictions is None:
         raise InputError(f"{data} has no labels to score. Give --predictions to only predict.")
-    generator, glossary = Generator.load(ModelFolder(model, "answerer")), Glossary.load()
+    predictor = Predictor.load(model)
     made: list[Prediction] = []
     with progress("pages") as show:
         for done, conversation in enumerate(conversations):
             show(done, len(conversations))
-            made += predict(conversation, generator, glossary)
+            made += predictor.predict(conversation)
     if predictions:
         with replacing(predictions) as file:
             file.write(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from tieout.answering.encoder_input import Evidence
 from tieout.answering.generator import Generator, pool
@@ -10,6 +11,8 @@ from tieout.answering.question_terms import Query
 from tieout.answering.word_index import Index
 from tieout.evaluation.benchmark_pages import Conversation, Turn
 from tieout.evaluation.official import printed_value, tokens
+from tieout.evaluation.reranker import Reranker
+from tieout.modelfolder import ModelFolder
 from tieout.program.language import Program
 from tieout.text.glossary import Glossary
 
@@ -23,18 +26,33 @@ class Prediction:
     """The program in the official format."""
 
 
-def predict(
-    conversation: Conversation, generator: Generator, glossary: Glossary
-) -> Iterator[Prediction]:
-    index = Index(conversation.report)
-    history: tuple[str, ...] = ()
-    earlier: tuple[Program | None, ...] = ()
-    for turn in conversation.turns:
-        question = Question(turn.question, history)
-        query = Query.read(question, index, glossary, conversation.convention, earlier)
-        evidence = generator.retrieve(index, query)
-        pools = pool(generator.propose(evidence), printed_value)
-        # Every benchmark question has an answer, so "no answer" is never the best guess.
-        program = next((each.program for each in pools if each.program), None)
-        yield Prediction(conversation, turn, evidence, tokens(program, conversation.table))
-        history, earlier = (*history, turn.question), (*earlier, program)
+@dataclass(frozen=True, slots=True)
+class Predictor:
+    generator: Generator
+    reranker: Reranker | None
+    glossary: Glossary
+
+    @classmethod
+    def load(cls, model: Path | None = None) -> "Predictor":
+        folder = ModelFolder(model, "answerer")
+        return cls(Generator.load(folder), Reranker.load(folder), Glossary.load())
+
+    def predict(self, conversation: Conversation) -> Iterator[Prediction]:
+        index = Index(conversation.report)
+        history: tuple[str, ...] = ()
+        earlier: tuple[Program | None, ...] = ()
+        for turn in conversation.turns:
+            question = Question(turn.question, history)
+            query = Query.read(question, index, self.glossary, conversation.convention, earlier)
+            evidence = self.generator.retrieve(index, query)
+            program = self._program(evidence)
+            yield Prediction(conversation, turn, evidence, tokens(program, conversation.table))
+            history, earlier = (*history, turn.question), (*earlier, program)
+
+    def _program(self, evidence: Evidence | None) -> Program | None:
+        """Every benchmark question has an answer, so "no answer" is never the best guess."""
+        found = pool(self.generator.propose(evidence), printed_value)
+        pools = [each for each in found if each.program]
+        if self.reranker and evidence and pools[1:]:
+            return self.reranker.best(evidence, pools).program
+        return pools[0].program if pools else None

@@ -1,4 +1,4 @@
-"""Fitting the parts that only whole reports need: the slot scorer and the chooser."""
+"""Fitting what comes after the generator: the reranker, the slot scorer and the chooser."""
 
 import gc
 import pickle
@@ -16,8 +16,10 @@ from tieout.answering.matching.candidates import Describer
 from tieout.answering.model import CHOOSER_FILE, SLOTS_FILE, TREES_VERSION, Answerer, Model
 from tieout.answering.trees import Trees
 from tieout.evaluation.question_scores import Example, Label
+from tieout.evaluation.reranker import RERANKER_FILE
 from tieout.modelfolder import ModelFolder, write_config
 from tieout.report.records import Report
+from tieout.training.answerer.beam_lessons import beams_of, fit_reranker
 from tieout.training.answerer.choice import Trial, calibrate, fit_chooser, trial
 from tieout.training.answerer.datasets import Corpus
 from tieout.training.answerer.part_choice import Judged, fit_part_weights, judged_groups
@@ -89,10 +91,12 @@ class TreeFitting:
 
 
 def fit_trees_into(folder: ModelFolder, corpus: Corpus, run: Path, log: Log) -> None:
-    """`run` keeps the two steps that do not depend on the networks, for a later run to reuse."""
+    """`run` keeps the steps that a later run can reuse, even with other networks."""
     recipe, fitting = corpus.recipe, TreeFitting(corpus, Generator.load(folder), Matcher.load())
     files = (*recipe.more_questions, *recipe.held_out_questions)
     run_folder(run, (TREES_VERSION, recipe.seed, sorted(file.name for file in files)))
+    log("Fitting the reranker")
+    _add_reranker(folder, fitting, run)
     log("Fitting the slot scorer")
     scorers = [Trees(onnx) for onnx in _kept(run / "slot-scorers.pickle", fitting.slot_scorers)]
     log("Trying the formulas")
@@ -104,6 +108,13 @@ def fit_trees_into(folder: ModelFolder, corpus: Corpus, run: Path, log: Log) -> 
     chooser = calibrate(fit_chooser(taught, recipe.seed), dev, recipe.most_wrong)
     save_trees(folder, scorers[FOLDS], chooser, fit_part_weights(groups))
     log(f"Declining below a confidence of {chooser.threshold:.2f}")
+
+
+def _add_reranker(folder: ModelFolder, fitting: TreeFitting, run: Path) -> None:
+    corpus = fitting.corpus
+    if beams := _kept(run / "beams.pickle", lambda: list(beams_of(fitting.generator, corpus))):
+        trees = fit_reranker(beams, folder.config["features"], corpus.recipe.seed)
+        trees.save(folder.path / RERANKER_FILE)
 
 
 def save_trees(
