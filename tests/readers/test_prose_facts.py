@@ -94,3 +94,8 @@ def test_an_increase_in_something_of_an_amount_is_a_change():
 def test_what_a_figure_leaves_out_does_not_take_its_name():
     text = "Leverage excluding $35 million in cash collateral was 8.5 times."
     assert each(text, "label")["$35 million"] == "cash collateral"
+
+
+def test_an_aside_between_commas_is_not_the_subject():
+    text = "Total debt, including the current portion, was $35 million."
+    assert each(text, "label")["$35 million"] == "Total debt"

@@ -15,8 +15,10 @@ from tieout.errors import InputError
 from tieout.evaluation.benchmark_pages import load_conversations
 from tieout.evaluation.predict import Predictor
 from tieout.evaluation.program_scores import judge, summarise
+from tieout.evaluation.reranker import Reranker
 from tieout.program.syntax import sequential
 from tieout.training.answerer.batches import Lot
+from tieout.training.answerer.beam_lessons import beams_of, fit_reranker
 from tieout.training.answerer.datasets import Corpus
 from tieout.training.answerer.learner import Learner
 from tieout.training.answerer.recipe import QUESTION_FILES, Recipe, Stage
@@ -209,3 +211,21 @@ def test_the_checkpoint_that_scored_best_on_dev_is_kept(tmp_path):
     early = _fit(tmp_path / "a", [3, 2, 1])
     assert early == _fit(tmp_path / "b", [5, 0, 4])
     assert early != _fit(tmp_path / "c", [1, 2, 3])
+
+
+def test_the_reranker_overrules_the_generator_where_a_result_is_unlikely(data):
+    recipe = Recipe("unused", (Stage({"finqa": 1}),))
+    generator = Predictor.load().generator
+    beams = list(beams_of(generator, Corpus(data, recipe)))
+    # Here the rule to be learned is that the smallest result is the right one.
+    taught = [replace(beam, are_right=_is_smallest(beam.pools)) for beam in beams]
+    names = generator.layout.feature_names
+    reranker = Reranker(fit_reranker(taught * 20, names, 0), names)
+    assert any(not beam.are_right[0] for beam in taught)
+    for beam in taught:
+        assert reranker.best(beam.evidence, beam.pools) is beam.pools[beam.are_right.index(True)]
+
+
+def _is_smallest(pools):
+    smallest = min(pools, key=lambda each: abs(each.result))
+    return [each is smallest for each in pools]

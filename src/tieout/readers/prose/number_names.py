@@ -7,6 +7,11 @@ _LABEL_WORDS = 12
 _CLAUSE = re.compile(
     r"[;:•]|\b(?:while|whereas|but|which|including|offset by|driven by|due to|reflecting)\b"
 )
+# "Debt, including the current portion, was" is about the debt.
+_ASIDE = re.compile(
+    r", (?:including|which) [^;]*,"
+    r"(?= (?:w(?:as|ere)|is|are|total|amount|(?:in|de)creas|grew|rose|fell))"
+)
 _FILLER = re.compile(
     r"an?|about|also|and|approximately|are|as|at|be|been|by|company(?:['’]s)?|compare[ds]|during"
     r"|for|from|ha[dsv]e?|in|include[ds]|is|its?|nearly|now|of|on|or|our|over|partially|primarily"
@@ -37,7 +42,7 @@ def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
 
 def subject_of(before: str) -> str:
     """The last clause that says anything, without the filler at its ends."""
-    for clause in reversed(_CLAUSE.split(before)):
+    for clause in reversed(_CLAUSE.split(_ASIDE.sub("", before))):
         words = list(_WORD.finditer(clause))
         first = next((n for n, word in enumerate(words) if not _FILLER.fullmatch(word[0])), None)
         if first is None:
