@@ -223,3 +223,11 @@ Sales | 960 | 430 | 820"""
 def test_a_contracts_transition_period_moves_no_year():
     text = ANNUAL + "Services run in a transition period from January 1, 2025 to June 30, 2025."
     assert report_of(text).calendar.end_month == 12
+
+
+def test_dates_keep_their_columns_over_a_note_that_spans_the_table():
+    text = """| | | $ Change | % Change
+| June 30, 2024 | June 30, 2023 | |
+| ($ in millions) | < | < | <
+Sales | $145 | $38 | $107 | 282%"""
+    assert periods(text)["$38"].endswith("30 Jun 2023")

@@ -215,7 +215,11 @@ class _TableParts:
         axes: set[Axis] = {"region"} if are_regions([named[part] for part in parts]) else set()
         words = self.words.union(*(keywords(part.parents) for part in parts))
         # A note on segments also has tables by product and by country.
-        other = word_list("parts", "other_axes") & frozenset(keywords(self.table.title))
+        title = self.table.title.lower()
+        if not word_list("parts", "segment").isdisjoint(keywords(title)):
+            lone = (name for name in named.values() if " " not in name)
+            title = " ".join([title.partition(" by ")[2], *lone])
+        other = word_list("parts", "other_axes") & frozenset(keywords(title))
         if words & word_list("parts", "segment") and not (other or parts[0].statement):
             axes.add("segment")
         is_the_companys = whole and (whole.key or whole.repeats or whole.segment)

@@ -72,6 +72,9 @@ def _spread(tier: dict[int, str], texts: list[str], below: dict[int, str]) -> di
     size, rest = divmod(len(columns), len(texts))
     groups = [columns[start : start + size] for start in range(0, len(columns), size)]
     repeats = len(texts) > 1 and len({tuple(below[c] for c in group) for group in groups}) == 1
+    if len(set(below.values())) == 1:
+        # One note over every column shows no groups, so each head must stand in its own.
+        repeats &= all(not tier.keys().isdisjoint(group) for group in groups)
     # "Percent" over each "Change" is the first half of that head.
     is_wrapped = len(set(texts)) == 1 and all(is_change_column(below.get(c, "")) for c in tier)
     if repeats and not rest and not (is_wrapped and not timing_of(texts[0]).says_anything):
