@@ -231,3 +231,39 @@ def test_dates_keep_their_columns_over_a_note_that_spans_the_table():
 | ($ in millions) | < | < | <
 Sales | $145 | $38 | $107 | 282%"""
     assert periods(text)["$38"].endswith("30 Jun 2023")
+
+
+def test_recurring_heads_part_way_down_stay_under_their_years():
+    text = """| 2024 | < | 2023 | <
+Tax rate | 25.3% | | 25.2% |
+| Income | Per share | Income | Per share
+Merger costs | $21 | $0.03 | $14 | $0.02"""
+    assert periods(text)["$14"].endswith("2023")
+
+
+def test_periods_that_start_again_stay_under_their_names():
+    text = """| Parent | < | Minority | <
+| Three months ended June 30, | < | < | <
+| 2024 | 2023 | 2024 | 2023
+Net income | $75 | $71 | $15 | $13
+| Six months ended June 30, | < | < | <
+| 2024 | 2023 | 2024 | 2023
+Net income | $150 | $141 | $31 | $27"""
+    assert each(text, "column")["$31"] == "Minority Six months ended June 30, 2024"
+
+
+def test_a_head_over_a_repeated_year_is_that_columns_alone():
+    text = "| | | Currency benefit\n| 2024 | 2023 | 2024\nRevenue | $649 | $571 | $48"
+    columns = each(text, "column")
+    assert (columns["$649"], columns["$48"]) == ("2024", "Currency benefit 2024")
+
+
+def test_a_year_at_the_right_of_its_group_covers_the_group_though_the_last_is_short():
+    text = """| | 2024 | | 2023 | 2022
+| Amount | Increase | Amount | Increase | Amount
+Sales | $974 | 11% | $874 | 9% | $802"""
+    assert [periods(text)[amount][-4:] for amount in ("$974", "$874", "$802")] == [
+        "2024",
+        "2023",
+        "2022",
+    ]

@@ -1,7 +1,9 @@
 """The heads above each column, including heads that start again part-way down a table."""
 
+from bisect import bisect
+from collections import Counter
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import compress, groupby
 
 from tieout.readers.basis import is_change_column
 from tieout.readers.tables.grid_shape import Layout, Row
@@ -72,6 +74,8 @@ def _spread(tier: dict[int, str], texts: list[str], below: dict[int, str]) -> di
     size, rest = divmod(len(columns), len(texts))
     groups = [columns[start : start + size] for start in range(0, len(columns), size)]
     repeats = len(texts) > 1 and len({tuple(below[c] for c in group) for group in groups}) == 1
+    if rest and (ragged := _over_ragged_groups(tier, below)):
+        return ragged
     if len(set(below.values())) == 1:
         # One note over every column shows no groups, so each head must stand in its own.
         repeats &= all(not tier.keys().isdisjoint(group) for group in groups)
@@ -80,6 +84,9 @@ def _spread(tier: dict[int, str], texts: list[str], below: dict[int, str]) -> di
     if repeats and not rest and not (is_wrapped and not timing_of(texts[0]).says_anything):
         return {c: text for text, group in zip(texts, groups, strict=True) for c in group}
     if len(texts) == 1 and all(is_only_a_period(text) for text in below.values()):
+        if len(set(below.values())) < len(below) and not timing_of(texts[0]).says_anything:
+            # The head is what tells its "2024" from the other.
+            return tier
         return dict.fromkeys(columns, texts[0]) if not timing_of(texts[0]).has_year else tier
     if not all(timing_of(text).says_anything or scale_note(text) for text in texts):
         return tier
@@ -91,6 +98,17 @@ def _spread(tier: dict[int, str], texts: list[str], below: dict[int, str]) -> di
     return spread
 
 
+def _over_ragged_groups(tier: dict[int, str], below: dict[int, str]) -> dict[int, str] | None:
+    """Years over "Amount, Change, Amount, Change, Amount", each somewhere over its own group."""
+    columns = sorted(below)
+    starts = [column for column in columns if below[column] == below[columns[0]]]
+    if [bisect(starts, column) for column in sorted(tier)] != [*range(1, len(starts) + 1)]:
+        return None
+    heads = [tier[column] for column in sorted(tier)]
+    spread = {column: heads[bisect(starts, column) - 1] for column in columns}
+    return spread if len(set(heads)) == len(heads) > 1 else None
+
+
 def _restart(old: Heads, new: tuple[Head, ...]) -> Heads:
     """New heads replace the old, but a banner across the columns replaces only its own kind."""
     banners = {head for head in new[1:] if head}
@@ -98,8 +116,12 @@ def _restart(old: Heads, new: tuple[Head, ...]) -> Heads:
     if new[0] and not any(map(scale_note, new[0])):
         stub = (*filter(scale_note, old.columns[0]), *new[0])
     if len(banners) != 1 or len(new) == 2:
-        pairs = zip(old.columns[1:], new[1:], strict=True)
-        return Heads((stub, *(_inherit(before, after) for before, after in pairs)))
+        own = [*map(_inherit, old.columns[1:], new[1:])]
+        pairs = zip(old.columns[1:], own, strict=True)
+        # One head may span several columns, but one that comes back after another is repeated.
+        runs = Counter(head for head, _ in groupby(compress(own, new[1:])))
+        own = [_told_apart(above, head) if runs[head] > 1 else head for above, head in pairs]
+        return Heads((stub, *own))
     (banner,) = banners
     shared = set.intersection(
         *(set(head) for head in old.columns[1:] if head), set(old.columns[-1] or old.columns[1])
@@ -133,3 +155,14 @@ def _inherit(old: Head, new: Head) -> Head:
     if timing.has_year and not timing.has_day and not timing.has_length and len(new) < len(old):
         return (*(p for p in old if timing_of(p).says_anything and not timing_of(p).has_year), *new)
     return new
+
+
+def _told_apart(old: Head, new: Head) -> Head:
+    """Heads that recur across the columns stay under the years or the names that stood above."""
+    is_dated = timing_of(" ".join(new)).says_anything
+    kept = (
+        part
+        for depth, part in enumerate(old)
+        if (not is_dated if timing_of(part).says_anything else depth < len(old) - len(new))
+    )
+    return (*kept, *new)
