@@ -19,6 +19,7 @@ def read(rows, printed, table=TABLE):
         "Customers",
         "Homes ordered",
         "Units sold",
+        "Used unit sales",
         "Passengers carried",
         "Car velocity (daily miles per car)",
         "Miles per day",

@@ -72,6 +72,7 @@ DEALS_COUNTED = re.compile(
     rf"{_WHICH}(?:(?:leases|agreements|deals|contracts) (?:signed|executed|renewed)"
     r"|lease (?:signings|renewals)|(?:claims|payments|invoices) (?:handled|opened)"
     r"|(?:\w+ ){0,2}(?:accounts|cards) (?:opened|in issue|in force)"
+    r"|(?:(?!business|operating|reporting)\w+ ){0,2}unit sales"
     r"|revenue (?:carloads|passengers|(?:ton|tonne|passenger)[ -](?:miles|kilomet(?:er|re)s))"
     r"|(?:sales|investment|property|leasing|loan) (?:staff|people|officers|professionals"
     r"|representatives|agents|offices|outlets|visits|calls))(?: \([^()$]*\))?$"
