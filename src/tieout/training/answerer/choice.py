@@ -59,9 +59,9 @@ def fit_chooser(held_out: Sequence[Trial], seed: int) -> Trees:
         # Few signals a tree, so that the audit has its say where a proposer is sure and wrong.
         feature_share=0.15,
         rounds=900,
+        leaves=16,
         min_leaf=40,
-        learning_rate=0.05,
-        random_splits=True,
+        learning_rate=0.025,
         monotone=directions(names, _RAISING, _LOWERING),
         seed=seed,
     )
