@@ -14,6 +14,11 @@ def test_a_product_that_is_printed_only_by_region_is_the_sum_of_its_regions():
     assert ask("Product sales", rows, "Zelvor sales").value == 329e6
 
 
+def test_an_opening_and_a_closing_balance_are_not_added():
+    rows = "Reserve - beginning|$308\nCharges|40\nReserve - end|321"
+    assert ask("Warranties", rows, "Reserve").value != 629e6
+
+
 def test_outside_a_region_is_never_that_region():
     rows = "North America|$720\nEurope|190\nAsia|90\nTotal revenue|$1,000"
     answer = ask("Revenue by region", rows, "Revenue outside North America")

@@ -234,3 +234,7 @@ def test_a_length_after_last_year_is_that_of_both_periods():
     clock = Clock(CALENDAR, CALENDAR.ending(date(2024, 9, 30), 3))
     when = read("Is revenue up on last year, year to date?", clock, GLOSSARY)[0].query.when
     assert (when.periods[0].months, when.step) == (9, 12)
+
+
+def test_quarters_up_to_a_period_stay_a_series():
+    assert query("quarterly revenue through 2023").trend == "level"

@@ -8,6 +8,7 @@ from datetime import date
 from functools import lru_cache
 
 from tieout.financials.line_items import LineItem
+from tieout.financials.part_names import are_regions
 from tieout.report.records import PATH_SEPARATOR, Fact, Report, last_step
 from tieout.text.glossary import keywords
 from tieout.text.period_parser import find_periods
@@ -141,6 +142,9 @@ def unprinted_totals(lines: Sequence[LineItem]) -> Iterator[LineItem]:
         if is_nested or heading in named or any(_NO_PART.search(part.leaf) for part in parts):
             continue
         if not 2 <= len(parts) <= _MOST_PARTS or any(part.is_total for part in parts):
+            continue
+        # "Cash - beginning" and "Cash - end" are no parts of anything.
+        if path != parts[0].parents and not are_regions([_DASH.split(x.leaf)[-1] for x in parts]):
             continue
         values = [part.first.value for part in parts]
         sums = (sum(values), sum(values[:-1])) if len(parts) > 2 else (sum(values),)

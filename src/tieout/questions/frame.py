@@ -192,5 +192,6 @@ def _gathering(core: Tokens) -> Trend | None:
     times = [leading(token, core) for token in core if token.plays("time")]
     is_total = says(core, "total", "how much") and has(times[:1], "spanning")
     is_part_due = has(core, "due") and has(core, "share", "percent", "part_of")
-    is_summed = is_total or is_part_due or has(times, "add") or has(times[:1], "deadline")
+    is_up_to = has(times[:1], "deadline") and not has(core, "by_quarter")
+    is_summed = is_total or is_part_due or is_up_to or has(times, "add")
     return "average" if has(core, "average") else "sum" if is_summed or has(core, "sum") else None
