@@ -64,6 +64,11 @@ class Evidence:
     starts: NDArray[np.int64]
     """The first token of each word, by which training spells the evidence for another encoder."""
 
+    def asking(self) -> list[int]:
+        """The places, among `words`, of the latest question's."""
+        parts = self.segments[self.starts] // MATCH_LEVELS
+        return [*map(int, np.flatnonzero(parts == Part.QUESTION))]
+
 
 class Speller:
     """Words as token ids, for any Hugging Face tokenizer."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tieout.answering.encoder_input import Evidence
-from tieout.answering.generator import Generator, pool
+from tieout.answering.generator import Generator, Pool, pool
 from tieout.answering.question import Question
 from tieout.answering.question_terms import Query
 from tieout.answering.word_index import Index
@@ -24,6 +24,11 @@ class Prediction:
     evidence: Evidence | None
     tokens: list[str]
     """The program in the official format."""
+
+
+def candidates(generator: Generator, evidence: Evidence | None) -> list[Pool]:
+    """Every benchmark question has an answer, so "no answer" is never among them."""
+    return [each for each in pool(generator.propose(evidence), printed_value) if each.program]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +55,7 @@ class Predictor:
             history, earlier = (*history, turn.question), (*earlier, program)
 
     def _program(self, evidence: Evidence | None) -> Program | None:
-        """Every benchmark question has an answer, so "no answer" is never the best guess."""
-        found = pool(self.generator.propose(evidence), printed_value)
-        pools = [each for each in found if each.program]
+        pools = candidates(self.generator, evidence)
         if self.reranker and evidence and pools[1:]:
             return self.reranker.best(evidence, pools).program
         return pools[0].program if pools else None

@@ -13,7 +13,7 @@ from itertools import pairwise
 import numpy as np
 
 from tieout.answering.choose import signal_matrix
-from tieout.answering.encoder_input import MATCH_LEVELS, POINTER_FEATURES, Evidence, Part
+from tieout.answering.encoder_input import POINTER_FEATURES, Evidence
 from tieout.answering.fact_relations import relations
 from tieout.answering.generator import Pool
 from tieout.answering.trees import Trees
@@ -85,9 +85,8 @@ def described(
 
 
 def _wording(evidence: Evidence) -> Iterator[str]:
-    parts = evidence.segments[evidence.starts] // MATCH_LEVELS
-    said = zip(evidence.words, parts, strict=True)
-    words = [w for w, part in said if part == Part.QUESTION and (w.isalpha() or w == "%")]
+    said = (evidence.words[at] for at in evidence.asking())
+    words = [word for word in said if word.isalpha() or word == "%"]
     return (SAYS + each for each in (*words, *map(" ".join, pairwise(words))))
 
 

@@ -90,10 +90,10 @@ def _subjects(frame: Frame, named: Tokens, query: Query) -> Iterator[tuple[str, 
         yield "plain", plain
         members = listed(named, "or") if _may_be_list(subject) else []
         is_total = sum(token.plays("whole") for token in named) == 1 and not members[2:]
-        lead, _, parts = cut(named, "colon")
-        if says_total(lead) and listed(parts)[1:]:
+        lead, _, after = cut(named, "colon")
+        if says_total(lead) and (parts := listed(after))[1:]:
             # "Total opex: R&D, marketing and G&A" says what the total is made of.
-            terms = map(grammar.term, _completed(listed(parts)))
+            terms = map(grammar.term, _completed(parts))
             yield "listed", replace(query, subject=reduce(partial(Arithmetic, "add"), terms))
         elif members[1:] and (is_total or query.shape == "series"):
             yield "listed", replace(query, subject=replace(grammar, lists_add=True).term(named))

@@ -68,12 +68,11 @@ class Rules:
             # A report often splits its revenue more finely than its profit.
             for need in (each for each in needs if not _PROFITS.isdisjoint(each.words)):
                 wrong |= self._is_sales & (need.closeness <= OWN)
-        for need in () if slot.is_whole else needs:
-            # A row under "Cost of revenue and operating expenses" is no cost of revenue.
-            if need.entry:
+        for need, entry in ((need, need.entry) for need in needs if need.entry):
+            if not slot.is_whole:
+                # A row under "Cost of revenue and operating expenses" is no cost of revenue.
                 is_under = self.index.where(*need.words)[:, Place.PARENTS] & (need.closeness < 1)
-                wrong |= is_under & ~np.isin(self._joined, ("", need.entry.key))
-        for entry in (need.entry for need in needs if need.entry):
+                wrong |= is_under & ~np.isin(self._joined, ("", entry.key))
             if entry.statement and not needs[1:] and not needs[0].token.plays("adjusted"):
                 wrong |= (self._statements == "balance") & (entry.statement != "balance")
                 wrong |= (self._named("adjust") | self._named("nongaap")) & (not entry.is_metric)

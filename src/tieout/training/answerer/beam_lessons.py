@@ -10,11 +10,12 @@ import numpy as np
 
 from tieout.answering.choose import signal_matrix
 from tieout.answering.encoder_input import Evidence
-from tieout.answering.generator import Generator, Pool, pool
+from tieout.answering.generator import Generator, Pool
 from tieout.answering.question_terms import Query
 from tieout.answering.trees import Trees
 from tieout.answering.word_index import Index
 from tieout.evaluation.official import printed_value
+from tieout.evaluation.predict import candidates
 from tieout.evaluation.reranker import SAYS, Signals, described
 from tieout.program.execute import ProgramError, execute, same_result
 from tieout.training.answerer.datasets import Corpus
@@ -40,7 +41,7 @@ def beams_of(generator: Generator, corpus: Corpus) -> Iterator[Beam]:
         query = Query.read(each.question, index, corpus.glossary, each.convention, each.earlier)
         if not each.program or not (evidence := generator.retrieve(index, query)):
             continue
-        pools = [own for own in pool(generator.propose(evidence), printed_value) if own.program]
+        pools = candidates(generator, evidence)
         with suppress(ProgramError):
             wanted = execute(each.program, printed_value)
             are_right = [same_result(own.result, wanted) for own in pools]
@@ -53,6 +54,7 @@ def fit_reranker(beams: Sequence[Beam], feature_names: Sequence[str], seed: int)
     def signals(beam: Beam) -> list[Signals]:
         return list(described(beam.evidence, beam.pools, feature_names))
 
+    # Each beam is described twice, since all their signals at once would take gigabytes.
     uses = Counter(name for beam in beams for name in set().union(*signals(beam)))
     ranked = sorted(uses, key=lambda name: (-uses[name], name))
     names = [name for name in ranked if not name.startswith(SAYS)]

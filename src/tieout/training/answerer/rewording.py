@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from tieout.answering.encoder_input import MATCH_LEVELS, MAX_TOKENS, Evidence, Part, Speller
+from tieout.answering.encoder_input import MAX_TOKENS, Evidence, Speller
 from tieout.answering.question_terms import YEAR
 
 MASK = "\3"
@@ -71,7 +71,4 @@ def _is_plain(word: str) -> bool:
 
 
 def _asking(evidence: Evidence) -> list[int]:
-    """The places of the latest question's words."""
-    parts = evidence.segments[evidence.starts] // MATCH_LEVELS
-    asked: list[int] = np.flatnonzero(parts == Part.QUESTION).tolist()
-    return [at for at in asked if _is_plain(evidence.words[at])]
+    return [at for at in evidence.asking() if _is_plain(evidence.words[at])]
